@@ -1,0 +1,11 @@
+"""Folds to every bet, and checks when that is free."""
+
+from arena_agents._blind import blind_blueprint
+from arena_agents._mixture import Conventions
+from arena_envs.contract import CompiledBlueprint
+
+Parameters = Conventions
+
+
+def blueprint(parameters: Parameters) -> CompiledBlueprint:
+    return blind_blueprint(parameters, fold=1.0)

@@ -1,0 +1,48 @@
+"""A decision at the table."""
+
+from dataclasses import dataclass
+
+from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION, MAX_CHIPS
+from arena_envs.errors import IllegalActionError
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """Make one with `fold()`, `call()` or `raise_to(total)`."""
+
+    code: int  # as compiled code holds it
+
+    @staticmethod
+    def fold() -> "Action":
+        return _FOLD
+
+    @staticmethod
+    def call() -> "Action":
+        """Call. A call of nothing is a check."""
+        return _CALL
+
+    @staticmethod
+    def raise_to(total: int) -> "Action":
+        """Bet or raise so that this seat's bet on this street comes to `total` chips."""
+        if not (1 <= total <= 10 * MAX_CHIPS and total == int(total)):
+            raise IllegalActionError(f"cannot raise to {total}: give a whole number of chips")
+        return Action(int(total))
+
+    @property
+    def kind(self) -> str:
+        """`fold`, `call` or `raise`."""
+        return {FOLD_ACTION: "fold", CALL_ACTION: "call"}.get(self.code, "raise")
+
+    @property
+    def amount(self) -> int:
+        """The total of a raise; 0 for a fold or a call."""
+        return max(0, self.code)
+
+    def __str__(self) -> str:
+        return f"raise to {self.code}" if self.kind == "raise" else self.kind
+
+    def __repr__(self) -> str:
+        return f"Action.raise_to({self.code})" if self.kind == "raise" else f"Action.{self.kind}()"
+
+
+_FOLD, _CALL = Action(FOLD_ACTION), Action(CALL_ACTION)

@@ -1,0 +1,1 @@
+"""Cards, the evaluator, hand strength and equity."""

@@ -1,0 +1,22 @@
+"""The 1,326 pairs of hole cards and the 169 starting hands that they fall into."""
+
+import itertools
+
+import numpy as np
+
+from arena_envs.kernels import inline_kernel
+
+HOLDINGS = np.array(list(itertools.combinations(range(52), 2)), np.int8)
+
+
+@inline_kernel
+def starting_hand(first: int, second: int) -> int:
+    """The index of two cards in `notation.STARTING_HANDS`."""
+    high, low = 12 - (max(first, second) >> 2), 12 - (min(first, second) >> 2)
+    return 13 * high + low if (first & 3) == (second & 3) else 13 * low + high
+
+
+# How many holdings make each starting hand: 6 for a pair, 4 suited, 12 offsuit.
+COMBINATIONS = np.array(
+    [6 if row == column else 4 if row < column else 12 for row in range(13) for column in range(13)]
+)

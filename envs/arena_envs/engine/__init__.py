@@ -1,0 +1,1 @@
+"""The one compiled set of rules, and the loop that plays by them."""

@@ -1,0 +1,134 @@
+"""The course of one hand: the deal, the forced bets, the streets and the showdown."""
+
+import numpy as np
+
+from arena_envs.bits import lowest_bit
+from arena_envs.engine.betting import (
+    apply_action,
+    clear_table,
+    is_in_hand,
+    left_of,
+    next_street,
+    open_round,
+    post,
+)
+from arena_envs.engine.codes import ANTE, BIG_BLIND, NOBODY, RIVER, SMALL_BLIND, STRADDLE
+from arena_envs.engine.pots import award_pots, close_hand, rake_for, return_uncalled
+from arena_envs.engine.state import Game
+from arena_envs.kernels import inline_kernel, kernel
+from arena_envs.streams import (
+    DEAL_STREAM,
+    STACKS_STREAM,
+    below,
+    hand_key,
+    next_bits,
+    open_stream,
+)
+
+
+@inline_kernel
+def give_cards(game: Game, seat: int, first: int, second: int) -> None:
+    pocket = game.pockets[seat]
+    pocket.seat, pocket.cards[0], pocket.cards[1] = seat, first, second
+    for street in range(4):
+        pocket.strengths[street] = -1.0
+
+
+@kernel
+def deal_cards(game: Game, seats: int, key: int) -> None:
+    """Deal every card of the hand face down, and open each seat's random stream."""
+    deck = game.deck
+    for card in range(52):
+        deck[card] = card
+    open_stream(game.dealer, key, DEAL_STREAM)
+    for i in range(5 + 2 * seats):
+        high_bits = next_bits(game.dealer) >> np.uint64(8)
+        other = np.uint64(i) + ((high_bits * np.uint64(52 - i)) >> np.uint64(56))
+        deck[i], deck[other] = deck[other], deck[i]
+    for i in range(5):
+        game.runout[i] = deck[i]
+    for seat in range(seats):
+        give_cards(game, seat, deck[5 + 2 * seat], deck[6 + 2 * seat])
+        open_stream(game.streams[seat], key, seat)
+
+
+@inline_kernel
+def _buy_in(game: Game, key: int, hand_number: int) -> None:
+    rules, table = game.rules, game.table
+    open_stream(game.dealer, key, STACKS_STREAM)
+    for seat in range(rules.seats):
+        stack = rules.least_stacks[seat]
+        if rules.most_stacks[seat] > stack:
+            stack += below(game.dealer, rules.most_stacks[seat] - stack + 1)
+        # Where stacks carry over, only a player who cannot pay the big blind buys in again.
+        keeps = rules.carry_over and hand_number > 0 and table.stacks[seat] >= rules.big_blind
+        table.starting_stacks[seat] = table.stacks[seat] if keeps else stack
+
+
+@kernel
+def finish_hand(game: Game) -> None:
+    table = game.table
+    return_uncalled(table)
+    table.rake = rake_for(table, game.rules)
+    if table.in_hand & (table.in_hand - 1) == 0:
+        table.stacks[lowest_bit(table.in_hand)] += table.pot - table.rake
+    else:
+        for seat in range(table.seats):
+            if is_in_hand(table, seat):
+                cards = game.pockets[seat].cards
+                table.shown[seat, 0], table.shown[seat, 1] = cards[0], cards[1]
+        award_pots(table, table.in_hand, table.board)
+    close_hand(table)
+
+
+@kernel
+def run_to_decision(game: Game) -> None:
+    """Deal streets until someone has to act or the hand is finished."""
+    table = game.table
+    while table.to_act == NOBODY:
+        if table.street == RIVER or table.in_hand & (table.in_hand - 1) == 0:
+            finish_hand(game)
+            return
+        next_street(table)
+        for i in range(table.board_size):
+            table.board[i] = game.runout[i]
+
+
+@kernel
+def post_blinds(game: Game, seats: int, button: int) -> None:
+    """Start play from the cards already dealt and `table.starting_stacks`."""
+    rules, table = game.rules, game.table
+    clear_table(table, seats, button, rules.big_blind)
+    if rules.ante:
+        seat = button
+        for _ in range(seats):
+            seat = left_of(table, seat)
+            post(table, seat, ANTE, rules.ante)
+    seat = button if seats == 2 else left_of(table, button)
+    post(table, seat, SMALL_BLIND, rules.small_blind)
+    seat = left_of(table, seat)
+    post(table, seat, BIG_BLIND, rules.big_blind)
+    if rules.straddle and seats > 2:
+        seat = left_of(table, seat)
+        post(table, seat, STRADDLE, rules.straddle)
+    open_round(table, seat)
+    run_to_decision(game)
+
+
+@kernel
+def start_hand(game: Game, seed: int, session: int, hand_number: int) -> None:
+    """Deal a hand of a session. The first has the button on seat 0, and it moves left."""
+    key = hand_key(seed, session, hand_number)
+    seats = game.rules.seats
+    game.table.hand_number = hand_number
+    _buy_in(game, key, hand_number)
+    deal_cards(game, seats, key)
+    post_blinds(game, seats, hand_number % seats)
+
+
+@inline_kernel
+def play_action(game: Game, action: int) -> None:
+    """Play a legal action, and go on to the next decision or to the end of the hand."""
+    apply_action(game.table, action)
+    if game.table.to_act == NOBODY:
+        run_to_decision(game)

@@ -1,0 +1,96 @@
+"""Paying out a hand: the uncalled bet, rake, side pots and split pots."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from arena_envs.bits import count_bits, lowest_bit
+from arena_envs.cards.evaluator import sum_cards, value_with
+from arena_envs.engine.betting import first_after
+from arena_envs.engine.codes import NOBODY, PREFLOP
+from arena_envs.engine.state import Rules, Table
+from arena_envs.kernels import inline_kernel, kernel
+
+
+@inline_kernel
+def return_uncalled(table: Table) -> None:
+    """Give back the part of the largest stake that nobody matched."""
+    leader, most, second = 0, 0, 0
+    for seat in range(table.seats):
+        stake = table.committed[seat]
+        second = max(second, min(most, stake))
+        leader = seat if stake > most else leader
+        most = max(most, stake)
+    table.committed[leader] = second
+    table.stacks[leader] += most - second
+    table.pot -= most - second
+
+
+@inline_kernel
+def rake_for(table: Table, rules: Rules) -> int:
+    if rules.rake_per_million == 0 or (table.street == PREFLOP and not rules.rake_without_flop):
+        return 0
+    # In two parts, since the plain product can overflow.
+    millions, rest = divmod(table.pot, 1_000_000)
+    share = millions * rules.rake_per_million + rest * rules.rake_per_million // 1_000_000
+    return int(min(rules.rake_cap, share))
+
+
+@inline_kernel
+def chips_up_to(table: Table, stake: int) -> int:
+    """All the chips that a player who staked this much can win."""
+    chips = table.dead_money
+    for seat in range(table.seats):
+        chips += min(table.committed[seat], stake)
+    return int(chips)
+
+
+@inline_kernel
+def _best_hands(table: Table, contenders: int, key: int, mask: int) -> int:
+    best = winners = 0
+    while contenders:
+        seat = lowest_bit(contenders)
+        value = value_with(key, mask, table.shown[seat, 0], table.shown[seat, 1])
+        if value >= best:
+            winners = (winners if value == best else 0) | 1 << seat
+            best = value
+        contenders &= contenders - 1
+    return winners
+
+
+@kernel
+def award_pots(table: Table, contenders: int, board: NDArray[Any]) -> None:
+    """Add the pot, less `table.rake`, to the stacks of the best `table.shown` among `contenders`.
+
+    Neighbouring side pots with the same winners are paid as one. Each pot bears its share of the
+    rake, and its odd chips go to the first winner left of the button.
+    """
+    key, mask = sum_cards(board, 5)
+    paid = 0
+    while contenders:
+        alone = contenders & (contenders - 1) == 0
+        winners = contenders if alone else _best_hands(table, contenders, key, mask)
+        stake = table.pot
+        for seat in range(table.seats):
+            if (winners >> seat) & 1:
+                stake = min(stake, table.committed[seat])
+        for seat in range(table.seats):
+            if table.committed[seat] <= stake:
+                contenders &= ~(1 << seat)
+        # The last pot also takes whatever folded players put in above it.
+        reach = chips_up_to(table, stake) if contenders else table.pot
+        reach -= int(table.rake * (reach / table.pot)) if table.rake else 0
+        share, odd_chips = divmod(reach - paid, count_bits(winners))
+        paid = reach
+        table.stacks[first_after(winners, table.button)] += odd_chips
+        for seat in range(table.seats):
+            if (winners >> seat) & 1:
+                table.stacks[seat] += share
+
+
+@inline_kernel
+def close_hand(table: Table) -> None:
+    for seat in range(table.seats):
+        table.net[seat] = table.stacks[seat] - table.starting_stacks[seat]
+        table.bets[seat] = 0
+    table.finished, table.to_act = True, NOBODY

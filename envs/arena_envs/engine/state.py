@@ -1,0 +1,134 @@
+"""The records that hold a hand in play.
+
+What everyone may see (TABLE) and what one seat may see (POCKET) are separate records. An agent
+is handed those two and never the GAME around them, so it cannot reach a hidden card.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from arena_envs.engine.codes import MAX_ACTIONS, MAX_SEATS
+from arena_envs.streams import STREAM
+
+Table: TypeAlias = Any
+Pocket: TypeAlias = Any
+Choices: TypeAlias = Any
+Seated: TypeAlias = Any
+Rules: TypeAlias = Any
+Game: TypeAlias = Any
+Record: TypeAlias = Any
+
+MAX_CHOICES = 32
+
+ENTRY = np.dtype(
+    [
+        ("amount", "i8"),  # the chips that this action added
+        ("seat", "i1"),
+        ("street", "i1"),
+        ("kind", "i1"),
+    ],
+    align=True,
+)
+
+TABLE = np.dtype(
+    [
+        ("seats", "i8"),
+        ("button", "i8"),
+        ("big_blind", "i8"),
+        ("hand_number", "i8"),
+        ("street", "i8"),
+        ("board_size", "i8"),
+        ("pot", "i8"),  # everything put in so far, this street's bets included
+        ("dead_money", "i8"),
+        ("top_bet", "i8"),  # the total that a call on this street comes to
+        ("last_raise", "i8"),  # the largest step by which top_bet has risen on this street
+        # Sets of seats, as bit masks.
+        ("in_hand", "i8"),
+        ("with_chips", "i8"),  # in the hand and not all-in
+        ("waiting", "i8"),  # yet to act in this round
+        # The decision at hand.
+        ("to_act", "i8"),
+        ("to_call", "i8"),
+        ("can_raise", "?"),
+        ("min_raise_to", "i8"),
+        ("max_raise_to", "i8"),
+        ("finished", "?"),
+        ("rake", "i8"),
+        ("history_size", "i8"),
+        ("board", "i1", (5,)),
+        ("shown", "i1", (MAX_SEATS, 2)),  # -1 until a showdown turns the cards up
+        ("player_ids", "i4", (MAX_SEATS,)),  # they last the session
+        ("starting_stacks", "i8", (MAX_SEATS,)),
+        ("stacks", "i8", (MAX_SEATS,)),
+        ("bets", "i8", (MAX_SEATS,)),  # on this street
+        ("committed", "i8", (MAX_SEATS,)),  # in the whole hand, without dead money
+        ("net", "i8", (MAX_SEATS,)),  # set when the hand is finished
+        ("history", ENTRY, (MAX_ACTIONS,)),  # last, so that a copy can stop at history_size
+    ],
+    align=True,
+)
+
+POCKET = np.dtype(
+    [
+        ("seat", "i8"),
+        ("cards", "i1", (2,)),
+        ("strengths", "f8", (4,)),  # by street; -1 until someone asks
+    ],
+    align=True,
+)
+
+CHOICES = np.dtype(
+    [("size", "i8"), ("actions", "i8", (MAX_CHOICES,)), ("probabilities", "f8", (MAX_CHOICES,))],
+    align=True,
+)
+
+# The addresses of a compiled agent's functions and records. All are 0 where Python plays.
+SEATED = np.dtype(
+    [(name, "i8") for name in ("act", "probabilities", "learn", "params", "memory")], align=True
+)
+
+RULES = np.dtype(
+    [
+        ("seats", "i8"),
+        ("small_blind", "i8"),
+        ("big_blind", "i8"),
+        ("ante", "i8"),
+        ("straddle", "i8"),
+        ("rake_per_million", "i8"),
+        ("rake_cap", "i8"),
+        ("rake_without_flop", "?"),
+        ("carry_over", "?"),
+        # Each stack is drawn between these two, which are usually equal.
+        ("least_stacks", "i8", (MAX_SEATS,)),
+        ("most_stacks", "i8", (MAX_SEATS,)),
+    ],
+    align=True,
+)
+
+GAME = np.dtype(
+    [
+        ("rules", RULES),
+        ("runout", "i1", (5,)),  # the whole board, dealt face down at the start
+        ("deck", "i1", (52,)),
+        ("dealer", STREAM),
+        ("streams", STREAM, (MAX_SEATS,)),
+        ("pockets", POCKET, (MAX_SEATS,)),
+        ("agents", SEATED, (MAX_SEATS,)),
+        ("choices", CHOICES),
+        ("refused_action", "i8"),  # what a compiled agent tried, when the loop stops on it
+        ("asked_seat", "i8"),  # who was last asked to learn, to name them if they fail
+        ("table", TABLE),
+    ],
+    align=True,
+)
+
+
+def new_record(dtype: np.dtype[Any]) -> Record:
+    """One zeroed record. Kernels change it in place; Python reads it as `record["field"]`."""
+    return np.zeros(1, dtype)[0]
+
+
+def offset_of(dtype: np.dtype[Any], field: str) -> int:
+    assert dtype.fields is not None
+    return int(dtype.fields[field][1])
