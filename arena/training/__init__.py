@@ -1,0 +1,1 @@
+"""Training agents: one module for each `train.type`, and the plumbing that they share."""
