@@ -1,0 +1,1 @@
+"""How players play: their statistics, their styles and the field that they make up."""
