@@ -1,0 +1,12 @@
+"""Tight and passive: waits for good cards, then mostly calls."""
+
+from arena_agents import style
+
+
+class Parameters(style.Parameters):
+    vpip: style.Vpip = 0.14
+    pfr: style.Pfr = 0.07
+    agr: style.Agr = 1.0
+
+
+blueprint = style.blueprint
