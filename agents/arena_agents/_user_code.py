@@ -34,7 +34,9 @@ def load_object(reference: str, folder: Path) -> Any:
     try:
         module = importlib.import_module(module_name)
     except Exception as error:
-        if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(f"{error.name}."):
+        if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(
+            f"{error.name}."
+        ):
             nearby = suggest(module_name, (file.stem for file in folder.glob("*.py")))
             raise SettingError((), f"no module {module_name!r} in {places[0]}; {nearby}") from None
         frame = traceback.extract_tb(error.__traceback__)[-1]

@@ -88,7 +88,9 @@ class _Snapshot:
     @cached_property
     def history(self) -> tuple[Entry, ...]:
         entries = np.frombuffer(self._table, ENTRY, offset=_HISTORY_AT).tolist()
-        return tuple(Entry(seat, street, KINDS[kind], chips) for chips, seat, street, kind in entries)
+        return tuple(
+            Entry(seat, street, KINDS[kind], chips) for chips, seat, street, kind in entries
+        )
 
     @cached_property
     def strength(self) -> float:

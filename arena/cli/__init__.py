@@ -1,0 +1,1 @@
+"""The `arena` command: parse arguments, call one function, print."""

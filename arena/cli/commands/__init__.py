@@ -1,0 +1,1 @@
+"""One module for each command. Its function `command` is found by `arena.cli.main`."""

@@ -1,0 +1,101 @@
+"""Choosing hands by player, dates, stakes and seats."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.log.batch import Batch
+from arena.log.schema import NO_TIME
+from arena_envs.engine.codes import MAX_SEATS
+from arena_envs.errors import InputError
+
+_CURRENCY_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP"}
+_AMOUNT = r"([$€£]?)\s*(\d+(?:[.,]\d+)?|\.\d+)"
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Which hands to read. A hand must pass all that are given.
+
+    player: hands that this player was dealt into.
+    since, until: a day or a moment, in UTC unless it says otherwise. Both ends are included.
+    stakes: the blinds, as `0.25/0.50` or `€0.25/€0.50`, or the big blind alone.
+    seats: how many were dealt in.
+    """
+
+    player: str | None = None
+    since: str | date | None = None
+    until: str | date | None = None
+    stakes: str | float | None = None
+    seats: int | Literal["all"] | None = None
+
+    def __post_init__(self) -> None:
+        if self.seats not in (None, "all", *range(2, MAX_SEATS + 1)):
+            raise InputError(f"--seats: give 2 to {MAX_SEATS} or all, not {self.seats!r}")
+        start, end = self._span()
+        if start > end:
+            raise InputError(f"--from {self.since} is after --to {self.until}")
+        if self.stakes is not None:
+            self._blinds()
+
+    def __str__(self) -> str:
+        flags = {"since": "from", "until": "to"}
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        return " ".join(f"--{flags.get(name, name)} {value}" for name, value in given.items())
+
+    @property
+    def columns(self) -> list[str]:
+        needed = ["seat_player"] if self.player is not None else []
+        needed += ["seat_number"] if isinstance(self.seats, int) else []
+        needed += ["time"] if self.since or self.until else []
+        if self.stakes is not None:
+            needed += ["small_blind", "big_blind", "decimals", "currency"]
+        return needed
+
+    def _span(self) -> tuple[int, int]:
+        start = _milliseconds("--from", self.since, end_of_day=False) if self.since else NO_TIME + 1
+        end = _milliseconds("--to", self.until, end_of_day=True) if self.until else -(NO_TIME + 1)
+        return start, end
+
+    def _blinds(self) -> tuple[str | None, float | None, float]:
+        found = re.fullmatch(rf"\s*(?:{_AMOUNT}\s*/\s*)?{_AMOUNT}\s*", str(self.stakes))
+        if not found:
+            raise InputError(f"--stakes: write the blinds as 0.25/0.50, not {self.stakes!r}")
+        sign, small, other_sign, big = found.groups()
+        small_blind = float(small.replace(",", ".")) if small else None
+        return _CURRENCY_SIGNS.get(sign or other_sign), small_blind, float(big.replace(",", "."))
+
+    def passing(self, batch: Batch) -> NDArray[np.bool_]:
+        keep = np.ones(len(batch), bool)
+        if self.player is not None:
+            sits = np.isin(batch["seat_player"], batch.roster.matching(self.player))
+            keep &= np.logical_or.reduceat(sits, batch.seat_offsets[:-1])
+        if self.since or self.until:
+            start, end = self._span()
+            keep &= (start <= batch["time"]) & (batch["time"] <= end)
+        if self.stakes is not None:
+            currency, small, big = self._blinds()
+            unit = 10.0 ** -batch["decimals"].astype(float)
+            keep &= np.isclose(batch["big_blind"] * unit, big, rtol=1e-9)
+            if small is not None:
+                keep &= np.isclose(batch["small_blind"] * unit, small, rtol=1e-9)
+            if currency:
+                keep &= batch["currency"] == currency
+        if isinstance(self.seats, int):
+            keep &= batch.seats == self.seats
+        return keep
+
+
+def _milliseconds(flag: str, when: str | date, end_of_day: bool) -> int:
+    text = str(when).strip()
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise InputError(f"{flag}: write a date as 2024-03-31, not {text!r}") from None
+    if end_of_day and len(text) <= len("2024-03-31"):
+        moment += timedelta(days=1, milliseconds=-1)
+    return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000)

@@ -1,0 +1,85 @@
+"""The manifest: the one file that says which parts make up a log."""
+
+import json
+import os
+import zlib
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from arena.log.roster import PlayerKey
+from arena.log.schema import FORMAT_VERSION
+from arena_envs.errors import InputError
+
+MANIFEST = "manifest.json"
+HANDS = "hands"
+
+
+@dataclass(frozen=True)
+class Part:
+    """One Parquet file in the `hands` folder. Its hands are in time order."""
+
+    file: str
+    hands: int
+    bytes: int
+    crc32: int
+    first_time: int
+    last_time: int
+
+
+@dataclass
+class Manifest:
+    parts: list[Part] = field(default_factory=list)
+    players: list[PlayerKey] = field(default_factory=list)
+    heroes: list[PlayerKey] = field(default_factory=list)
+
+    @property
+    def hands(self) -> int:
+        return sum(part.hands for part in self.parts)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        path = folder / MANIFEST
+        if not folder.exists():
+            raise InputError(f"{folder}: no such folder")
+        if not path.is_file():
+            raise InputError(
+                f"{folder}: not a log, as it has no {MANIFEST}; "
+                "`arena run` and `arena import` make logs"
+            )
+        try:
+            stored = json.loads(path.read_bytes())
+            if (version := stored["format_version"]) <= FORMAT_VERSION:
+                return cls(
+                    [Part(**part) for part in stored["parts"]],
+                    [(source, name) for source, name in stored["players"]],
+                    [(source, name) for source, name in stored["heroes"]],
+                )
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{path}: damaged ({error!r})") from None
+        raise InputError(
+            f"{folder}: this log has format version {version}, and this release reads up to "
+            f"{FORMAT_VERSION}; upgrade holdem-arena"
+        )
+
+    def write(self, folder: Path) -> None:
+        write_whole(
+            folder / MANIFEST, json.dumps({"format_version": FORMAT_VERSION} | asdict(self))
+        )
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Replace a file in one step, so that a crash leaves either the old text or the new."""
+    draft = path.with_name(f".{path.name}.draft")
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def checksum(path: Path) -> int:
+    crc = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            crc = zlib.crc32(block, crc)
+    return crc

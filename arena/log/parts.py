@@ -1,0 +1,85 @@
+"""Writing one Parquet file of a log. Any worker can do this; only a LogWriter can add it."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from arena.log.batch import Batch
+from arena.log.manifest import Part, checksum
+from arena.log.roster import PlayerKey
+from arena.log.schema import NO_TIME, SCHEMA
+
+ROW_GROUP_HANDS = 1 << 15
+
+# Counters are stored as differences; everything else repeats, and gets a dictionary.
+_COUNTERS = {
+    "hand_id": "DELTA_BYTE_ARRAY",
+    "hand_number": "DELTA_BINARY_PACKED",
+    "time": "DELTA_BINARY_PACKED",
+}
+_PLAIN = {"seat_corrected"}
+_DICTIONARIES = [
+    field.name + ".list.element" * pa.types.is_list(field.type)
+    for field in SCHEMA
+    if field.name not in _COUNTERS.keys() | _PLAIN
+]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A finished file that is not yet in the log."""
+
+    path: Path
+    part: Part
+    players: list[PlayerKey]
+
+
+def write_part(path: Path, batches: Iterable[Batch], hands_before: int) -> Draft:
+    """Write batches that are in time order. Hands with no id are numbered on from the others."""
+    hands, first_time, last_time = 0, NO_TIME, NO_TIME
+    players: dict[PlayerKey, None] = {}
+    with path.open("wb") as file:
+        with pq.ParquetWriter(
+            file,
+            SCHEMA,
+            compression="zstd",
+            compression_level=1,
+            use_dictionary=_DICTIONARIES,
+            column_encoding=_COUNTERS,
+            write_statistics=["time"],
+            write_batch_size=1 << 14,
+            store_schema=False,
+        ) as writer:
+            for batch in filter(len, batches):
+                writer.write_table(_with_ids(batch.table, hands_before + hands), ROW_GROUP_HANDS)
+                first_time = first_time if hands else int(batch["time"][0])
+                last_time = int(batch["time"][-1])
+                players |= dict.fromkeys(batch.roster.keys)
+                hands += len(batch)
+        file.flush()
+        os.fsync(file.fileno())
+    part = Part("", hands, path.stat().st_size, checksum(path), first_time, last_time)
+    return Draft(path, part, list(players))
+
+
+def _with_ids(table: pa.Table, hands_before: int) -> pa.Table:
+    if table["hand_id"].null_count == 0:
+        return table
+    ids = pa.array(hands_before + 1 + np.arange(len(table))).cast(pa.string())
+    return table.set_column(SCHEMA.get_field_index("hand_id"), SCHEMA.field("hand_id"), ids)
+
+
+def times_of(table: pa.Table) -> "np.typing.NDArray[np.int64]":
+    return np.asarray(table["time"].cast(pa.int64()).fill_null(NO_TIME))
+
+
+def in_time_order(tables: Iterable[pa.Table]) -> pa.Table:
+    """One table of them all. Hands with no time come first, and ties keep their order."""
+    table = pa.concat_tables(tables).combine_chunks()
+    times = times_of(table)
+    return table if (times[1:] >= times[:-1]).all() else table.take(times.argsort(kind="stable"))

@@ -1,0 +1,60 @@
+"""The look that all pictures share, and saving them."""
+
+import functools
+import warnings
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, ParamSpec
+
+import matplotlib
+from cycler import cycler
+from matplotlib.figure import Figure
+
+Arguments = ParamSpec("Arguments")
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#6B4C9A", "#7F7F7F"]
+INK, MUTED = "#222222", "#777777"
+
+_STYLE: Any = {
+    "text.parse_math": False,  # a player may be named $x^$
+    "axes.formatter.use_mathtext": False,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": MUTED,
+    "axes.titlesize": 11,
+    "font.size": 10,
+    "grid.color": "#E6E6E6",
+    "legend.frameon": False,
+    "figure.constrained_layout.use": True,
+    "savefig.dpi": 130,
+    "svg.hashsalt": "holdem-arena",
+}
+
+
+def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
+    """Decorate a function that builds a `matplotlib.figure.Figure`. Its text is never TeX."""
+
+    @functools.wraps(draw)
+    def drawn(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
+        with matplotlib.rc_context(_STYLE):
+            figure = draw(*args, **kwargs)
+        return figure
+
+    return drawn
+
+
+def render(figure: Figure, target: Any, kind: str) -> None:
+    """Write a figure to a path or a binary file as `png`, `svg` or `pdf`."""
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # names come in any script
+        figure.savefig(target, format=kind)
+
+
+def save(figure: Figure, folder: Path, name: str, kinds: Sequence[str] = ("png",)) -> list[Path]:
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = [folder / f"{name}.{kind}" for kind in kinds]
+    for path, kind in zip(paths, kinds, strict=True):
+        render(figure, path, kind)
+    return paths

@@ -1,0 +1,1 @@
+"""Speed beside the peers. `make bench` runs every bench_*.py here."""
