@@ -1,0 +1,75 @@
+"""The hook through which the runner gets each hand's result with less luck in it."""
+
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.luck.correction import COMPILED, NOTED, STATE, UNSTATED, correct_hand
+from arena.luck.stated import can_be_asked_later, stated_chances
+from arena_envs.action import Action
+from arena_envs.contract import Agent, Blueprint, PythonBlueprint
+from arena_envs.engine.calls import function_address
+from arena_envs.engine.state import GAME, MAX_CHOICES, new_record
+from arena_envs.errors import InputError, suggest
+from arena_envs.table_config import TableConfig
+from arena_envs.view import View
+
+METHODS = ("chance", "aivat")
+ALLOWANCES_FILE = Path(__file__).with_name("allowances.npz")
+
+
+@functools.cache
+def _allowances() -> NDArray[Any]:
+    with np.load(ALLOWANCES_FILE) as stored:
+        allowances: NDArray[Any] = stored["allowances"].astype(np.float32)
+    return allowances
+
+
+@functools.cache
+def _address() -> int:
+    return function_address(correct_hand, (GAME, STATE))
+
+
+def _source(method: str, blueprint: Blueprint) -> int:
+    if method == "aivat" and can_be_asked_later(blueprint):
+        return COMPILED
+    python = isinstance(blueprint, PythonBlueprint)
+    return NOTED if method == "aivat" and python and blueprint.states_probabilities else UNSTATED
+
+
+class Corrector:
+    """Corrects the hands of one seated game.
+
+    Call the compiled function at `address` with (game, state) on each finished hand, before the
+    agents learn from it. `state["corrected"]` then holds each seat's result in chips.
+    """
+
+    def __init__(self, method: str, table: TableConfig, blueprints: Sequence[Blueprint]) -> None:
+        if method not in METHODS:
+            raise InputError(f"unknown variance reduction {method!r}; {suggest(method, METHODS)}")
+        self._sources = [_source(method, blueprint) for blueprint in blueprints]
+        self.address = _address()
+        self.state = new_record(STATE)
+        self.state["sources"][: table.seats] = self._sources
+        self.state["replay"]["rules"] = table.new_game()["rules"]
+        self.state["valuer"]["allowances"] = _allowances()
+        self.state["effort"][:2] = 4, 2
+
+    def saw(self, view: View, agent: Agent, action_code: int) -> None:
+        """Note the probabilities behind the decision that a Python agent has just made."""
+        if self._sources[view.seat] != NOTED:
+            return
+        codes, chances = stated_chances(agent, view, [view.hole])
+        if action_code not in codes:
+            raise InputError(
+                f"it chose to {Action(action_code)}, "
+                "but its probabilities(view, holdings) give that action no chance"
+            )
+        noted = self.state["noted"][len(view.history)]
+        # A decision with more actions than there is room for keeps its luck.
+        size = noted["size"] = len(codes) if len(codes) <= MAX_CHOICES else 0
+        noted["actions"][:size], noted["probabilities"][:size] = codes[:size], chances[:size, 0]

@@ -1,0 +1,43 @@
+"""Asking an agent for its action probabilities from Python, and checking the answer."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from arena_envs.contract import Agent, Blueprint, CompiledBlueprint
+from arena_envs.errors import IllegalActionError, InputError
+from arena_envs.view import View, checked_action
+
+_TOLERANCE = 1e-4  # a softmax in single precision adds up well within this
+
+
+def can_be_asked_later(blueprint: Blueprint) -> bool:
+    """Whether a compiled agent states the same once the hand is over as it would have then.
+
+    One with its own `act` and a memory may have changed that memory while it played.
+    """
+    return (
+        isinstance(blueprint, CompiledBlueprint)
+        and blueprint.states_probabilities
+        and (blueprint.act is None or not blueprint.remembers)
+    )
+
+
+def stated_chances(
+    agent: Agent, view: View, holdings: ArrayLike
+) -> tuple[list[int], NDArray[np.float64]]:
+    """The codes of the actions that the agent may take, and their chances as [action, holding]."""
+    try:
+        stated = agent.probabilities(view, holdings)
+        offered = {action: chances for action, chances in stated.items() if chances.any()}
+        codes = [checked_action(view, action) for action in offered]
+    except IllegalActionError as error:
+        raise InputError(
+            f"probabilities(view, holdings) offers an illegal action: {error}"
+        ) from None
+    chances = np.array(list(offered.values()), ndmin=2)
+    totals = chances.sum(axis=0) if codes else np.zeros(1)
+    if (chances < 0).any():
+        raise InputError(f"probabilities(view, holdings) gives {chances.min():g}, which is below 0")
+    if not (fine := np.abs(totals - 1) < _TOLERANCE).all():
+        raise InputError(f"probabilities(view, holdings) add up to {totals[~fine][0]:g}, not 1")
+    return codes, chances / totals
