@@ -1,0 +1,87 @@
+"""Any function from (observation, mask) to probabilities, with the environments' own encoding."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pydantic
+from numpy.typing import NDArray
+from pydantic import Field
+
+from arena_agents._user_code import load_object
+from arena_envs.action import Action
+from arena_envs.adapters.encoding import Encoding, write_decision
+from arena_envs.contract import PythonBlueprint
+from arena_envs.engine.state import POCKET, TABLE, new_record
+from arena_envs.errors import IllegalActionError
+from arena_envs.settings import folder_of
+from arena_envs.view import View, restore
+
+Policy = Callable[[NDArray[np.float32], NDArray[np.int8]], Any]
+
+
+class Parameters(Encoding):
+    function: Policy = Field(description="the callable, as module:name")
+
+    @pydantic.field_validator("function", mode="before")
+    @classmethod
+    def _load(cls, function: Any, info: pydantic.ValidationInfo) -> Any:
+        return load_object(function, folder_of(info)) if isinstance(function, str) else function
+
+
+class PolicyPlayer:
+    remembers = False
+
+    def __init__(self, rng: np.random.Generator, parameters: Parameters) -> None:
+        self._rng, self._parameters = rng, parameters
+        self._encoding = parameters.record()
+        self._menu = np.zeros(len(parameters.action_names), np.int64)
+        self._table, self._pocket = new_record(TABLE), new_record(POCKET)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PolicyPlayer, (self._rng, self._parameters)
+
+    def _ask(self) -> NDArray[np.float64]:
+        """The chance of each entry of the menu. What is masked gets none."""
+        observation = np.zeros(self._parameters.size, np.float32)
+        mask = np.zeros(len(self._menu), np.int8)
+        write_decision(self._table, self._pocket, self._encoding, observation, self._menu, mask)
+        answer = self._parameters.function(observation, mask.copy())
+        if hasattr(answer, "detach"):  # a torch tensor
+            answer = answer.detach().tolist()
+        try:
+            chances = np.asarray(answer, np.float64).reshape(len(mask))
+        except (TypeError, ValueError):
+            raise IllegalActionError(
+                f"the policy should return {len(mask)} probabilities, one for each of "
+                f"{', '.join(self._parameters.action_names)}, not {answer!r}"
+            ) from None
+        legal: NDArray[np.float64] = np.where(mask, chances, 0)
+        if not (legal.min() >= 0 and 0 < legal.sum() < np.inf):
+            raise IllegalActionError(
+                f"the policy's {chances.tolist()} are not probabilities of the actions "
+                f"that the mask {mask.tolist()} allows"
+            )
+        legal /= legal.sum()
+        return legal
+
+    def act(self, view: View) -> Action:
+        restore(view, self._table, self._pocket)
+        running = self._ask().cumsum()
+        index = running.searchsorted(self._rng.random() * running[-1], side="right")
+        return Action(int(self._menu[index]))
+
+    def probabilities(
+        self, view: View, holdings: NDArray[np.int8]
+    ) -> dict[Action, NDArray[np.float64]]:
+        restore(view, self._table, self._pocket)
+        chances = np.zeros((len(holdings), len(self._menu)))
+        for row in np.flatnonzero(~np.isin(holdings, view.board).any(axis=1)):
+            self._pocket["cards"], self._pocket["strengths"] = holdings[row], -1.0
+            chances[row] = self._ask()
+        offered = np.flatnonzero(chances.any(axis=0))
+        return {Action(int(self._menu[index])): chances[:, index] for index in offered}
+
+
+def blueprint(parameters: Parameters) -> PythonBlueprint:
+    return PythonBlueprint(PolicyPlayer, {"parameters": parameters}, takes_rng=True)

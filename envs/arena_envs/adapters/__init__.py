@@ -1,0 +1,1 @@
+"""What the environments share: observations, action menus, spots, pictures and tables."""
