@@ -1,0 +1,55 @@
+"""Pulling the rates of thinly seen players towards the field's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+# Prior weights to try, in opportunities.
+_WEIGHTS = np.geomspace(0.25, 2048, 27)
+
+
+@dataclass(frozen=True)
+class Shrinkage:
+    """For each statistic, a beta prior: its mean, and its weight in opportunities."""
+
+    mean: Floats
+    weight: Floats
+
+    def rates(self, done: Floats, chances: Floats) -> Floats:
+        return (done + self.mean * self.weight) / (chances + self.weight)
+
+
+def divide(top: Floats, bottom: Floats, empty: float = np.nan) -> Floats:
+    """A quotient that is `empty` where there is nothing to divide by."""
+    top, bottom = np.broadcast_arrays(top, bottom)
+    quotient: Floats = np.divide(top, bottom, out=np.full(top.shape, empty), where=bottom > 0)
+    return quotient
+
+
+def tune_shrinkage(done: Floats, chances: Floats, later: Floats, importance: Floats) -> Shrinkage:
+    """The mean and weight that best predict each statistic's `later` rates, in squared error."""
+    errors, means = [], []
+    for weight in _WEIGHTS:
+        pull = weight / (chances + weight)
+        left = later - done / (chances + weight)
+        mean = divide((importance * pull * left).sum(0), (importance * pull**2).sum(0), 0.0)
+        means.append(mean.clip(0, 1))
+        errors.append((importance * (left - pull * means[-1]) ** 2).sum(0))
+    best = np.argmin(errors, axis=0)
+    return Shrinkage(np.array(means)[best, np.arange(len(best))], _WEIGHTS[best])
+
+
+def field_shrinkage(done: Floats, chances: Floats) -> Shrinkage:
+    """Priors from the players' totals alone, by the moments of the beta-binomial."""
+    rates = divide(done, chances, 0.0)
+    importance = chances / (chances + 20)  # so that no single regular is the field
+    total = importance.sum(0)
+    mean = divide((importance * rates).sum(0), total, 0.0)
+    spread = divide((importance * (rates - mean) ** 2).sum(0), total, 0.0)
+    thinness = divide(divide(importance, chances, 0.0).sum(0), total, 0.0)
+    between = divide(divide(spread, mean * (1 - mean), 0.0) - thinness, 1 - thinness, 0.0)
+    weight = divide(1 - between, between, _WEIGHTS[-1])
+    return Shrinkage(mean, weight.clip(_WEIGHTS[0], _WEIGHTS[-1]))
