@@ -1,0 +1,1 @@
+"""Tournaments: the experiment file, the schedule, playing it, and the results."""

@@ -1,0 +1,148 @@
+"""The compiled loop of a session: seat the agents, play, correct, record and score each deal."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena_envs.engine.calls import call_at
+from arena_envs.engine.codes import MAX_SEATS
+from arena_envs.engine.dealer import play_action, start_hand
+from arena_envs.engine.loop import FINISHED, PAUSED, REFUSED, advance, teach_agents
+from arena_envs.engine.record import Recording, has_room, record_hand
+from arena_envs.engine.state import SEATED, Game, Record
+from arena_envs.kernels import inline_kernel, kernel
+from arena_envs.streams import SEATING_STREAM, below, hand_key, open_stream
+
+# Why `play_deals` came back, beside the engine's reasons. FINISHED means that it reached `stop`.
+HAND_ENDED, RECORDING_FULL = REFUSED + 1, REFUSED + 2
+
+RAW, CORRECTED = range(2)
+CURVE_POINTS = 100
+
+# What a stretch of deals came to, in chips, by player. A deal's rotations are added up first.
+SCORE = np.dtype(
+    [
+        ("session", "i8"),
+        ("deals", "i8"),
+        ("won", "f8", (2, MAX_SEATS)),
+        ("products", "f8", (2, MAX_SEATS, MAX_SEATS)),  # only the lower triangle is filled
+        ("squares", "f8", (MAX_SEATS,)),  # of single hands' raw results
+        ("curve", "f8", (CURVE_POINTS, MAX_SEATS)),  # won in each equal part of the session
+    ],
+    align=True,
+)
+
+SESSION = np.dtype(
+    [
+        ("seed", "i8"),
+        ("number", "i8"),
+        ("deals", "i8"),
+        ("rotations", "i8"),
+        ("shuffle_every", "i8"),  # deals between new seatings; 0 keeps the listed one
+        ("logged", "?"),
+        ("reports_hands", "?"),  # come back after each hand, for Python agents to learn
+        ("corrector", "i8"),  # addresses, or 0
+        ("corrector_state", "i8"),
+        ("log_ids", "i4", (MAX_SEATS,)),
+        ("agents", SEATED, (MAX_SEATS, MAX_SEATS)),  # by rotation and player
+        # Where play stands.
+        ("deal", "i8"),
+        ("rotation", "i8"),
+        ("stop", "i8"),
+        ("paused", "?"),
+        ("answer", "i8"),  # the action that Python chose during the pause
+        ("seating", "i8", (MAX_SEATS,)),
+        ("seating_until", "i8"),
+        ("deal_won", "f8", (2, MAX_SEATS)),
+    ],
+    align=True,
+)
+
+
+@kernel
+def _seat_agents(game: Game, session: Record) -> None:
+    seats, seating = game.rules.seats, session.seating
+    if session.deal >= session.seating_until:
+        every = session.shuffle_every or session.deals
+        first = session.deal - session.deal % every
+        session.seating_until = first + every
+        open_stream(game.dealer, hand_key(session.seed, session.number, first), SEATING_STREAM)
+        for seat in range(seats):
+            other = below(game.dealer, seat + 1) if session.shuffle_every else seat
+            seating[seat] = seating[other]
+            seating[other] = seat
+    for seat in range(seats):
+        player = seating[(seat + session.rotation) % seats]
+        game.table.player_ids[seat] = player
+        game.agents[seat] = session.agents[session.rotation, player]
+
+
+@inline_kernel
+def _record(
+    game: Game, session: Record, corrected: NDArray[Any], recording: Recording, kept: NDArray[Any]
+) -> None:
+    first = recording.used[0].seats
+    record_hand(recording, game, session.number)
+    for i in range(first, recording.used[0].seats):
+        row = recording.seats[i]
+        row.player, kept[i] = session.log_ids[row.player], corrected[row.number - 1]
+
+
+@inline_kernel
+def _score_deal(session: Record, seats: int, score: Record) -> None:
+    won, point = session.deal_won, session.deal * min(CURVE_POINTS, session.deals) // session.deals
+    score.deals += 1
+    for player in range(seats):
+        score.curve[point, player] += won[RAW, player]
+    for kind in range(2 if session.corrector else 1):
+        for player in range(seats):
+            score.won[kind, player] += won[kind, player]
+            for other in range(player + 1):
+                score.products[kind, player, other] += won[kind, player] * won[kind, other]
+        for player in range(seats):
+            won[kind, player] = 0
+
+
+@kernel
+def play_deals(
+    game: Game,
+    session: Record,
+    score: Record,
+    corrected: NDArray[np.float64],
+    recording: Recording,
+    kept: NDArray[np.float32],
+) -> int:
+    """Play up to `session.stop`. The corrector writes `corrected`, which is logged in `kept`."""
+    table = game.table
+    while session.deal < session.stop:
+        if session.paused:
+            session.paused = False
+            play_action(game, session.answer)
+        else:
+            if session.logged and not session.rotation and not has_room(recording, session.rotations):
+                return RECORDING_FULL
+            if session.rotations > 1 or session.deal >= session.seating_until:
+                _seat_agents(game, session)
+            start_hand(game, session.seed, session.number, session.deal)
+        status = advance(game)
+        if status != FINISHED:
+            session.paused = status == PAUSED
+            return status
+        if session.corrector:
+            call_at(session.corrector, (game, session.corrector_state))
+        teach_agents(game)
+        if session.logged:
+            _record(game, session, corrected, recording, kept)
+        for seat in range(table.seats):
+            player, net = table.player_ids[seat], float(table.net[seat])
+            session.deal_won[RAW, player] += net
+            session.deal_won[CORRECTED, player] += corrected[seat]
+            score.squares[player] += net * net
+        session.rotation += 1
+        if session.rotation == session.rotations:
+            _score_deal(session, table.seats, score)
+            session.rotation, session.deal = 0, session.deal + 1
+        if session.reports_hands:
+            return HAND_ENDED
+    return FINISHED

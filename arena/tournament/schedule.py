@@ -1,0 +1,148 @@
+"""Who meets whom, and how sessions are cut into units of work."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from arena.tournament.entrants import Entrant
+from arena.tournament.experiment import MAX_HANDS, MAX_SESSIONS, Experiment
+from arena_envs.contract import CompiledBlueprint
+from arena_envs.errors import suggest
+from arena_envs.settings import SettingError
+
+MAX_MATCHUPS = 10_000
+LEARNER_REPEATS = 30
+
+# A unit is one file of the log, and what an interruption loses.
+_UNITS_WANTED = 32
+_SMALLEST_UNIT, _LARGEST_UNIT, _PYTHON_UNIT = 1 << 14, 1 << 18, 1 << 11
+
+
+@dataclass(frozen=True)
+class Matchup:
+    entrants: tuple[Entrant, ...]
+    players: tuple[str, ...]  # the entrants' names, numbered where one sits more than once
+    learning: bool  # something carries over between hands, so a session is one sample
+
+    @property
+    def names(self) -> list[str]:
+        return [entrant.name for entrant in self.entrants]
+
+    @property
+    def in_python(self) -> bool:
+        return not all(isinstance(each.blueprint, CompiledBlueprint) for each in self.entrants)
+
+
+class Stretch(NamedTuple):
+    """The deals from `start` up to `stop` of one session."""
+
+    session: int
+    start: int
+    stop: int
+
+
+class Schedule:
+    """Session `s` is repeat `s // len(matchups)` of matchup `s % len(matchups)`."""
+
+    def __init__(self, experiment: Experiment, entrants: dict[str, Entrant]) -> None:
+        self.experiment = experiment
+        seats, listed = experiment.table.seats, isinstance(experiment.matchups, list)
+        self.matchups = [
+            _matchup(table, experiment.table.carry_over) for table in _tables(experiment, entrants)
+        ]
+        self.players = list(dict.fromkeys(name for each in self.matchups for name in each.players))
+        self.rotations = seats if experiment.duplicate else 1
+        self.shuffles_seats = seats > 2 and (experiment.duplicate or not listed)
+        learning = any(matchup.learning for matchup in self.matchups)
+        self.repeats = experiment.repeats or (LEARNER_REPEATS if learning else 1)
+        self.session_hands = experiment.hands * self.rotations
+        sessions = self.repeats * len(self.matchups)
+        if sessions > MAX_SESSIONS:
+            raise SettingError(("repeats",), f"{sessions:,} sessions; the limit is {MAX_SESSIONS:,}")
+        if (hands := sessions * self.session_hands) > MAX_HANDS:
+            raise SettingError(("hands",), f"{hands:,} hands in all; the limit is {MAX_HANDS:,}")
+
+    def matchup_of(self, session: int) -> Matchup:
+        return self.matchups[session % len(self.matchups)]
+
+    def sessions(self, repeats: Sequence[range]) -> list[int]:
+        """The sessions that make up a range of repeats for each matchup."""
+        count = len(self.matchups)
+        return sorted(repeat * count + i for i, each in enumerate(repeats) for repeat in each)
+
+    def units(self, sessions: Sequence[int]) -> Iterator[list[Stretch]]:
+        """Cut without regard to the number of workers, so that the log does not depend on it."""
+        share = len(sessions) * self.session_hands // _UNITS_WANTED
+        size = max(_SMALLEST_UNIT, min(share, _LARGEST_UNIT)) // self.rotations
+        unit: list[Stretch] = []
+        deals = 0
+        for stretch in self._stretches(sessions, size):
+            # A user's agent may fail, and must not take finished sessions with it.
+            alone = any(each.is_users for each in self.matchup_of(stretch.session).entrants)
+            if unit and (alone or deals + stretch.stop - stretch.start > size):
+                yield unit
+                unit, deals = [], 0
+            unit.append(stretch)
+            deals += size if alone else stretch.stop - stretch.start
+        if unit:
+            yield unit
+
+    def _stretches(self, sessions: Iterable[int], size: int) -> Iterator[Stretch]:
+        deals = self.experiment.hands
+        for session in sessions:
+            matchup = self.matchup_of(session)
+            longest = deals if matchup.learning else _PYTHON_UNIT if matchup.in_python else size
+            pieces = -(-deals // longest)
+            for i in range(pieces):
+                yield Stretch(session, deals * i // pieces, deals * (i + 1) // pieces)
+
+
+def _matchup(entrants: Sequence[Entrant], carry_over: bool) -> Matchup:
+    copies, seen = Counter(entrant.name for entrant in entrants), Counter[str]()
+    players = []
+    for entrant in entrants:
+        seen[name := entrant.name] += 1
+        players.append(f"{name}#{seen[name]}" if copies[name] > 1 else name)
+    learning = carry_over or any(entrant.blueprint.remembers for entrant in entrants)
+    return Matchup(tuple(entrants), tuple(players), learning)
+
+
+def _tables(experiment: Experiment, entrants: dict[str, Entrant]) -> list[Sequence[Entrant]]:
+    seats, field = experiment.table.seats, list(entrants.values())
+    tables: Iterable[Sequence[Entrant]]
+    if isinstance(experiment.matchups, list):
+        tables = _listed(experiment.matchups, seats, entrants)
+    elif experiment.matchups == "all-profiles":
+        tables = itertools.combinations_with_replacement(field, seats)
+    elif len(field) >= seats:
+        tables = itertools.combinations(field, seats)
+    else:
+        tables = [(field * math.ceil(seats / len(field)))[:seats]]
+    chosen = list(itertools.islice(tables, MAX_MATCHUPS + 1))
+    if len(chosen) > MAX_MATCHUPS:
+        raise SettingError(("matchups",), f"more matchups than the limit of {MAX_MATCHUPS:,}")
+    return chosen
+
+
+def _listed(
+    matchups: list[list[str]], seats: int, entrants: dict[str, Entrant]
+) -> Iterator[list[Entrant]]:
+    """The name of a swept agent stands for each of its variants in turn."""
+    variants = {name: [entrant] for name, entrant in entrants.items()}
+    for entrant in entrants.values():
+        if entrant.family not in entrants:
+            variants.setdefault(entrant.family, []).append(entrant)
+    for i, names in enumerate(matchups):
+        if len(names) != seats:
+            cause = f"it lists {len(names)} for a table of {seats} seats; set table.seats to match"
+            raise SettingError(("matchups", i), cause)
+        for j, name in enumerate(names):
+            if name not in variants:
+                cause = f"{name!r} is not under `agents`; {suggest(name, variants)}"
+                raise SettingError(("matchups", i, j), cause)
+        distinct = list(dict.fromkeys(names))
+        for chosen in itertools.product(*(variants[name] for name in distinct)):
+            yield [chosen[distinct.index(name)] for name in names]

@@ -1,0 +1,174 @@
+"""Playing stretches of sessions: the Python side of the compiled loop."""
+
+import time
+import traceback
+from collections.abc import Callable, Generator, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.log.batch import Batch
+from arena.log.parts import ROW_GROUP_HANDS
+from arena.log.played import batch_of_played
+from arena.tournament.play_deals import HAND_ENDED, RECORDING_FULL, SCORE, SESSION, play_deals
+from arena.tournament.schedule import Schedule, Stretch
+from arena_envs import contract
+from arena_envs.action import Action
+from arena_envs.contract import Agent, CompiledAgent
+from arena_envs.engine.calls import record_address
+from arena_envs.engine.codes import MAX_SEATS
+from arena_envs.engine.loop import FINISHED, PAUSED
+from arena_envs.engine.record import clear_recording, new_recording
+from arena_envs.engine.state import Record, new_record
+from arena_envs.errors import InputError
+from arena_envs.view import HandResult, View, checked_action
+
+Tick = Callable[[int], None]  # told of hands played; it raises to stop the work
+
+_SECONDS_BETWEEN_TICKS = 0.05
+_OWN_FOLDERS = (Path(__file__).parents[1], Path(contract.__file__).parent)
+
+
+class AgentError(InputError):
+    """An agent raised an exception or acted illegally."""
+
+
+class Croupier:
+    """Plays one unit of work, and hands over its record a batch at a time."""
+
+    def __init__(self, schedule: Schedule, logged: bool, tick: Tick) -> None:
+        self.schedule, self.logged, self.tick = schedule, logged, tick
+        self.config = schedule.experiment.table
+        hands = ROW_GROUP_HANDS if logged else 0
+        self.recording = new_recording(hands, self.config.seats, schedule.rotations)
+        self.kept = np.empty(len(self.recording.seats), np.float32)
+        self.log_ids = {name: number for number, name in enumerate(schedule.players)}
+        self._step = 8  # deals between ticks
+
+    def play(self, stretches: list[Stretch]) -> Generator[Batch, None, NDArray[Any]]:
+        """Yields the hands if they are logged, and returns a SCORE for each stretch."""
+        scores = np.zeros(len(stretches), SCORE)
+        for stretch, score in zip(stretches, scores, strict=True):
+            yield from self._play_stretch(stretch, score)
+        if self.recording.used[0]["hands"]:
+            yield self._take_batch()
+        return scores
+
+    def _play_stretch(self, stretch: Stretch, score: Record) -> Iterator[Batch]:
+        sitting = _Sitting(self, stretch, score)
+        state = sitting.state
+        while (deal := int(state["deal"])) < stretch.stop:
+            state["stop"], start = min(stretch.stop, deal + self._step), time.perf_counter()
+            status = sitting.play()
+            played = int(state["deal"]) - deal
+            if time.perf_counter() - start > _SECONDS_BETWEEN_TICKS:
+                self._step = max(1, self._step // 2)
+            elif played == self._step:
+                self._step *= 2
+            self.tick(played * self.schedule.rotations)
+            if status == RECORDING_FULL:
+                yield self._take_batch()
+
+    def _take_batch(self) -> Batch:
+        schedule, used = self.schedule, self.recording.used[0]
+        learning = np.array([matchup.learning for matchup in schedule.matchups])
+        sessions = self.recording.hands["session"][: used["hands"]]
+        corrected = schedule.experiment.variance_reduction != "none"
+        batch = batch_of_played(
+            self.recording,
+            self.config,
+            schedule.players,
+            seed=schedule.experiment.seed,
+            rotation=np.arange(used["hands"]) % schedule.rotations,
+            learning=learning[sessions % len(learning)],
+            seat_corrected=self.kept[: used["seats"]].copy() if corrected else None,
+        )
+        clear_recording(self.recording)
+        return batch
+
+
+class _Sitting:
+    """Fresh agents at a table, for one stretch. Each rotation has its own."""
+
+    def __init__(self, croupier: Croupier, stretch: Stretch, score: Record) -> None:
+        schedule, config = croupier.schedule, croupier.config
+        experiment = schedule.experiment
+        self.matchup = matchup = schedule.matchup_of(stretch.session)
+        self.game = config.new_game()
+        self.state = state = new_record(SESSION)
+        state["seed"], state["deals"] = experiment.seed, experiment.hands
+        state["number"] = score["session"] = stretch.session
+        state["deal"], state["rotations"] = stretch.start, schedule.rotations
+        state["logged"], state["reports_hands"] = croupier.logged, matchup.in_python
+        state["log_ids"][: config.seats] = [croupier.log_ids[name] for name in matchup.players]
+        if schedule.shuffles_seats:
+            # Each sample then has a seating of its own, and the interval allows for that luck too.
+            state["shuffle_every"] = experiment.hands if matchup.learning else 1
+        self.agents = [
+            [self._fresh_agent(rotation, player) for player in range(config.seats)]
+            for rotation in range(schedule.rotations)
+        ]
+        self.corrector, corrected = None, np.zeros(MAX_SEATS)
+        if experiment.variance_reduction != "none":
+            from arena.luck.corrector import Corrector
+
+            blueprints = [entrant.blueprint for entrant in matchup.entrants]
+            self.corrector = Corrector(experiment.variance_reduction, config, blueprints)
+            state["corrector"] = self.corrector.address
+            state["corrector_state"] = record_address(self.corrector.state)
+            corrected = self.corrector.state["corrected"]
+        self.arguments = (self.game, state, score, corrected, croupier.recording, croupier.kept)
+
+    def _fresh_agent(self, rotation: int, player: int) -> Agent:
+        blueprint = self.matchup.entrants[player].blueprint
+        try:
+            agent = blueprint.fresh(int(self.state["seed"]), int(self.state["number"]))
+        except (Exception, SystemExit) as error:
+            raise self._blame(player, "at the start", error) from error
+        if isinstance(agent, CompiledAgent):
+            self.state["agents"][rotation, player] = agent.seated
+        return agent
+
+    def play(self) -> int:
+        """Play up to `state["stop"]`, answering for the Python agents."""
+        table, player_ids = self.game["table"], self.game["table"]["player_ids"]
+        while True:
+            agents, seat = self.agents[self.state["rotation"]], None
+            try:
+                status = play_deals(*self.arguments)
+                if status in (FINISHED, RECORDING_FULL):
+                    return status
+                if status == HAND_ENDED:
+                    for seat in range(len(agents)):
+                        if not isinstance(agent := agents[player_ids[seat]], CompiledAgent):
+                            agent.hand_ended(HandResult(self.game, seat))
+                    continue
+                seat = int(table["to_act"])
+                self._answer(agents[player_ids[seat]], View(self.game, seat), status)
+            except (Exception, SystemExit) as error:
+                if seat is None:
+                    seat = self.game["asked_seat"] if table["finished"] else table["to_act"]
+                when = f"in hand {table['hand_number']}"
+                raise self._blame(player_ids[seat], when, error) from error
+
+    def _answer(self, agent: Agent, view: View, status: int) -> None:
+        action = agent.act(view) if status == PAUSED else Action(int(self.game["refused_action"]))
+        self.state["answer"] = code = checked_action(view, action)
+        if self.corrector:
+            self.corrector.saw(view, agent, code)
+
+    def _blame(self, player: int, when: str, error: BaseException) -> AgentError:
+        name, session = self.matchup.players[player], self.state["number"]
+        report = traceback.TracebackException.from_exception(error)
+        report.stack[:] = [frame for frame in report.stack if not _is_ours(frame.filename)]
+        if report.stack:
+            cause = "\n" + "".join(report.format()).rstrip()
+        else:
+            cause = f" {error}" if isinstance(error, InputError) else f" {error!r}"
+        return AgentError(f"the agent {name!r} failed {when} of session {session}:{cause}")
+
+
+def _is_ours(file: str) -> bool:
+    return any(Path(file).is_relative_to(folder) for folder in _OWN_FOLDERS)
