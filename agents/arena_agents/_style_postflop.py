@@ -13,21 +13,22 @@ from arena_agents._style_preflop import sized
 from arena_envs.bits import count_bits
 from arena_envs.cards.evaluator import CARD_MASKS
 from arena_envs.compiled import CALL_ACTION, FOLD_ACTION, offer, strength
-from arena_envs.engine.codes import BET, FLOP, RAISE, RIVER
+from arena_envs.engine.codes import BET, FLOP, PREFLOP, RAISE, RIVER
 from arena_envs.engine.state import Choices, Pocket, Record, Table
 from arena_envs.kernels import inline_kernel
 
 # The weights of `boldness_terms`, fitted at mixed tables by studies/style_calibration.py.
-BOLDNESS_WEIGHTS = np.array([0.839, 1.79, -0.199, -0.765, 0.538, -0.077, -0.61, -0.215, -0.417, -0.114])
+BOLDNESS_WEIGHTS = np.array(
+    [1.07, 2.751, -0.95, -2.05, 1.349, 0.452, -1.499, -0.335, -0.391, -0.463, -0.011, -0.326]
+)
 
 
 def boldness_terms(vpip: float, pfr: float, agr: float) -> NDArray[np.float64]:
     ratio, raising = math.log(agr / 2), pfr / vpip if vpip else 0.0
     loose = math.sqrt(vpip) - 0.55
     bent = math.tanh(ratio)
-    return np.array(
-        [1, ratio, bent, bent**2, abs(ratio), loose, loose**2, loose * bent, raising, raising * bent]
-    )
+    alone = [1, ratio, bent, bent**2, ratio * bent, loose, loose**2, raising]
+    return np.array([*alone, loose * bent, loose * bent**2, raising * bent, raising * loose])
 
 
 def postflop_params(vpip: float, pfr: float, agr: float) -> dict[str, float]:
@@ -41,13 +42,13 @@ def frequencies(boldness: float) -> dict[str, float]:
     """
     lean = math.tanh(boldness / 2)
     return {
-        "bet_from": 0.74 - 0.07 * lean,
-        "bluff": 0.2 + 0.1 * lean,
+        "bet_from": 0.72 - 0.04 * lean,
+        "bluff": 0.22 + 0.06 * lean,
         "call_from": 0.52 + 0.16 * lean,
-        "raise_from": 0.96 - 0.07 * lean,
+        "raise_from": 0.94 - 0.09 * lean,
         # Far from the middle, thresholds alone cannot reach the target.
-        "dares": min(1.0, math.exp(0.6 * (boldness + 0.7))),
-        "settles": min(1.0, math.exp(-0.6 * (boldness - 0.7))),
+        "dares": min(1.0, math.exp(0.6 * (boldness + 1.2))),
+        "settles": math.exp(-0.6 * (boldness - 1.0)),
     }
 
 
@@ -87,31 +88,33 @@ def offer_postflop(table: Table, pocket: Pocket, params: Record, choices: Choice
     drawing = 0.76 if table.street == FLOP else 0.68
     if value < drawing and table.street != RIVER and _has_draw(table, pocket):
         value = drawing
-    pressure, leads = 0, False
+    pressure, leads, opened = 0, False, False
     for i in range(table.history_size):
         entry = table.history[i]
         if BET <= entry.kind <= RAISE:
             leads = entry.seat == pocket.seat
-            pressure += 0 if leads or entry.street == 0 else 1 + (entry.kind == RAISE)
+            if not leads and (opened or entry.street != PREFLOP):  # an opening raise says little
+                pressure += 1 + (entry.street != PREFLOP and entry.kind == RAISE)
+            opened = True
     rivals = count_bits(table.in_hand) - 1
     last = table.waiting & (table.waiting - 1) == 0
 
     if table.to_call == 0:
-        eagerness = 0.04 * last + 0.05 * leads - 0.03 * pressure
+        eagerness = 0.03 * last + 0.04 * leads - 0.01 * pressure
         bluff = params.bluff * (0.6 + 0.4 * last + 0.6 * leads)
         bold = params.dares * max(bluff, _above(value + eagerness, params.bet_from, 0.3) * 0.85)
         offer(choices, CALL_ACTION, 1 - bold)
     else:
         # Each bet that it has met, and each rival, leaves fewer hands good enough to go on.
         price = table.to_call / (table.pot + table.to_call)
-        doubt = (1 + 0.3 * (pressure - 1)) * (1 + 0.25 * (rivals - 1)) * (0.4 + 2.1 * price)
+        doubt = (1 + 0.4 * (pressure - 1)) * (0.75 + 0.6 * (rivals - 1)) * (0.1 + 3.3 * price)
         behind = (1 - value) * doubt
         stays = _above(1 - behind + 0.03 * last, params.call_from, 0.25)
         bold = params.dares * stays * _above(1 - behind, params.raise_from, 0.2)
         # A bold player turns calls into raises with the better hands, and into folds otherwise.
-        unsettled = (stays - bold) * (1 - params.settles)
-        stays -= unsettled * (1 - value**4)
-        bold += unsettled * value**4
+        unsettled = (stays - bold) * max(0.0, 1 - params.settles / (0.3 + 0.7 * doubt))
+        stays -= unsettled * (1 - value**2)
+        bold += unsettled * value**2
         offer(choices, FOLD_ACTION, 1 - stays)
         offer(choices, CALL_ACTION, stays - bold)
     if bold > 0:

@@ -16,13 +16,13 @@ from arena_envs.kernels import inline_kernel
 
 UNRAISED, RAISED, RERAISED = range(3)
 # How far each moves a range, in units of `swing`.
-_BY_RAISES = np.array([0.25, -0.25, -0.75])
+_BY_RAISES = np.array([0.2, -0.2, -0.6])
 _WIDEST_SWING = 0.22
-_DEEP_CALL = 14.0  # in big blinds; above it a range shrinks with the price
+_DEEP_CALL = 18.0  # in big blinds; above it a range shrinks with the price
 _SHORT_STACK = 0.4  # a raise of this share of the stack might as well be all of it
 
 # A typical opponent: how often they open, raise a raise, and fold when nobody has entered.
-_OPENS, _RERAISES, _FOLDS = 0.25, 0.16, 0.6
+_OPENS, _RERAISES, _FOLDS = 0.27, 0.18, 0.58
 
 
 def _by_position() -> NDArray[np.float64]:

@@ -14,6 +14,7 @@ from arena_envs.kernels import kernel
 from arena_envs.settings import SettingError, Settings
 
 LEAST_AGR, MOST_AGR = 0.1, 20.0
+LARGEST_SIZE = 10.0
 
 Vpip = Annotated[float, Field(ge=0, le=1, description="the share of hands it pays to play")]
 Pfr = Annotated[
@@ -29,10 +30,13 @@ class Parameters(Settings):
     pfr: Pfr = 0.17
     agr: Agr = 2.0
     raise_size: float = Field(
-        0.75, gt=0, le=10, description="its usual pre-flop raise, as a fraction of the pot"
+        0.75,
+        gt=0,
+        le=LARGEST_SIZE,
+        description="its usual pre-flop raise, as a fraction of the pot",
     )
     bet_size: float = Field(
-        0.6, gt=0, le=10, description="its usual later bet, as a fraction of the pot"
+        0.6, gt=0, le=LARGEST_SIZE, description="its usual later bet, as a fraction of the pot"
     )
 
     @pydantic.model_validator(mode="after")

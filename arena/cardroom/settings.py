@@ -40,6 +40,8 @@ class Pool(Settings):
     @pydantic.model_validator(mode="after")
     def _everyone_has_a_type(self) -> Self:
         total = sum(self.shares.values())
+        if len(self.shares) + (self.like is not None) > self.players:
+            raise SettingError(("players",), f"{self.players} are too few for all of the shares")
         if self.like is None:
             if not self.shares:
                 raise ValueError("a pool needs `shares` of agent types, or a log to be `like`")

@@ -1,0 +1,66 @@
+"""When each hand is dealt, and at which table. It does not depend on how anyone plays."""
+
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.cardroom.settings import Pool
+
+DAY = 86_400
+_TABLE_LIFE = 300  # the hands that one seat sees before a table breaks, on average
+_RING_PACE, _FAST_PACE = 45.0, 15.0  # seconds between one player's hands
+_FAST_FOLD_TABLES = 8  # how many tables a fast-fold crowd could fill
+_BUSIEST_HOUR = 20
+
+
+class Timetable(NamedTuple):
+    """One item for each hand, in time order."""
+
+    seconds: NDArray[np.int64]  # since 1970
+    tables: NDArray[np.int32]
+
+
+def crowd_size(pool: Pool, seats: int) -> int:
+    """How many share a table. In fast-fold each hand is dealt to a few of a larger crowd."""
+    if not pool.fast_fold:
+        return seats
+    most = max(pool.players // 4, min(pool.players, 2 * seats))
+    return min(_FAST_FOLD_TABLES * seats, most)
+
+
+def opening_time(pool: Pool) -> int:
+    return (pool.start - date(1970, 1, 1)).days * DAY
+
+
+def _moments(pool: Pool, shares: NDArray[np.float64]) -> NDArray[np.float64]:
+    """When these shares of all hands have been dealt. Evenings and weekends are busier."""
+    hours = np.arange(24 * pool.days)
+    weekend = (pool.start.weekday() + hours // 24) % 7 >= 5
+    traffic = (1 + 0.7 * np.cos((hours - _BUSIEST_HOUR) * np.pi / 12)) * (1 + 0.3 * weekend)
+    dealt = np.append(0, np.cumsum(traffic)) / traffic.sum()
+    moments = opening_time(pool) + 3600 * np.interp(shares, dealt, np.arange(len(dealt)))
+    return np.asarray(moments)
+
+
+def plan_hands(
+    pool: Pool, seats: int, hands: int, stretch: tuple[float, float], rng: np.random.Generator
+) -> Timetable:
+    """The timetable of a stretch of the room's life, given as shares of all its hands."""
+    rounds = crowd_size(pool, seats) / seats
+    lives = np.ceil(rng.gamma(3, _TABLE_LIFE * rounds / 3, hands)).astype(np.int64)
+    ends = np.cumsum(lives)
+    tables = np.searchsorted(ends, np.arange(hands), "right")
+    pace = (_FAST_PACE if pool.fast_fold else _RING_PACE) / rounds
+    elapsed = np.cumsum(rng.gamma(5, pace / 5, hands))
+    elapsed -= elapsed[(ends - lives)[tables]]
+    openings = _moments(pool, rng.uniform(*stretch, tables[-1] + 1))
+
+    # Stretches are played apart, so a table that outlives this one is cut in two, and its second
+    # part opens at the start. Traffic then has no dip where stretches meet.
+    begin, end = np.floor(_moments(pool, np.array(stretch)))
+    laps, seconds = np.divmod(openings[tables] + elapsed - begin, max(end - begin, 1))
+    parts = np.cumsum(np.append(False, (np.diff(tables) > 0) | (np.diff(laps) != 0)))
+    order = np.argsort(seconds, kind="stable")
+    return Timetable((begin + seconds[order]).astype(np.int64), parts[order].astype(np.int32))

@@ -1,0 +1,102 @@
+"""How near the style agent comes to its targets, and the fit behind its AGR.
+
+python studies/style_calibration.py          the table in docs/card-room.md
+python studies/style_calibration.py --fit    new BOLDNESS_WEIGHTS, after its play has changed
+"""
+
+import sys
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena_agents._registry import blueprint
+from arena_agents._style_postflop import boldness_terms, frequencies
+from arena_envs.contract import Blueprint, CompiledAgent
+from arena_envs.engine.codes import BET, CALL, PREFLOP, RAISE
+from arena_envs.engine.dealer import start_hand
+from arena_envs.engine.loop import advance
+from arena_envs.engine.state import Game
+from arena_envs.kernels import kernel
+from arena_envs.table_config import TableConfig
+
+PRESETS = ["rock", "shark", "fish", "gambler"]
+MIXTURES = ["aggressive", "optimistic", "conservative"]
+TABLES = {
+    "the four presets and `style`": [*PRESETS, "style"],
+    "presets and mixture agents": ["rock", "aggressive", "fish", "conservative", "shark"],
+    "mixture agents": [*MIXTURES, "aggressive", "conservative"],
+    "five rocks": ["rock"] * 5,
+    "five gamblers": ["gambler"] * 5,
+    "nine seats of presets": PRESETS * 2,
+    "heads-up with `style`": ["style"],
+}
+
+
+@kernel
+def _count(game: Game, seed: int, hands: int) -> tuple[int, int, int, int]:
+    entered = raised = bets = calls = 0
+    for hand in range(hands):
+        start_hand(game, seed, 0, hand)
+        advance(game)
+        most = 0
+        for i in range(game.table.history_size):
+            entry = game.table.history[i]
+            if entry.seat == 0 and CALL <= entry.kind <= RAISE:
+                if entry.street == PREFLOP:
+                    most = max(most, entry.kind)
+                else:
+                    bets += entry.kind >= BET
+                    calls += entry.kind == CALL
+        entered += most > 0
+        raised += most == RAISE
+    return entered, raised, bets, calls
+
+
+def realised(agent: CompiledAgent, rivals: list[str], seed: int, hands: int) -> NDArray[np.float64]:
+    """The agent's VPIP, PFR and AGR."""
+    game = TableConfig(seats=len(rivals) + 1, blinds=(5, 10), stack=1000).new_game()
+    seated = [agent, *(compiled(blueprint(kind, {})) for kind in rivals)]
+    for seat, each in enumerate(seated):
+        game["agents"][seat] = each.seated
+    entered, raised, bets, calls = _count(game, seed, hands)
+    return np.array([entered / hands, raised / hands, bets / max(calls, 1)])
+
+
+def compiled(plan: Blueprint) -> CompiledAgent:
+    agent = plan.fresh()
+    assert isinstance(agent, CompiledAgent)
+    return agent
+
+
+def fit() -> None:
+    rng = np.random.default_rng(0)
+    terms, boldnesses = [], []
+    for seed in range(240):
+        vpip, boldness = rng.uniform(0.3, 0.9) ** 2, rng.normal(0, 2.3)
+        pfr = vpip * rng.uniform(0.05, 0.95)
+        agent = compiled(blueprint("style", {"vpip": vpip, "pfr": pfr}))
+        for name, value in frequencies(boldness).items():
+            agent.params[name] = value
+        tables = (rng.permutation(rivals).tolist() for rivals in list(TABLES.values())[:3])
+        logs = [np.log(realised(agent, rivals, seed, 12_000)[2]) for rivals in tables]
+        agr = np.exp(np.average(logs, weights=[2, 1, 1]))
+        terms.append(boldness_terms(vpip, pfr, agr))
+        boldnesses.append(boldness)
+    print(np.linalg.lstsq(np.array(terms), np.array(boldnesses))[0].round(3).tolist())
+
+
+def report() -> None:
+    targets = [(0.14, 0.07, 1.0), (0.2, 0.16, 3.0), (0.45, 0.09, 0.9), (0.4, 0.28, 3.2)]
+    targets += [(0.1, 0.08, 5.0), (0.25, 0.17, 2.0), (0.3, 0.05, 0.5), (0.7, 0.3, 1.5)]
+    print("| Opponents | VPIP | PFR | AGR |\n|---|---|---|---|")
+    for name, rivals in TABLES.items():
+        plans = (blueprint("style", {"vpip": v, "pfr": p, "agr": a}) for v, p, a in targets)
+        found = np.array([realised(compiled(plan), rivals, 1000, 50_000) for plan in plans])
+        vpip, pfr, _ = (found - targets).T
+        agr = (found / targets - 1)[:, 2]
+        gaps = " | ".join(f"{gap.min():+.3f} to {gap.max():+.3f}" for gap in (vpip, pfr))
+        print(f"| {name} | {gaps} | {agr.min():+.0%} to {agr.max():+.0%} |")
+
+
+if __name__ == "__main__":
+    fit() if "--fit" in sys.argv else report()
