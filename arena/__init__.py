@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from arena.log.filters import Filters
+    from arena.tournament.runner import run
     from arena_envs.errors import InputError
 
 __version__ = "0.1.0"
 
-__all__ = ["Filters", "InputError"]
+__all__ = ["Filters", "InputError", "run"]
 
 _HOMES = {
     "Filters": "arena.log.filters",
     "InputError": "arena_envs.errors",
+    "run": "arena.tournament.runner",
 }
 
 

@@ -53,7 +53,7 @@ def _write_lines(
 ) -> None:
     start, wait = time.monotonic(), 3 * _QUIET_SECONDS
     while not finished.wait(wait):
-        share = f"{done[0] / total:.0%}" if total else f"{done[0]:,.0f}"
+        share = f"{done[0] / total:.0%}" if total else f"{done[0]:,.0f}" if done[0] else "busy"
         print(
             f"{task}: {share} after {time.monotonic() - start:.0f} s", file=sys.stderr, flush=True
         )

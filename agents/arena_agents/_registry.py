@@ -25,6 +25,23 @@ def built_in_module(kind: str) -> ModuleType:
     return importlib.import_module(f"{__package__}.{kind.replace('-', '_')}")
 
 
+def describe(kind: str) -> dict[str, Any]:
+    """A built-in type's summary and parameters."""
+    module = built_in_module(kind)
+    schema = module.Parameters.model_json_schema()
+    parameters = [
+        {
+            "name": name,
+            "required": "default" not in field,
+            "default": field.get("default"),
+            "meaning": field.get("description", ""),
+        }
+        for name, field in schema["properties"].items()
+    ]
+    summary = (module.__doc__ or "").partition("\n")[0]
+    return {"type": kind, "summary": summary, "parameters": parameters}
+
+
 def blueprint(kind: str, settings: Mapping[str, Any], folder: Path = Path()) -> Blueprint:
     """The blueprint for a built-in type or `module:name`. Files are sought in `folder` first."""
     if ":" in kind:

@@ -1,11 +1,12 @@
 """The entry point: it finds the commands, and turns mistakes into one line and a status."""
 
 import errno
+import functools
 import importlib
 import pkgutil
 import sys
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
 
 import typer
 
@@ -14,7 +15,7 @@ from arena.cli import commands
 from arena.cli.output import warn
 from arena_envs.errors import InputError
 
-MISTAKE, FAILURE = 2, 1
+FAILURE, MISTAKE, INTERRUPTED = 1, 2, 130
 
 
 def _show_version(wanted: bool) -> None:
@@ -49,22 +50,37 @@ def _build_app(wanted: str | None) -> typer.Typer:
     # A module's name may end in an underscore, since `import` is a keyword.
     modules = {each.name.rstrip("_"): each.name for each in pkgutil.iter_modules(commands.__path__)}
     for name in [wanted] if wanted in modules else modules:
-        app.command(name)(importlib.import_module(f"{commands.__name__}.{modules[name]}").command)
+        module = importlib.import_module(f"{commands.__name__}.{modules[name]}")
+        app.command(name)(_reporting(module.command))
     return app
+
+
+def _reporting(command: Callable[..., None]) -> Callable[..., None]:
+    """Wrap a command so that what stops it comes out as one line and a status."""
+
+    @functools.wraps(command)
+    def reporting(**values: Any) -> None:
+        try:
+            command(**values)
+        except InputError as mistake:
+            _stop(mistake, str(mistake), MISTAKE)
+        except KeyboardInterrupt as interrupt:
+            _stop(interrupt, "interrupted", INTERRUPTED)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            full = error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+            _stop(error, f"{place}{error.strerror or error}", FAILURE if full else MISTAKE)
+
+    return reporting
+
+
+def _stop(error: BaseException, message: str, status: int) -> None:
+    warn(". ".join([f"arena: {message}", *getattr(error, "__notes__", [])]))
+    raise typer.Exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    try:
-        _build_app(words[0] if words else None)(words, prog_name="arena")
-    except InputError as mistake:
-        warn(f"arena: {mistake}")
-        sys.exit(MISTAKE)
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        warn(
-            " ".join(
-                [f"arena: {place}{error.strerror or error}.", *getattr(error, "__notes__", [])]
-            )
-        )
-        sys.exit(FAILURE if error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT) else MISTAKE)
+    _build_app(words[0] if words else None)(words, prog_name="arena")

@@ -1,12 +1,12 @@
 """Printing results. Users' text is never read as markup or as a terminal's control codes."""
 
-import json
 import math
-import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
+
+from arena.json_text import json_text
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NUMBER_LIKE = re.compile(r"[-+−±\[(]?[\d$€£.].*|-?")
@@ -25,20 +25,7 @@ def warn(text: object) -> None:
 
 
 def print_json(document: Any) -> None:
-    """One JSON document. NumPy values become plain ones, and NaN and infinity null."""
-    print(json.dumps(_plain(document), indent=1))
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if hasattr(value, "tolist"):
-        return _plain(value.tolist())
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
+    print(json_text(document, indent=1))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:

@@ -3,8 +3,11 @@
 import json
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import BinaryIO
 
 from arena.log.roster import PlayerKey
 from arena.log.schema import FORMAT_VERSION
@@ -70,11 +73,18 @@ class Manifest:
 def write_whole(path: Path, text: str) -> None:
     """Replace a file in one step, so that a crash leaves either the old text or the new."""
     draft = path.with_name(f".{path.name}.draft")
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(text)
+    with synced(draft) as file:
+        file.write(text.encode())
+    draft.replace(path)
+
+
+@contextmanager
+def synced(path: Path) -> Iterator[BinaryIO]:
+    """A new file whose bytes are on the disk by the end of the block."""
+    with path.open("wb") as file:
+        yield file
         file.flush()
         os.fsync(file.fileno())
-    draft.replace(path)
 
 
 def checksum(path: Path) -> int:

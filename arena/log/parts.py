@@ -1,6 +1,5 @@
 """Writing one Parquet file of a log. Any worker can do this; only a LogWriter can add it."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from arena.log.batch import Batch
-from arena.log.manifest import Part, checksum
+from arena.log.manifest import Part, checksum, synced
 from arena.log.roster import PlayerKey
 from arena.log.schema import NO_TIME, SCHEMA
 
@@ -43,26 +43,23 @@ def write_part(path: Path, batches: Iterable[Batch], hands_before: int) -> Draft
     """Write batches that are in time order. Hands with no id are numbered on from the others."""
     hands, first_time, last_time = 0, NO_TIME, NO_TIME
     players: dict[PlayerKey, None] = {}
-    with path.open("wb") as file:
-        with pq.ParquetWriter(
-            file,
-            SCHEMA,
-            compression="zstd",
-            compression_level=1,
-            use_dictionary=_DICTIONARIES,
-            column_encoding=_COUNTERS,
-            write_statistics=["time"],
-            write_batch_size=1 << 14,
-            store_schema=False,
-        ) as writer:
-            for batch in filter(len, batches):
-                writer.write_table(_with_ids(batch.table, hands_before + hands), ROW_GROUP_HANDS)
-                first_time = first_time if hands else int(batch["time"][0])
-                last_time = int(batch["time"][-1])
-                players |= dict.fromkeys(batch.roster.keys)
-                hands += len(batch)
-        file.flush()
-        os.fsync(file.fileno())
+    with synced(path) as file, pq.ParquetWriter(
+        file,
+        SCHEMA,
+        compression="zstd",
+        compression_level=1,
+        use_dictionary=_DICTIONARIES,
+        column_encoding=_COUNTERS,
+        write_statistics=["time"],
+        write_batch_size=1 << 14,
+        store_schema=False,
+    ) as writer:
+        for batch in filter(len, batches):
+            writer.write_table(_with_ids(batch.table, hands_before + hands), ROW_GROUP_HANDS)
+            first_time = first_time if hands else int(batch["time"][0])
+            last_time = int(batch["time"][-1])
+            players |= dict.fromkeys(batch.roster.keys)
+            hands += len(batch)
     part = Part("", hands, path.stat().st_size, checksum(path), first_time, last_time)
     return Draft(path, part, list(players))
 
@@ -74,7 +71,7 @@ def _with_ids(table: pa.Table, hands_before: int) -> pa.Table:
     return table.set_column(SCHEMA.get_field_index("hand_id"), SCHEMA.field("hand_id"), ids)
 
 
-def times_of(table: pa.Table) -> "np.typing.NDArray[np.int64]":
+def times_of(table: pa.Table) -> NDArray[np.int64]:
     return np.asarray(table["time"].cast(pa.int64()).fill_null(NO_TIME))
 
 

@@ -75,6 +75,11 @@ class Log:
         for batch in self.batches():
             yield from hands_of(batch)
 
+    def verify(self) -> None:
+        """Check every part now, not when it is first read."""
+        for part in self.manifest.parts:
+            self._open(part).close()
+
     def _open(self, part: Part) -> pq.ParquetFile:
         path = self.folder / HANDS / part.file
         if part.file not in self._checked and checksum(path) != part.crc32:

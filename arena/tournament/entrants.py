@@ -42,7 +42,9 @@ def enter_agents(agents: Mapping[str, Mapping[str, Any]], folder: Path) -> dict[
             for name, values in _variants(family, settings, MAX_ENTRANTS - len(entrants)):
                 if name in entrants:
                     raise SettingError((), f"there are two agents named {name}")
-                entrants[name] = Entrant(name, family, kind, values, blueprint(kind, values, folder))
+                entrants[name] = Entrant(
+                    name, family, kind, values, blueprint(kind, values, folder)
+                )
         except SettingError as error:
             place = () if error.place == ("type",) and kind == family else error.place
             raise SettingError(("agents", family, *place), error.cause) from error.__cause__
@@ -100,7 +102,9 @@ def _from_file(path: Path, name: str) -> Blueprint:
         chosen = {family: agents[family]} if family in agents else {}
         entrants = enter_agents(chosen, path.parent)
         if name not in entrants:
-            raise SettingError(("agents",), f"no agent {name!r}; {suggest(name, entrants or agents)}")
+            raise SettingError(
+                ("agents",), f"no agent {name!r}; {suggest(name, entrants or agents)}"
+            )
         return entrants[name].blueprint
 
     return read_yaml(path, enter)

@@ -68,7 +68,9 @@ class PoolMatchups(Settings):
 class Experiment(Lineup):
     hands: int = Field(10_000, ge=1, le=MAX_HANDS)
     repeats: int | None = Field(None, ge=1, le=MAX_SESSIONS)
-    matchups: Literal["round-robin", "all-profiles"] | list[list[str]] | PoolMatchups = "round-robin"
+    matchups: Literal["round-robin", "all-profiles"] | list[list[str]] | PoolMatchups = (
+        "round-robin"
+    )
     duplicate: bool = False
     variance_reduction: Literal["none", "chance", "aivat"] = "none"
 

@@ -120,7 +120,11 @@ def play_deals(
             session.paused = False
             play_action(game, session.answer)
         else:
-            if session.logged and not session.rotation and not has_room(recording, session.rotations):
+            if (
+                session.logged
+                and not session.rotation
+                and not has_room(recording, session.rotations)
+            ):
                 return RECORDING_FULL
             if session.rotations > 1 or session.deal >= session.seating_until:
                 _seat_agents(game, session)

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.intervals import t_quantile
-from arena.tournament.scoreboard import Row, Tally
+from arena.tournament.standings import Row
+from arena.tournament.tally import Tally
 
 FAMILY_ERROR = 0.05
 
@@ -35,7 +36,9 @@ def cross_table(tallies: Sequence[Tally], order: Sequence[str]) -> list[Row]:
     place = {agent: i for i, agent in enumerate(order)}
     meetings: dict[tuple[str, str], list[tuple[Tally, NDArray[np.float64]]]] = {}
     for tally in _contested(tallies):
-        for agent, other in combinations(sorted(set(tally.matchup.names), key=place.__getitem__), 2):
+        for agent, other in combinations(
+            sorted(set(tally.matchup.names), key=place.__getitem__), 2
+        ):
             gap = (tally.weights(agent) - tally.weights(other)) / 2
             meetings.setdefault((agent, other), []).append((tally, gap))
     pairs = sorted(meetings, key=lambda pair: (place[pair[0]], place[pair[1]]))

@@ -61,7 +61,9 @@ class Schedule:
         self.session_hands = experiment.hands * self.rotations
         sessions = self.repeats * len(self.matchups)
         if sessions > MAX_SESSIONS:
-            raise SettingError(("repeats",), f"{sessions:,} sessions; the limit is {MAX_SESSIONS:,}")
+            raise SettingError(
+                ("repeats",), f"{sessions:,} sessions; the limit is {MAX_SESSIONS:,}"
+            )
         if (hands := sessions * self.session_hands) > MAX_HANDS:
             raise SettingError(("hands",), f"{hands:,} hands in all; the limit is {MAX_HANDS:,}")
 

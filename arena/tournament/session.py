@@ -2,7 +2,7 @@
 
 import time
 import traceback
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from arena.log.batch import Batch
 from arena.log.parts import ROW_GROUP_HANDS
 from arena.log.played import batch_of_played
+from arena.tournament.contest import Tick
 from arena.tournament.play_deals import HAND_ENDED, RECORDING_FULL, SCORE, SESSION, play_deals
 from arena.tournament.schedule import Schedule, Stretch
 from arena_envs import contract
 from arena_envs.action import Action
-from arena_envs.contract import Agent, CompiledAgent
+from arena_envs.contract import Agent, CompiledAgent, CompiledBlueprint
 from arena_envs.engine.calls import record_address
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.loop import FINISHED, PAUSED
@@ -24,8 +25,6 @@ from arena_envs.engine.record import clear_recording, new_recording
 from arena_envs.engine.state import Record, new_record
 from arena_envs.errors import InputError
 from arena_envs.view import HandResult, View, checked_action
-
-Tick = Callable[[int], None]  # told of hands played; it raises to stop the work
 
 _SECONDS_BETWEEN_TICKS = 0.05
 _OWN_FOLDERS = (Path(__file__).parents[1], Path(contract.__file__).parent)
@@ -55,6 +54,14 @@ class Croupier:
         if self.recording.used[0]["hands"]:
             yield self._take_batch()
         return scores
+
+    def warm_up(self) -> None:
+        """Compile all that a session will call."""
+        for matchup in self.schedule.matchups:
+            for entrant in matchup.entrants:
+                if isinstance(entrant.blueprint, CompiledBlueprint):
+                    entrant.blueprint.addresses()
+        _Sitting(self, Stretch(0, 0, 0), new_record(SCORE)).play()
 
     def _play_stretch(self, stretch: Stretch, score: Record) -> Iterator[Batch]:
         sitting = _Sitting(self, stretch, score)
@@ -104,8 +111,8 @@ class _Sitting:
         state["logged"], state["reports_hands"] = croupier.logged, matchup.in_python
         state["log_ids"][: config.seats] = [croupier.log_ids[name] for name in matchup.players]
         if schedule.shuffles_seats:
-            # Each sample then has a seating of its own, and the interval allows for that luck too.
-            state["shuffle_every"] = experiment.hands if matchup.learning else 1
+            # Samples then differ in their seating, so the interval allows for that luck too.
+            state["shuffle_every"] = experiment.hands if matchup.learning else config.seats
         self.agents = [
             [self._fresh_agent(rotation, player) for player in range(config.seats)]
             for rotation in range(schedule.rotations)

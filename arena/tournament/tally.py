@@ -1,4 +1,4 @@
-"""Adding up scores into winrates, curves and a ranking, in memory that hands do not grow."""
+"""Adding up a matchup's scores into winrates and curves, in memory that hands do not grow."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from arena.intervals import SUMS, Winrate, t_quantile, winrate_of
 from arena.tournament.play_deals import CORRECTED, CURVE_POINTS, RAW
 from arena.tournament.schedule import Matchup, Schedule
-
-Row = dict[str, Any]
+from arena.tournament.standings import Row
 
 # With fewer, a hand's rare large pots make the usual interval much too short.
 LEAST_DEALS = 30

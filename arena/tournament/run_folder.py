@@ -1,0 +1,121 @@
+"""The folder of a run: its log, what it was run from, and what resuming needs."""
+
+import hashlib
+import json
+import shutil
+import sys
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.log.manifest import MANIFEST, Manifest, synced, write_whole
+from arena.log.reader import open_log
+from arena.log.writer import LogWriter, holds_files
+from arena.tournament.contest import Done
+from arena.tournament.entrants import Entrant
+from arena.tournament.standings import RESULTS_FILE, Standings
+from arena_envs.contract import CompiledBlueprint
+from arena_envs.errors import InputError
+
+RUN_FILE = "run.json"
+EXPERIMENT_FILE = "experiment.yaml"
+
+
+def fingerprint(entrant: Entrant) -> str:
+    """A hash of what an agent is beyond its settings: the user's code, and loaded tables."""
+    digest = hashlib.sha256()
+    if isinstance(blueprint := entrant.blueprint, CompiledBlueprint):
+        for record in (blueprint.params, blueprint.memory):
+            for name in record.dtype.names if record is not None else ():
+                digest.update(np.asarray(record[name]).tobytes())
+    for value in (entrant.kind, *entrant.settings.values()):
+        module, colon, _ = str(value).partition(":")
+        file = getattr(sys.modules.get(module.removesuffix(".py")), "__file__", None)
+        if colon and file and Path(file).is_file():
+            digest.update(Path(file).read_bytes())
+    return digest.hexdigest()
+
+
+def refuse_used(folder: Path, resume: bool) -> None:
+    if not holds_files(folder) or (resume and (folder / RUN_FILE).is_file()):
+        return
+    if resume and (folder / MANIFEST).is_file() and not Manifest.read(folder).parts:
+        return  # it was stopped before its first hand
+    advice = "choose another --out" + ", or add --resume" * (folder / RUN_FILE).is_file()
+    raise InputError(f"{folder}: this folder is not empty, and is never overwritten; {advice}")
+
+
+class RunFolder:
+    """Holds the log's lock. `identity` is all that must not change for a run to be resumed."""
+
+    def __init__(
+        self, folder: Path, identity: dict[str, Any], files: Mapping[str, str], resume: bool
+    ) -> None:
+        self.folder, self._checkpoints = folder, folder / "checkpoints"
+        self.writer = LogWriter(folder)
+        try:
+            if (folder / RUN_FILE).exists():
+                refuse_used(folder, resume)
+                self._refuse_changed(json.loads(json.dumps(identity)))
+                open_log(folder).verify()
+            else:
+                for name, text in files.items():
+                    write_whole(folder / name, text)
+                write_whole(folder / RUN_FILE, json.dumps(identity, indent=1))
+        except BaseException:
+            self.writer.close()
+            raise
+
+    def _refuse_changed(self, identity: dict[str, Any]) -> None:
+        try:
+            before = json.loads((self.folder / RUN_FILE).read_bytes())
+        except ValueError as error:
+            raise InputError(f"{self.folder / RUN_FILE}: damaged ({error})") from None
+        if change := _first_change(before, identity, ()):
+            raise InputError(f"{self.folder}: cannot resume a changed experiment: {change}")
+
+    def finished(self) -> Standings | None:
+        return Standings.read(self.folder) if (self.folder / RESULTS_FILE).exists() else None
+
+    def earlier_scores(self, unit: int) -> NDArray[Any] | None:
+        """The scores of a unit that an earlier run has put in the log."""
+        if unit >= len(self.writer.manifest.parts):
+            return None
+        try:
+            with np.load(self._checkpoint(unit)) as stored:
+                scores: NDArray[Any] = stored["scores"]
+        except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+            raise InputError(f"{self._checkpoint(unit)}: missing or damaged") from None
+        return scores
+
+    def keep(self, unit: int, done: Done) -> None:
+        if done.draft is not None:
+            self._checkpoints.mkdir(exist_ok=True)
+            with synced(self._checkpoint(unit)) as file:
+                np.savez(file, scores=done.scores)
+            self.writer.add_draft(done.draft)
+            self.writer.commit()
+
+    def finish(self, standings: Standings) -> None:
+        standings.write(self.folder)
+        shutil.rmtree(self._checkpoints, ignore_errors=True)
+
+    def _checkpoint(self, unit: int) -> Path:
+        return self._checkpoints / f"{unit:06}.npz"
+
+
+def _first_change(before: Any, now: Any, place: tuple[str, ...]) -> str | None:
+    if isinstance(before, dict) and isinstance(now, dict) and list(before) == list(now):
+        changes = (_first_change(before[key], now[key], (*place, key)) for key in now)
+        return next(filter(None, changes), None)
+    if json.dumps(before) == json.dumps(now):
+        return None
+    if place[:1] == ("fingerprints",):
+        return f"the code or the file behind {'.'.join(place[1:])!r} is different"
+    return (
+        f"{'.'.join(place).removeprefix('experiment.')} was {before!r:.80} and is now {now!r:.80}"
+    )

@@ -1,0 +1,126 @@
+"""A tournament as a contest: rounds of sessions, until the schedule or the precision is reached."""
+
+import math
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.log.batch import Batch
+from arena.tournament.contest import Round, Tick, Unit
+from arena.tournament.ranking import cross_table, ranking
+from arena.tournament.schedule import LEARNER_REPEATS, Schedule, Stretch
+from arena.tournament.session import Croupier
+from arena.tournament.standings import Row, Standings
+from arena.tournament.tally import LEAST_DEALS, Tally
+
+MAX_CURVES = 120
+
+# An early look could stop on a spread that is too small by chance.
+_FIRST_LOOK_DEALS = 2000
+_GROWTH_BETWEEN_LOOKS = 1.25
+
+
+@dataclass(frozen=True)
+class Precision:
+    """Play each matchup until its intervals reach no further than `width`, or to `max_hands`."""
+
+    width: float
+    max_hands: int
+
+
+@dataclass(frozen=True)
+class TournamentPlan:
+    schedule: Schedule
+
+    @property
+    def in_python(self) -> bool:
+        return any(matchup.in_python for matchup in self.schedule.matchups)
+
+    def warm_up(self) -> None:
+        Croupier(self.schedule, logged=False, tick=lambda hands: None).warm_up()
+
+    def play(
+        self, orders: list[Stretch], logged: bool, tick: Tick
+    ) -> Generator[Batch, None, NDArray[Any]]:
+        return Croupier(self.schedule, logged, tick).play(orders)
+
+
+class Tournament:
+    def __init__(self, schedule: Schedule, precision: Precision | None) -> None:
+        self.schedule, self.precision = schedule, precision
+        self.plan = TournamentPlan(schedule)
+        self.tallies = [Tally(schedule, matchup) for matchup in schedule.matchups]
+
+    def files(self) -> dict[str, str]:
+        return {}
+
+    def rounds(self) -> Iterator[Round]:
+        schedule = self.schedule
+        while sessions := schedule.sessions([self._next_repeats(each) for each in self.tallies]):
+            yield Round(
+                len(sessions) * schedule.session_hands, map(self._unit, schedule.units(sessions))
+            )
+
+    def _unit(self, stretches: list[Stretch]) -> Unit:
+        deals = sum(stretch.stop - stretch.start for stretch in stretches)
+        return Unit(deals * self.schedule.rotations, stretches)
+
+    def _next_repeats(self, tally: Tally) -> range:
+        schedule, played = self.schedule, len(tally.sessions)
+        if self.precision is None:
+            return range(played, schedule.repeats)
+        if played == 0:
+            enough_deals = math.ceil(_FIRST_LOOK_DEALS / schedule.experiment.hands)
+            least = LEARNER_REPEATS if tally.matchup.learning else enough_deals
+            wanted = max(least, schedule.experiment.repeats or 1)
+        else:
+            wanted = (
+                played if self._is_precise(tally) else math.ceil(played * _GROWTH_BETWEEN_LOOKS)
+            )
+        return range(
+            played, min(wanted, max(1, self.precision.max_hands // schedule.session_hands))
+        )
+
+    def _is_precise(self, tally: Tally) -> bool:
+        assert self.precision is not None
+        rates = map(tally.winrate, np.eye(tally.seats))
+        return all(rate.high - rate.bb_per_100 <= self.precision.width for rate in rates)
+
+    def add(self, scores: NDArray[Any]) -> None:
+        for score in scores:
+            self.tallies[score["session"] % len(self.tallies)].add(score)
+
+    def standings(self) -> Standings:
+        rows: dict[str, list[Row]] = {"results": [], "sessions": [], "curves": []}
+        for number, tally in enumerate(self.tallies):
+            matchup = {"matchup": tally.matchup.names}
+            rows["results"] += [matchup | row for row in tally.results()]
+            rows["sessions"] += [matchup | row for row in tally.session_results()]
+            if number < MAX_CURVES:
+                rows["curves"] += [matchup | row for row in tally.curves()]
+        rows["ranking"] = ranking(self.tallies)
+        rows["cross_table"] = cross_table(self.tallies, [row["agent"] for row in rows["ranking"]])
+        experiment = self.schedule.experiment
+        reduces_luck = experiment.duplicate or experiment.variance_reduction != "none"
+        return Standings(rows, list(self._notes()), reduces_luck)
+
+    def _notes(self) -> Iterator[str]:
+        bare = [tally for tally in self.tallies if not tally.has_interval]
+        if any(tally.matchup.learning for tally in bare):
+            yield (
+                "No interval where an agent has memory, or stacks carry over: the whole session is "
+                "then one sample, and there was a single session. Set `repeats` to 30 or so."
+            )
+        if any(not tally.matchup.learning for tally in bare):
+            yield f"No interval from fewer than {LEAST_DEALS} deals: it would not be honest."
+        if self.precision and (short := sum(not self._is_precise(each) for each in self.tallies)):
+            yield (
+                f"{short} of {len(self.tallies)} matchups reached the cap of "
+                f"{self.precision.max_hands:,} hands before ±{self.precision.width:g} bb/100. "
+                "--max-hands raises it."
+            )
+        if len(self.tallies) > MAX_CURVES:
+            yield f"Bankroll curves are kept for the first {MAX_CURVES} matchups."
