@@ -1,0 +1,1 @@
+"""Evolutionary analysis: label the players, tabulate their payoffs, follow the population."""

@@ -1,0 +1,144 @@
+"""An analysis in plain sentences."""
+
+import numpy as np
+
+from arena.evolution.game import Floats
+from arena.evolution.options import Options
+from arena.evolution.portrait import Portrait, RestPoint
+from arena.evolution.rest_points import MAX_FACES
+from arena.evolution.survey import Survey
+from arena.evolution.table import MISSING, THIN, PayoffTable
+
+_LEFT_OUT = {
+    "table_size": "at other table sizes",
+    "anonymous": "with an anonymous player",
+    "few_hands": "with a player of fewer than {window} hands",
+    "first_window": "with a player who has no previous window",
+    "other_strategy": "with a strategy that was not chosen",
+    "no_rule": "with a player whom no rule fits",
+}
+
+
+def dynamic_name(portrait: Portrait) -> str:
+    tau = portrait.games.tau
+    return f"selection and mutation (τ = {tau:g})" if tau else "selection"
+
+
+def long_run(portrait: Portrait) -> list[str]:
+    opening = f"Under {dynamic_name(portrait)},"
+    sentences = []
+    for point in portrait.attractors:
+        where = "every mix ends" if point.basin == 1 else f"{point.basin:.0%} of mixes end"
+        sentence = f"{opening} {where} at {_mix(portrait, point)}."
+        if point.exists is not None:
+            sentence += f" This attractor appears in {point.exists:.0%} of bootstrap draws."
+        sentences.append(sentence)
+    if portrait.unsettled >= 0.005:
+        sentences.append(f"{opening} {portrait.unsettled:.0%} of mixes never settle.")
+    if portrait.stalled >= 0.005:
+        sentences.append(
+            f"{opening} {portrait.stalled:.0%} of mixes come to rest at neutral points, which "
+            "nothing pulls them back to."
+        )
+    return sentences
+
+
+def percent(share: float, ci95: Floats | None) -> str:
+    """With its interval in brackets, unless that rounds to a point."""
+    low, high = ("", "") if ci95 is None else (f"{100 * end:.0f}" for end in ci95)
+    return f"{share:.0%}" + (f" ({low}–{high})" if low != high else "")
+
+
+def _mix(portrait: Portrait, point: RestPoint) -> str:
+    return _listed(
+        [
+            f"{percent(point.x[i], None if point.x_ci95 is None else point.x_ci95[i])} "
+            f"{portrait.strategies[i]}"
+            for i in np.lexsort((-point.x, portrait.games.population))
+            if point.x[i] >= 0.005
+        ]
+    )
+
+
+def _listed(parts: list[str]) -> str:
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
+
+
+def too_little_data(lacking: list[str], survey: Survey | None, options: Options) -> str:
+    remedies = []
+    if survey and (survey.left_out["few_hands"] or survey.left_out["anonymous"]) and survey.window:
+        remedies.append("--unknown shrink, which labels players with few hands")
+    if survey and survey.left_out["table_size"] and options.populations == 1:
+        remedies.append("--seats all, which combines table sizes")
+    remedies.append("--strategies A,B to leave out a rare strategy")
+    remedies.append("more hands" if survey else "more rows")
+    return (
+        f"Too little data: {'; '.join(lacking)}. Try {'; '.join(remedies[:-1])}; or {remedies[-1]}."
+    )
+
+
+def notes(table: PayoffTable, survey: Survey | None, options: Options) -> list[str]:
+    said = []
+    sizes = _listed([str(size) for size in np.unique(table.seats)])
+    if survey is None:
+        said.append("A table has no hands to resample, so its rest points have no intervals.")
+    else:
+        total, left_out = sum(survey.hands_by_size.values()), sum(survey.left_out.values())
+        labels = f"{options.labels} labels of {survey.window} hands" if survey.window else "labels"
+        said.append(
+            f"{total - left_out:,} of {total:,} hands used, at {sizes} seats, with {labels} from "
+            f"the {survey.scheme} scheme."
+        )
+        if reasons := [
+            f"{hands:,} {_LEFT_OUT[reason].format(window=survey.window)}"
+            for reason, hands in survey.left_out.items()
+            if hands
+        ]:
+            said.append(f"Left out: {_listed(reasons)}.")
+        if survey.left_out["table_size"]:
+            common = max(survey.hands_by_size, key=survey.hands_by_size.__getitem__)
+            said.append(f"The most common table has {common} seats; --seats chooses the size.")
+        if options.unknown == "shrink" and survey.window:
+            said.append(
+                f"{survey.shrunk_share:.0%} of the seats used were labelled from statistics shrunk "
+                "toward the field."
+            )
+        if survey.corrected:
+            said.append("Payoffs are corrected for luck; --payoffs raw uses the true chips.")
+    if len(np.unique(table.seats)) > 1:
+        weight = "equally" if table.hands is None else "by the seats dealt at each"
+        said.append(f"Fitness is averaged over tables of {sizes} players, weighted {weight}.")
+    if 2 ** len(table.strategies) > MAX_FACES:
+        said.append("With so many strategies, saddles that mix many of them may be missed.")
+    return said
+
+
+def warnings(
+    table: PayoffTable, survey: Survey | None, options: Options, answered: bool
+) -> list[str]:
+    said = []
+    thin, missing = (int((table.status == status).sum()) for status in (THIN, MISSING))
+    if answered and thin + missing:
+        said.append(
+            f"Of {len(table.status)} rows, {thin} are thin and {missing} missing. Their payoffs "
+            "come from a pairwise model fitted to all the rows."
+        )
+    if survey is None:
+        return said
+    if answered and options.bootstrap and table.draws is None:
+        said.append(
+            "There are no intervals: a row rests on a single session in which an agent learns, "
+            "and that is one sample. Play more repeats."
+        )
+    if gaps := [
+        f"{each.strategy} wins {each.same_window.bb_per_100:+.0f} bb/100 under same-window labels "
+        f"and {each.previous_window.bb_per_100:+.0f} under previous-window labels"
+        for each in survey.winrates
+        if each.disagree
+    ]:
+        advice = "; try --labels previous-window" if options.labels == "same-window" else ""
+        said.append(
+            f"The two kinds of label disagree: {'; '.join(gaps)}. Same-window labels mistake a run "
+            f"of good or bad cards for a style{advice}."
+        )
+    return said

@@ -1,0 +1,131 @@
+"""Fitness as a polynomial in the shares, and the replicator dynamics that it drives."""
+
+import functools
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena_envs.kernels import fast_math_kernel
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+EXTINCT = -60.0  # a log share that counts as none; products of smaller ones would be denormal
+
+
+@fast_math_kernel
+def _evaluate(
+    shares: Floats, game: Ints, factors: Ints, weights: Floats, fitness: Floats, slopes: Floats
+) -> None:
+    strategies = shares.shape[1]
+    terms, degree = factors.shape
+    x = np.ones(strategies + 1)  # the last one pads the terms of a lower degree
+    products = np.empty(terms)
+    for point in range(len(shares)):
+        own = game[point]
+        for i in range(strategies):
+            x[i] = shares[point, i]
+        for term in range(terms):
+            product = 1.0
+            for place in range(degree):
+                product *= x[np.uint64(factors[term, place])]
+            products[term] = product
+        for i in range(strategies):
+            total = 0.0
+            for term in range(terms):
+                total += weights[own, i, term] * products[term]
+            fitness[point, i] = total
+        if len(slopes) == 0:
+            continue
+        for term in range(terms):
+            for place in range(degree):
+                j = factors[term, place]
+                if j < strategies:
+                    rest = products[term] / x[j]
+                    for i in range(strategies):
+                        slopes[point, i, j] += weights[own, i, term] * rest
+
+
+@dataclass(frozen=True)
+class Games:
+    """Games of one shape, such as the draws of a bootstrap, to be solved side by side.
+
+    A state is a row of log shares, and `game` says which game each row belongs to. In logs no
+    step can leave the simplex, and a strategy can come back from any depth.
+    """
+
+    factors: Ints  # [term, place]: the strategies whose shares a term multiplies
+    weights: Floats  # [game, strategy, term]
+    population: Ints  # of each strategy
+    tau: float = 0.0  # 0 is selection alone
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def __getitem__(self, which: slice) -> "Games":
+        return replace(self, weights=self.weights[which])
+
+    @property
+    def strategies(self) -> int:
+        return len(self.population)
+
+    @functools.cached_property
+    def kin(self) -> Floats:
+        """1 where two strategies share a population, so `values @ kin` sums within each."""
+        return np.equal.outer(self.population, self.population).astype(float)
+
+    @functools.cached_property
+    def scale(self) -> Floats:
+        """Each game's typical difference in fitness, which tolerances are measured against."""
+        logs = np.tile(np.log(self.spread(16)), (len(self), 1))
+        growth = self.growth(logs, np.repeat(np.arange(len(self)), 16))
+        typical = np.sqrt((growth.reshape(len(self), -1) ** 2).mean(axis=1))
+        rounding = 1e-12 * np.abs(self.weights).max(axis=(1, 2))
+        return np.where(typical > rounding, typical, np.maximum(1.0, 1e12 * rounding))
+
+    def normalised(self, amounts: Floats) -> Floats:
+        return amounts / (amounts @ self.kin)
+
+    def shares(self, logs: Floats) -> Floats:
+        return self.normalised(np.exp(np.clip(logs, EXTINCT, 1.0)))
+
+    def spread(self, count: int, seed: int = 0) -> Floats:
+        """Mixes that cover the simplex evenly by volume: a Kronecker lattice, shifted at random."""
+        # A population of k strategies takes k - 1 cuts of the unit interval.
+        sizes = np.bincount(self.population)
+        cuts = self.strategies - len(sizes)
+        root = np.abs(np.roots([1, *[0] * (cuts - 1), -1, -1])).max()
+        steps = root ** -np.arange(1.0, cuts + 1)
+        if cuts == 1:
+            steps[0] = 1 / count
+        cube = (np.random.default_rng(seed).random(cuts) + np.outer(np.arange(count), steps)) % 1
+        parts = np.split(cube, np.cumsum(sizes - 1)[:-1], axis=1)
+        gaps = [np.diff(np.sort(part), prepend=0.0, append=1.0) for part in parts]
+        return np.maximum(np.hstack(gaps), 1e-9)
+
+    def fitness(self, shares: Floats, game: Ints) -> Floats:
+        return self._evaluated(shares, game, 0)[0]
+
+    def fitness_and_slopes(self, shares: Floats, game: Ints) -> tuple[Floats, Floats]:
+        """Also [point, i, j]: how i's fitness changes with j's share. No share may be exactly 0."""
+        return self._evaluated(shares, game, len(shares))
+
+    def _evaluated(self, shares: Floats, game: Ints, sloped: int) -> tuple[Floats, Floats]:
+        fitness = np.empty(shares.shape)
+        slopes = np.zeros((sloped, self.strategies, self.strategies))
+        _evaluate(np.ascontiguousarray(shares), game, self.factors, self.weights, fitness, slopes)
+        return fitness, slopes
+
+    def growth(self, logs: Floats, game: Ints) -> Floats:
+        """The rate of change of each log share.
+
+        These are equations 1 to 3 of Ponsen et al. when tau is 0, and otherwise 6 and 7 with the
+        learning rate set to tau, which changes the clock and not the paths.
+        """
+        shares = self.shares(logs)
+        appeal = self.fitness(shares, game)
+        if self.tau:
+            appeal -= self.tau * logs
+        return appeal - (shares * appeal) @ self.kin

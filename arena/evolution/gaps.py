@@ -1,0 +1,79 @@
+"""What is done about rows that are thin or missing, and when there are too many of them."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+
+from arena.evolution.game import Floats
+from arena.evolution.table import MEASURED, MISSING, THIN, PayoffTable
+
+MIN_MEASURED = 0.25  # of the rows in which strategies meet
+
+
+def _design(table: PayoffTable, zero_sum: bool) -> Floats:
+    """[cell, pair]: a payoff is the mean, over the opponents, of what one strategy wins from
+    another. The cells are those of `np.nonzero(table.profiles)`."""
+    row, own = np.nonzero(table.profiles)
+    cells, count = np.arange(len(row)), len(table.strategies)
+    opponents = table.profiles[row].astype(float)
+    opponents[cells, own] -= 1
+    design = np.zeros((len(row), count, count))
+    design[cells, own] = opponents / opponents.sum(axis=1, keepdims=True)
+    if zero_sum:
+        design = np.triu(design - design.transpose(0, 2, 1))
+    design = design.reshape(len(row), -1)
+    return design[:, design.any(axis=0)]
+
+
+def fill(table: PayoffTable, zero_sum: bool) -> PayoffTable:
+    """Give thin and missing rows the payoffs of a pairwise model fitted to all the rows.
+
+    They are NaN if the rows do not determine the model.
+    """
+    row, own = np.nonzero(table.profiles)
+    unknown = np.isin(table.status, (THIN, MISSING))[row]
+    if not unknown.any():
+        return table
+    design = _design(table, zero_sum)
+    hands = (table.status != MISSING) if table.hands is None else table.hands
+    weight = np.sqrt(table.profiles[row, own] * hands[row])[:, None]
+    versions = table.payoffs[None]
+    if table.draws is not None:
+        versions = np.concatenate([versions, table.draws])
+    seen = np.nan_to_num(versions[:, row, own].T)
+    pairs, _, rank, _ = np.linalg.lstsq(design * weight, seen * weight)
+    versions = versions.copy()
+    modelled = (design[unknown] @ pairs).T if rank == design.shape[1] else np.nan
+    versions[:, row[unknown], own[unknown]] = modelled
+    return replace(table, payoffs=versions[0], draws=None if table.draws is None else versions[1:])
+
+
+def shortfall(table: PayoffTable, min_hands: int) -> list[str]:
+    """What the table lacks before its dynamics mean anything; nothing if it is enough."""
+    names, present = table.strategies, table.profiles > 0
+    if table.hands is not None:
+        if not table.hands.any():
+            return ["no hand is left in which every player has a label"]
+        against = (table.hands * table.mixed) @ present
+        if scarce := np.flatnonzero(against < min_hands).tolist():
+            return [
+                f"{names[i]} meets other strategies in {against[i]:,} hands, and needs {min_hands}"
+                for i in scarce
+            ]
+    lacking = []
+    measured, weights = (table.status == MEASURED)[table.mixed], table.size_weights[table.mixed]
+    if np.average(measured, weights=weights) < MIN_MEASURED:
+        lacking.append(
+            f"only {measured.sum()} of the {len(measured)} rows in which strategies meet are "
+            "measured, and a quarter must be"
+        )
+    for i, j in itertools.combinations(range(len(names)), 2):
+        both = present[:, i] & present[:, j]
+        if table.hands is not None and both.any() and (met := table.hands[both].sum()) < min_hands:
+            lacking.append(f"{names[i]} meets {names[j]} in {met:,} hands, and needs {min_hands}")
+    if not lacking and np.isnan(table.payoffs).any():
+        absent = table.profiles[np.isnan(table.payoffs).any(axis=1)]
+        example = ", ".join(f"{n} {name}" for n, name in zip(absent[0], names, strict=True) if n)
+        lacking.append(f"the other rows cannot stand in for {len(absent)} rows, such as {example}")
+    return lacking if len(lacking) <= 5 else [*lacking[:4], f"{len(lacking) - 4} more pairs do too"]

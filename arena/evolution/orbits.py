@@ -1,0 +1,41 @@
+"""Following many populations at once, as one system for SciPy's solver."""
+
+from typing import Any
+
+import numpy as np
+
+from arena.evolution.game import Flags, Floats, Games, Ints
+
+
+def _solve(games: Games, logs: Floats, game: Ints, pace: Floats, times: Floats) -> Any:
+    from scipy.integrate import solve_ivp
+
+    def rates(_: float, flat: Floats) -> Floats:
+        return (games.growth(flat.reshape(logs.shape), game) * pace[:, None]).ravel()
+
+    # The solver bounds the root mean square error, in which one orbit of many could hide.
+    tolerance = 1e-4 / len(logs) ** 0.25
+    return solve_ivp(rates, (0, times[-1]), logs.ravel(), t_eval=times, atol=tolerance, rtol=1e-6)
+
+
+def advance(games: Games, logs: Floats, game: Ints, span: float) -> tuple[Floats, int]:
+    """The states after `span` units of each game's own time scale, and the evaluations it took.
+
+    A negative span runs time backwards.
+    """
+    solution = _solve(games, logs, game, np.sign(span) / games.scale[game], np.array([abs(span)]))
+    return solution.y.reshape(logs.shape), solution.nfev
+
+
+def trajectories(games: Games, starts: Floats, times: Floats, game: Ints | None = None) -> Floats:
+    """[start, time, strategy]: the shares at the given times, by default in the first game."""
+    game = np.zeros(len(starts), np.int64) if game is None else game
+    solution = _solve(games, np.log(starts), game, np.ones(len(starts)), times)
+    return games.shares(solution.y.reshape(*starts.shape, -1).transpose(0, 2, 1))
+
+
+def at_rest(games: Games, logs: Floats, game: Ints) -> Flags:
+    """Whether nothing moves, and no rare strategy is on its way back."""
+    growth = games.growth(logs, game) / games.scale[game, None]
+    still = (np.abs(games.shares(logs) * growth) < 1e-5) & (growth < 1e-4)
+    return np.asarray(still.all(axis=1))

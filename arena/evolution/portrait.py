@@ -1,0 +1,161 @@
+"""The long run of one dynamic: its rest points and basins, and how sure they are."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from arena.evolution import rest_points
+from arena.evolution.basins import STALLED, UNSETTLED, Outcome, settle
+from arena.evolution.game import Floats, Games, Ints
+from arena.evolution.rest_points import ATTRACTOR, KINDS, MAX_FACES, Points
+
+NEARBY = 0.25  # a draw has a rest point if it has one of that kind with every share this close
+_STARTS = 4096
+_DRAW_STARTS = 256
+_DRAWS_AT_ONCE = 50
+
+
+@dataclass(frozen=True)
+class RestPoint:
+    x: Floats
+    kind: str
+    basin: float | None = None
+    x_ci95: Floats | None = None  # [strategy, low and high]
+    basin_ci95: Floats | None = None
+    exists: float | None = None  # the share of bootstrap draws that have it
+    cloud: Floats | None = field(default=None, repr=False)  # where those draws have it
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = ("x", "kind", "basin", "x_ci95", "basin_ci95", "exists")
+        return {key: np.asarray(getattr(self, key)).tolist() for key in keys}
+
+
+@dataclass(frozen=True)
+class Portrait:
+    """Attractors come first, the largest basin leading. Basins, `unsettled` and `stalled` are
+    shares of the simplex by volume, and sum to 1."""
+
+    strategies: tuple[str, ...]
+    rest_points: tuple[RestPoint, ...]
+    unsettled: float
+    stalled: float
+    games: Games = field(repr=False)
+    _outcome: Outcome = field(repr=False)
+    _order: Ints = field(repr=False)
+
+    @property
+    def attractors(self) -> list[RestPoint]:
+        return [point for point in self.rest_points if point.kind == "attractor"]
+
+    def destinations(self, mixes: Floats) -> Ints:
+        """For each mix, the index of the attractor that it reaches; negative if none."""
+        starts = Points(np.log(mixes), np.zeros(len(mixes), np.int64))
+        ends = settle(self.games, self._outcome.points, self._outcome.kinds, starts).ends
+        known = (ends >= 0) & (ends < len(self._order))
+        return np.where(known, np.argsort(self._order)[np.where(known, ends, 0)], UNSETTLED)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "tau": self.games.tau,
+            "attractors": [point.to_dict() for point in self.attractors],
+            "rest_points": [point.to_dict() for point in self.rest_points],
+            "unsettled": self.unsettled,
+            "stalled": self.stalled,
+        }
+
+
+def portray(
+    strategies: tuple[str, ...],
+    games: Games,
+    on_draws: Callable[[int], object] = lambda _: None,
+) -> Portrait:
+    """Solve the first game. Any others are its bootstrap draws, and give the intervals."""
+    game = games[:1]
+    density = 24 if games.strategies <= 5 else 3
+    points, kinds = rest_points.classify(game, rest_points.search(game, MAX_FACES, density))
+    starts = Points(np.log(game.spread(_STARTS)), np.zeros(_STARTS, np.int64))
+    outcome = settle(game, points, kinds, starts)
+    points, kinds, ends = outcome.points, outcome.kinds, outcome.ends
+    basins = np.bincount(ends[ends >= 0], minlength=len(kinds)) / _STARTS
+    order = np.lexsort((*-points.shares.T[::-1].round(6), -basins, kinds))
+    found = [
+        RestPoint(shares, KINDS[kind], float(basin) if kind == ATTRACTOR else None)
+        for shares, kind, basin in zip(points.shares, kinds, basins, strict=True)
+    ]
+    draws: list[_Draw] = []
+    for first in range(1, len(games), _DRAWS_AT_ONCE):
+        some = games[first : first + _DRAWS_AT_ONCE]
+        draws += _solve_draws(some, first, points)
+        on_draws(len(some))
+    if draws:
+        marks = _marks(games, points)
+        for index, point in enumerate(found):
+            rivals = np.delete(marks, index, axis=0)[np.delete(kinds, index) == kinds[index]]
+            found[index] = _with_intervals(point, marks[index], rivals, draws)
+    unsettled, stalled = (float(np.mean(ends == end)) for end in (UNSETTLED, STALLED))
+    ordered = tuple(found[index] for index in order)
+    return Portrait(strategies, ordered, unsettled, stalled, game, outcome, order)
+
+
+@dataclass(frozen=True)
+class _Draw:
+    marks: Floats
+    kinds: Ints
+    basins: Floats
+
+
+def _marks(games: Games, points: Points) -> Floats:
+    """Shares to compare. Under mutation a point of the boundary matches only its own face."""
+    return np.where(points.face | (not games.tau), points.shares, -9.0)
+
+
+def _solve_draws(games: Games, seed: int, estimate: Points) -> list[_Draw]:
+    each = np.arange(len(games))
+    points = rest_points.search(games, max_faces=15, density=6)
+    if len(estimate.game) <= 200:
+        known = Points(np.tile(estimate.logs, (len(games), 1)), each.repeat(len(estimate.game)))
+        points = rest_points.distinct(points + rest_points.polish(games, known))
+    points, kinds = rest_points.classify(games, points)
+    # A lone attractor has no border to trace; a few starts show whether anything escapes it.
+    rivalry = np.bincount(points.game[kinds == ATTRACTOR], minlength=len(games)) > 1
+    counts = np.where(rivalry, _DRAW_STARTS, _DRAW_STARTS // 8)
+    # Each draw has its own starts, so that the error of counting them is in the interval too.
+    mixes = np.vstack([games.spread(count, seed + game) for game, count in enumerate(counts)])
+    outcome = settle(games, points, kinds, Points(np.log(mixes), each.repeat(counts)))
+    points, kinds, ends = outcome.points, outcome.kinds, outcome.ends
+    basins = np.bincount(ends[ends >= 0], minlength=len(kinds)) / counts[points.game]
+    marks = _marks(games, points)
+    return [_Draw(marks[own], kinds[own], basins[own]) for own in points.game == each[:, None]]
+
+
+def _with_intervals(
+    point: RestPoint, mark: Floats, rivals: Floats, draws: list[_Draw]
+) -> RestPoint:
+    nearest, cloud, basins = [], [], []
+    for draw in draws:
+        basins.append(0.0)
+        alike = np.flatnonzero(draw.kinds == KINDS.index(point.kind))
+        if not len(alike):
+            continue
+        gaps = np.abs(draw.marks[alike] - mark).max(axis=1)
+        best = alike[gaps.argmin()]
+        nearest.append(np.maximum(draw.marks[best], 0))
+        if gaps.min() <= np.abs(rivals - draw.marks[best]).max(axis=1).min(initial=NEARBY):
+            cloud.append(nearest[-1])
+            basins[-1] = draw.basins[best]
+    # An attractor's interval takes in the draws that put it far away: leaving those out would
+    # make the least certain attractors look the most precise.
+    places = nearest if point.basin is not None else cloud
+    return replace(
+        point,
+        x_ci95=_interval(places).T if places else None,
+        basin_ci95=None if point.basin is None else _interval(basins),
+        exists=len(cloud) / len(draws),
+        cloud=np.reshape(cloud, (-1, len(mark))),
+    )
+
+
+def _interval(values: Any) -> Floats:
+    return np.asarray(np.quantile(values, [0.025, 0.975], axis=0, method="weibull"))

@@ -1,0 +1,187 @@
+"""Payoff tables and payoff matrices as CSV."""
+
+import csv
+import io
+import math
+import re
+from pathlib import Path
+
+import numpy as np
+
+from arena.evolution.game import Floats
+from arena.evolution.given import MAX_PAYOFF, table_of_matrices, table_of_matrix, table_of_rows
+from arena.evolution.table import PayoffTable
+from arena.files import read_text
+from arena_envs.errors import InputError, suggest
+
+MAX_BYTES = 16 * 1024 * 1024
+MAX_PLAYERS = 40
+_EMPTY = ("", "-", "na", "n/a", "nan", "null", "none", "#n/a")
+
+
+def write_table(table: PayoffTable, path: Path) -> None:
+    rows = table.rows()
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def read_table(path: Path, against: Path | None = None, populations: int = 1) -> PayoffTable:
+    """A table with `n_` and `u_` columns, or else a matrix. `against` is the second player's."""
+    sheet = _Sheet(path)
+    if against is None and sheet.is_table:
+        return _table(sheet, populations)
+    own, opposing, first = _matrix(sheet)
+    if against is not None:
+        second = _in_order(_Sheet(against), opposing, own)
+        return table_of_matrices(first, second, (own, opposing))
+    matrix = _in_order(sheet, own, own)
+    if populations == 2:
+        return table_of_matrices(matrix, matrix, (own, own))
+    return table_of_matrix(matrix, own)
+
+
+class _Sheet:
+    """The header and the numbered rows of a file, without titles, comments and blank lines."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        text = read_text(path, MAX_BYTES)
+        self._delimiter = max("\t;,", key=lambda mark: _widest(text, mark))
+        reader = csv.reader(io.StringIO(text), delimiter=self._delimiter, skipinitialspace=True)
+        try:
+            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        except csv.Error as error:
+            raise InputError(f"{path}:{reader.line_num}: not a CSV file ({error})") from None
+        rows = [(line, row) for line, row in rows if any(row) and not row[0].startswith("# ")]
+        headers = [at for at, (_, row) in enumerate(rows) if any(map(_is_count, row))]
+        self.is_table = bool(headers)
+        headers = headers or [at for at, (_, row) in enumerate(rows) if sum(map(bool, row)) > 1]
+        if not headers or headers[0] == len(rows) - 1:
+            raise InputError(
+                f"{path}: no payoffs here; a table has the columns n_NAME and u_NAME for each "
+                "strategy, and a row for each mix of players"
+            )
+        (self.line, self.header), *self.rows = rows[headers[0] :]
+        while not self.header[-1]:
+            self.header.pop()
+        for line, row in self.rows:
+            if any(row[len(self.header) :]):
+                raise self.error(line, f"more cells than the header's {len(self.header)}")
+            row += [""] * (len(self.header) - len(row))
+
+    def error(self, line: int, cause: str) -> InputError:
+        return InputError(f"{self.path}:{line}: {cause}")
+
+    def numbers(self, columns: list[int]) -> Floats:
+        """NaN for an empty cell."""
+        return np.array([[self._number(*row, column) for column in columns] for row in self.rows])
+
+    def _number(self, line: int, row: list[str], column: int) -> float:
+        cell, name = row[column].replace("−", "-"), self.header[column]
+        if cell.lower() in _EMPTY:
+            return math.nan
+        if self._delimiter != ";" and re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cell):
+            raise self.error(line, f"{name}: {cell!r} can be read two ways; drop the comma")
+        try:
+            value = float(cell.replace(",", "."))
+        except ValueError:
+            raise self.error(line, f"{name}: {cell[:40]!r} is not a number") from None
+        if not abs(value) <= MAX_PAYOFF:
+            raise self.error(line, f"{name}: {cell[:40]} is beyond the limit of ±{MAX_PAYOFF:g}")
+        return value
+
+
+def _widest(text: str, mark: str) -> int:
+    """How many lines near the top have this mark. A decimal comma never reaches the header."""
+    return sum(mark in line for line in text[:20_000].splitlines())
+
+
+def _is_count(name: str) -> bool:
+    return name[:2].lower() == "n_"
+
+
+def _table(sheet: _Sheet, populations: int) -> PayoffTable:
+    keys = [name.lower() for name in sheet.header]
+    if len({*sheet.header} - {""}) < sum(map(bool, keys)):
+        twice = next(name for name in sheet.header if name and sheet.header.count(name) > 1)
+        raise sheet.error(sheet.line, f"the column {twice!r} comes twice")
+
+    def column(name: str) -> int:
+        if name in sheet.header:
+            return sheet.header.index(name)
+        if name.lower() not in keys:
+            others = [other for other in sheet.header if other[:2].lower() == name[:2]]
+            near = [other for other in others if other[2:] not in names]
+            raise sheet.error(sheet.line, f"no column {name!r}; {suggest(name, near or others)}")
+        return keys.index(name.lower())
+
+    names = [name[2:] for name in sheet.header if _is_count(name)]
+    counts = sheet.numbers([column(f"n_{name}") for name in names])
+    payoffs = sheet.numbers([column(f"u_{name}") for name in names])
+    if extra := [key for key in keys if key[:2] == "u_" and f"n_{key[2:]}" not in keys]:
+        raise sheet.error(sheet.line, f"the column {extra[0]!r} has no n_{extra[0][2:]}")
+    if len(names) < 2:
+        raise sheet.error(sheet.line, "a table needs at least two strategies")
+    population = _populations(sheet, names) if populations == 2 else np.zeros(len(names), np.int64)
+    counts = np.nan_to_num(counts)
+    seen: dict[bytes, int] = {}
+    for (line, _), row in zip(sheet.rows, counts, strict=True):
+        if (row < 0).any() or (row % 1).any():
+            raise sheet.error(line, "the n_ columns count players, in whole numbers from 0")
+        if not 2 <= row.sum() <= MAX_PLAYERS:
+            raise sheet.error(line, f"a row needs 2 to {MAX_PLAYERS} players, not {row.sum():g}")
+        if populations == 2 and (np.bincount(population, row) != 1).any():
+            raise sheet.error(line, "two populations send one player each")
+        if (first := seen.setdefault(row.tobytes(), line)) != line:
+            raise sheet.error(line, f"the same players as on line {first}")
+
+    hands = errors = statuses = None
+    if "hands" in keys and not np.isnan(given := sheet.numbers([column("hands")])[:, 0]).any():
+        hands = np.maximum(given, 0).astype(np.int64)
+    if all(f"se_{name}".lower() in keys for name in names):
+        errors = sheet.numbers([column(f"se_{name}") for name in names])
+    if "status" in keys:
+        statuses = [row[column("status")].lower() for _, row in sheet.rows]
+    profiles = counts.astype(np.int64)
+    return table_of_rows(names, population, profiles, payoffs, hands, errors, statuses)
+
+
+def _populations(sheet: _Sheet, names: list[str]) -> np.ndarray:
+    roles = [name.partition(":")[0] for name in names]
+    population = np.array([role != roles[0] for role in roles], np.int64)
+    if len(set(roles)) != 2 or (np.diff(population) < 0).any() or np.bincount(population).min() < 2:
+        raise sheet.error(
+            sheet.line,
+            "for two populations, name the strategies `ROLE: NAME`, two or more of one role and "
+            "then two or more of the other",
+        )
+    return population
+
+
+def _matrix(sheet: _Sheet) -> tuple[list[str], list[str], Floats]:
+    own, opposing = [row[0] for _, row in sheet.rows], sheet.header[1:]
+    for names in (own, opposing):
+        if len(names) < 2 or len({*names} - {""}) < len(names):
+            raise sheet.error(
+                sheet.line,
+                "neither a table, with the columns n_NAME and u_NAME, nor a matrix, with different "
+                "strategies named along its top and down its first column",
+            )
+    payoffs = sheet.numbers(list(range(1, len(sheet.header))))
+    if (gaps := np.argwhere(np.isnan(payoffs))).size:
+        raise sheet.error(sheet.rows[gaps[0, 0]][0], f"no payoff against {opposing[gaps[0, 1]]!r}")
+    return own, opposing, payoffs
+
+
+def _in_order(sheet: _Sheet, rows: list[str], columns: list[str]) -> Floats:
+    own, opposing, payoffs = _matrix(sheet)
+    for kind, found, wanted in (("rows", own, rows), ("columns", opposing, columns)):
+        if set(found) != set(wanted):
+            raise sheet.error(
+                sheet.line,
+                f"read as a payoff matrix, as it has no n_NAME columns, its {kind} should be "
+                f"{', '.join(wanted[:8])}, not {', '.join(found[:8])}",
+            )
+    return payoffs[[own.index(name) for name in rows]][:, [opposing.index(n) for n in columns]]
