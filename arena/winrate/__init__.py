@@ -1,0 +1,1 @@
+"""A player's winrate, its error, and their leaks."""

@@ -1,0 +1,83 @@
+"""From a log to a player's report."""
+
+import dataclasses
+import math
+from pathlib import Path
+
+from arena.log.filters import Filters
+from arena.log.reader import Log, open_log
+from arena.winrate.card_luck import board_weight
+from arena.winrate.centrewire import centrewire_of
+from arena.winrate.estimates import NEED_CARDS, estimates_of, headline_of, trusted_base
+from arena.winrate.lasso import FEWEST_HANDS, predicted_winrates
+from arena.winrate.leaks import starting_hand_table
+from arena.winrate.regression import regression_of
+from arena.winrate.report import WinrateReport
+from arena.winrate.results import results_of
+from arena.winrate.spread import error_of_mean, reach
+from arena.winrate.survey import survey
+from arena.winrate.tables import HIDDEN
+from arena.winrate.tally import ONE, tally_of
+from arena_envs.engine.codes import MAX_SEATS
+from arena_envs.errors import InputError
+
+# Cards that a log has only now and then were shown because of how the hand went.
+LEAST_WITH_CARDS = 0.99
+
+
+def winrate(
+    log: str | Path | Log,
+    player: str | None = None,
+    filters: Filters | None = None,
+    l1_ratio: float = 1.0,
+) -> WinrateReport:
+    """A player's winrate by each estimator, its course over time, their leaks, and a regression.
+
+    `player` defaults to the one in the filters, and then to the owner of the imported files.
+    An `l1_ratio` below 1 fits an elastic net in place of the Lasso.
+    """
+    if not 0.01 <= l1_ratio <= 1:
+        raise InputError(f"--elastic-net: give an L1 share from 0.01 to 1, not {l1_ratio}")
+    log = open_log(log, filters)
+    number = log.player_id(log.filters.player if player is None else player)
+    name = log.players[number]
+    log = open_log(log, dataclasses.replace(log.filters, player=name))
+    calendar, seen = survey(log, number)
+    hands = calendar.hands
+    with_cards = seen >= LEAST_WITH_CARDS * hands
+    results = results_of(log, number, board_luck=with_cards and board_weight(hands) > 0)
+    tally = tally_of(results, calendar)
+    base, samples = trusted_base(tally), int(tally.totals["samples"])
+
+    left_out: dict[str, str] = {}
+    predicted = starting_hands = None
+    if not with_cards:
+        reason = (
+            f"the log has this player's hole cards in only {seen:,} of {hands:,} hands, and "
+            "cards that are known because they were shown are not a fair sample"
+        )
+        left_out = dict.fromkeys([*NEED_CARDS, "leaks"], reason)
+    elif hands < FEWEST_HANDS:
+        left_out = dict.fromkeys(["lasso", "leaks"], f"the fit needs {FEWEST_HANDS} hands")
+    else:
+        won, dealt = tally.by_hand[:, :HIDDEN, base], tally.by_hand[:, :HIDDEN, ONE]
+        predicted = predicted_winrates(won.sum(axis=0), dealt.sum(axis=0), l1_ratio)
+        starting_hands = starting_hand_table(won, dealt, predicted)
+
+    estimators = estimates_of(tally, with_cards, predicted)
+    # A window's error follows from its hands only if samples are single deals, not sessions.
+    one_hand = error_of_mean(tally, base) * math.sqrt(hands)
+    one_hand_reach = 100 * reach(tally) * one_hand if hands <= MAX_SEATS * samples else math.nan
+    return WinrateReport(
+        player=name,
+        hands=hands,
+        samples=samples,
+        all_ins=int(tally.totals["all_ins"]),
+        hidden_all_ins=int(tally.totals["hidden"]),
+        headline=headline_of(estimators),
+        estimators=estimators,
+        left_out=left_out,
+        centrewire=centrewire_of(tally.blocks, calendar, with_cards, one_hand_reach),
+        starting_hands=starting_hands,
+        regression=regression_of(tally, base, with_cards),
+    )

@@ -1,0 +1,99 @@
+"""The table of estimators: each with its error, and whether that error can be believed."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from arena.winrate.estimators import BASES, Floats, card_luck_totals, eight_estimates
+from arena.winrate.spread import (
+    error_of_mean,
+    hands_to_settle,
+    jackknife,
+    means_without_each,
+    reach,
+    without_each,
+)
+from arena.winrate.tables import DEALT, HIDDEN
+from arena.winrate.tally import EQUITY, ONE, RAW, Sums, Tally
+
+NEED_CARDS = (
+    "hios_start_raw",
+    "hios_start_equity",
+    "hios_flop_raw",
+    "hios_flop_equity",
+    "lasso",
+    "card_luck",
+)
+
+# The sizes from which each family's interval held in the study of docs/winrate.md.
+_FEWEST_HANDS = {"hios_start": 1000, "hios_flop": 10_000, "": 1000}
+_BEYOND_LUCK = 0.9995
+
+
+def trusted_base(tally: Tally) -> int:
+    """EQUITY, unless the all-ins that cannot be valued could shift it by half an error.
+
+    Cards that are missing were mucked, so those all-ins are mostly ones that the player won.
+    Each would keep its good luck, about half its pot, while lost ones had their bad luck removed.
+    """
+    shift = tally.totals["hidden_pots"] / 2 / tally.totals["hands"]
+    return RAW if shift > error_of_mean(tally, EQUITY) / 2 else EQUITY
+
+
+def _replicates(tally: Tally, with_cards: bool, predicted: Floats | None) -> dict[str, Floats]:
+    sums = Sums(*map(without_each, tally.groups))
+    estimates = eight_estimates(sums, 0, int(tally.totals["hands"]), with_cards)
+    base, hands = trusted_base(tally), tally.products[:, ONE, ONE]
+    if predicted is not None:
+        # In total this is the predictions weighted as a fair deck deals them.
+        luck = tally.by_hand[:, :HIDDEN, ONE] @ (predicted - DEALT @ predicted)
+        estimates["lasso"] = means_without_each(tally.products[:, ONE, base] - luck, hands)
+    if with_cards:
+        estimates["card_luck"] = means_without_each(card_luck_totals(tally.products, base), hands)
+    return estimates
+
+
+def _doubt(name: str, tally: Tally, from_raw: Floats) -> str | None:
+    if tally.totals["samples"] < 2:
+        return "the hands are a single sample, which gives no error"
+    if name.endswith("equity") and trusted_base(tally) == RAW:
+        return "too many all-ins have a hand that was not shown"
+    fewest = next(hands for family, hands in _FEWEST_HANDS.items() if name.startswith(family))
+    if tally.totals["hands"] < fewest:
+        return f"its interval cannot be trusted below {fewest:,} hands"
+    if abs(from_raw[0]) > reach(tally, _BEYOND_LUCK) * jackknife(from_raw) + 1e-9:
+        return "it is further from the raw mean than luck explains"
+    return None
+
+
+def estimates_of(tally: Tally, with_cards: bool, predicted: Floats | None) -> pd.DataFrame:
+    """A row for each estimator, in bb/100. `predicted` is the Lasso's, in big blinds a hand."""
+    replicates = _replicates(tally, with_cards, predicted)
+    # The groups' errors are themselves a little noisy, in much the same way for related
+    # estimators. For the plain means the exact error is known, and it sets the scale.
+    scales = {
+        base: error_of_mean(tally, base) / rough if (rough := jackknife(replicates[name])) else 1.0
+        for name, base in BASES.items()
+    }
+    hands, reaches, rows = int(tally.totals["hands"]), reach(tally), {}
+    for name, values in replicates.items():
+        base = BASES.get(name.rpartition("_")[2], trusted_base(tally))
+        winrate, se = 100 * float(values[0]), 100 * float(jackknife(values) * scales[base])
+        doubt = _doubt(name, tally, values - replicates["raw"])
+        rows[name] = {
+            "bb_per_100": winrate,
+            "se": se,
+            "low": winrate - reaches * se,
+            "high": winrate + reaches * se,
+            "more_hands": math.nan if doubt else hands_to_settle(winrate, se, reaches, hands),
+            "reliable": doubt is None,
+            "doubt": doubt or "",
+        }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("estimator")
+
+
+def headline_of(estimates: pd.DataFrame) -> str:
+    """The estimator to quote. The order is fixed: picking the narrowest would flatter it."""
+    reliable = estimates.index[np.asarray(estimates["reliable"])]
+    return next((name for name in ("card_luck", "equity") if name in reliable), "raw")
