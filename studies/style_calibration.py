@@ -72,7 +72,7 @@ def fit() -> None:
     rng = np.random.default_rng(0)
     terms, boldnesses = [], []
     for seed in range(240):
-        vpip, boldness = rng.uniform(0.3, 0.9) ** 2, rng.normal(0, 2.3)
+        vpip, boldness = rng.uniform(0.3, 0.9) ** 2, rng.uniform(-5.5, 5.5)
         pfr = vpip * rng.uniform(0.05, 0.95)
         agent = compiled(blueprint("style", {"vpip": vpip, "pfr": pfr}))
         for name, value in frequencies(boldness).items():

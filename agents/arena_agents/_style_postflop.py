@@ -19,7 +19,22 @@ from arena_envs.kernels import inline_kernel
 
 # The weights of `boldness_terms`, fitted at mixed tables by studies/style_calibration.py.
 BOLDNESS_WEIGHTS = np.array(
-    [1.07, 2.751, -0.95, -2.05, 1.349, 0.452, -1.499, -0.335, -0.391, -0.463, -0.011, -0.326]
+    [
+        0.401,
+        1.543,
+        -0.255,
+        1.799,
+        -1.482,
+        -0.701,
+        2.055,
+        0.267,
+        -1.191,
+        -0.234,
+        -0.44,
+        -0.386,
+        0.128,
+        -0.002,
+    ]
 )
 
 
@@ -27,8 +42,9 @@ def boldness_terms(vpip: float, pfr: float, agr: float) -> NDArray[np.float64]:
     ratio, raising = math.log(agr / 2), pfr / vpip if vpip else 0.0
     loose = math.sqrt(vpip) - 0.55
     bent = math.tanh(ratio)
-    alone = [1, ratio, bent, bent**2, ratio * bent, loose, loose**2, raising]
-    return np.array([*alone, loose * bent, loose * bent**2, raising * bent, raising * loose])
+    kinks = [max(0.0, ratio - knot) for knot in (-1.4, -0.8, -0.3, 0.3, 0.9)]
+    mixed = [loose * bent, loose * bent**2, raising * bent, raising * loose]
+    return np.array([1, ratio, *kinks, loose, loose**2, raising, *mixed])
 
 
 def postflop_params(vpip: float, pfr: float, agr: float) -> dict[str, float]:
@@ -112,9 +128,10 @@ def offer_postflop(table: Table, pocket: Pocket, params: Record, choices: Choice
         stays = _above(1 - behind + 0.03 * last, params.call_from, 0.25)
         bold = params.dares * stays * _above(1 - behind, params.raise_from, 0.2)
         # A bold player turns calls into raises with the better hands, and into folds otherwise.
-        unsettled = (stays - bold) * max(0.0, 1 - params.settles / (0.3 + 0.7 * doubt))
-        stays -= unsettled * (1 - value**2)
-        bold += unsettled * value**2
+        unsettled = (stays - bold) * max(0.0, 1 - params.settles / (0.15 + 0.85 * doubt))
+        pushes = value**2 if table.can_raise else value**16
+        stays -= unsettled * (1 - pushes)
+        bold += unsettled * pushes
         offer(choices, FOLD_ACTION, 1 - stays)
         offer(choices, CALL_ACTION, stays - bold)
     if bold > 0:

@@ -24,11 +24,13 @@ FITTED = "like"  # stands where another person has the name of their share
 _JITTER = 0.05  # so that two copies of one real player differ
 _PILOTS, _PILOT_PLAYERS, _PILOT_HANDS = 2, 600, 60_000
 _BANDS = 6
+_COUNTED = ("voluntary", "raised", "bets", "calls")
 
 
 class Counts(NamedTuple):
     """One item for each player."""
 
+    names: NDArray[np.object_]
     hands: NDArray[np.float64]
     voluntary: NDArray[np.float64]
     raised: NDArray[np.float64]
@@ -48,16 +50,16 @@ class Counts(NamedTuple):
 def count_play(batches: Iterable[Batch], names: list[str]) -> Counts:
     """The counts of the players with these names, in their order."""
     numbers = {name: number for number, name in enumerate(names)}
-    totals = np.zeros((len(Counts._fields), len(names)))
+    totals = np.zeros((1 + len(_COUNTED), len(names)))
     for batch in batches:
         basics, named = basics_of(batch), batch["seat_player"] != ANONYMOUS
         players = batch["seat_player"][named]
         if batch.players is not names:
             players = np.array([numbers[name] for name in batch.players])[players]
         totals[0] += np.bincount(players, minlength=len(names))
-        for total, field in zip(totals[1:], Counts._fields[1:], strict=True):
+        for total, field in zip(totals[1:], _COUNTED, strict=True):
             total += np.bincount(players, getattr(basics, field)[named], len(names))
-    return Counts(*totals)
+    return Counts(np.array(names, object), *totals)
 
 
 def real_players(pool: Pool, seed: int) -> tuple[Counts, Counts]:
@@ -120,7 +122,9 @@ def _errors_in_pilot(
     pool = Pool(players=_PILOT_PLAYERS, shares={"style": 1.0}, regular_volume=1.0, sitting=20)
     names = [str(number) for number in range(_PILOT_PLAYERS)]
     habits = draw_habits(pool, _PILOT_PLAYERS, rng)
-    population = Population(names, blueprints_of(people, pool, Path()), habits)
+    population = Population(
+        names, [FITTED] * len(names), blueprints_of(people, pool, Path()), habits
+    )
     seed = int(rng.integers(2**63))
     pilot = Stretch(pool, config, population, seed, 0, 0, _PILOT_HANDS, _PILOT_HANDS)
     seen = count_play(pilot.batches(), names)

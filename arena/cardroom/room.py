@@ -23,6 +23,7 @@ from arena_envs.settings import SettingError
 from arena_envs.table_config import TableConfig
 
 STRETCH_HANDS = 125_000
+MAX_HANDS = 10**10
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,9 @@ class Room:
 def open_room(
     pool: Pool, table_config: TableConfig, agents: Agents, hands: int, seed: int, folder: Path
 ) -> Room:
-    """`agents` maps an experiment's own names to `(type, settings)`; files are sought in `folder`."""
+    """`agents` maps an experiment's names to `(type, settings)`. Files are sought in `folder`."""
+    if hands > MAX_HANDS:
+        raise SettingError(("hands",), f"a card room deals at most {MAX_HANDS:,}")
     rng = np.random.default_rng([seed, pool.players, 1])
     try:
         if pool.players < table_config.seats:
@@ -59,7 +62,7 @@ def open_room(
         **{key: [each.parameters.get(key) for each in people] for key in ("vpip", "pfr", "agr")},
         "parameters": [person.parameters_json for person in people],
     }
-    population = Population(names, blueprints, habits)
+    population = Population(names, [person.agent for person in people], blueprints, habits)
     stretches = -(-hands // STRETCH_HANDS)
     cuts = pairwise(hands * number // stretches for number in range(stretches + 1))
     units = [

@@ -19,9 +19,9 @@ class Pool(Settings):
     """Who plays, and how they come and go. Stakes, seats and rake are the table's settings."""
 
     players: int = Field(2000, ge=2, le=MAX_PLAYERS)
-    shares: dict[str, Share] = {}
+    shares: dict[str, Share] = Field(default_factory=dict)
     spread: float = Field(1.0, ge=0, le=5)
-    vary: dict[str, dict[str, Range]] = {}
+    vary: dict[str, dict[str, Range]] = Field(default_factory=dict)
 
     like: ExistingPath | None = None
     min_hands: int = Field(200, ge=1)

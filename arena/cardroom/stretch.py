@@ -1,7 +1,9 @@
 """Playing a stretch of a card room's life. Stretches are independent, so any worker can."""
 
+import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from arena.cardroom.settings import Pool
 from arena.cardroom.timetable import plan_hands
 from arena.log.batch import Batch
 from arena.log.played import batch_of_played
+from arena_envs import contract
 from arena_envs.action import Action
 from arena_envs.contract import Agent, Blueprint, CompiledBlueprint, copy_record, record_of
 from arena_envs.engine.betting import left_of
@@ -33,6 +36,7 @@ from arena_envs.streams import hand_key, subkey
 from arena_envs.table_config import TableConfig
 from arena_envs.view import HandResult, View, checked_action
 
+_OWN_FOLDERS = (str(Path(__file__).parent), str(Path(contract.__file__).parent))
 _BATCH_HANDS = 1 << 15
 _PYTHON_BATCH_HANDS = 1 << 12  # smaller, so that progress shows
 _SHOW_RESULT = REFUSED + 1  # why the loop came back: Python agents have a finished hand to see
@@ -41,6 +45,7 @@ _SHOW_RESULT = REFUSED + 1  # why the loop came back: Python agents have a finis
 @dataclass(frozen=True, eq=False)
 class Population:
     names: list[str]
+    agents: list[str]  # each player's key in the pool's shares
     blueprints: list[Blueprint]
     habits: NDArray[Any]
 
@@ -83,6 +88,7 @@ class Stretch:
                 population.names,
                 seed=self.seed,
                 learning=learning,
+                notes="fast-fold" if self.pool.fast_fold else None,
                 time=1000 * timetable.seconds[played],
                 table=pa.DictionaryArray.from_arrays(timetable.tables[played], tables),
             )
@@ -111,7 +117,7 @@ class _Dealer:
         while True:
             try:
                 status = _deal(self._floor, game, self._seated, recording, seed, session)
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 seat = game["asked_seat"] if table["finished"] else table["to_act"]
                 raise self._fault(seat, error) from error
             if status == FINISHED:
@@ -129,7 +135,7 @@ class _Dealer:
                 else:
                     action = Action(int(game["refused_action"]))
                 play_action(game, checked_action(view, action))
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise self._fault(seat, error) from error
 
     def _agent_at(self, seat: int) -> Agent:
@@ -141,11 +147,16 @@ class _Dealer:
             )
         return self._agents[player]
 
-    def _fault(self, seat: int, error: Exception) -> InputError:
+    def _fault(self, seat: int, error: BaseException) -> InputError:
         table = self._game["table"]
-        name = self._stretch.population.names[table["player_ids"][seat]]
-        hand = f"hand {table['hand_number']} of session {self._stretch.session}"
-        return InputError(f"{name} failed in {hand}: {error!r}")
+        player, population = table["player_ids"][seat], self._stretch.population
+        who = f"the agent {population.agents[player]!r} of {population.names[player]}"
+        when = f"hand {table['hand_number']} of session {self._stretch.session}"
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [each for each in frames if not each.filename.startswith(_OWN_FOLDERS)]
+        line = f" ({theirs[-1].filename}:{theirs[-1].lineno})" if theirs else ""
+        cause = str(error) if isinstance(error, InputError) else repr(error)
+        return InputError(f"{who} failed in {when}: {cause}{line}")
 
 
 @kernel

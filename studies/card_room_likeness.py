@@ -1,0 +1,141 @@
+"""A pool fitted to half of a real log's players, set against the other half.
+
+python studies/card_room_likeness.py LOG [SPLITS]
+
+Prints the tables in docs/card-room.md, and draws docs/images/card-room.png from the first split.
+"""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+from scipy.stats import ks_2samp
+
+from arena.cardroom.likeness import real_players
+from arena.cardroom.room import open_room
+from arena.cardroom.settings import Pool
+from arena.field.basics import aggression_factor, basics_of
+from arena.log.batch import Batch
+from arena.log.reader import open_log
+from arena.log.schema import ANONYMOUS
+from arena.report.figures import save, styled
+from arena_envs.engine.codes import FOLD
+from arena_envs.table_config import Rake, TableConfig
+
+TABLE = TableConfig(seats=6, blinds=(25, 50), stack=5000, rake=Rake(rate=0.05, cap=150))
+PLAYERS, HANDS, MIN_HANDS = 2000, 1_000_000, 200
+FITTED = ["VPIP", "PFR", "AGR"]
+POT = "Pot in big blinds"
+RANGES = {
+    "VPIP": (0, 0.8),
+    "PFR": (0, 0.45),
+    "AGR": (0, 7),
+    "Flops seen": (0, 0.8),
+    "Showdowns per flop seen": (0, 0.7),
+}
+
+
+def describe(batches: Iterable[Batch]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row for each player with enough hands, and a row for each hand."""
+    counts, hands = [], []
+    for batch in batches:
+        basics, first = basics_of(batch), batch.seat_offsets[:-1]
+        actor = np.repeat(first, np.diff(batch.action_offsets)) + batch["action_seat"]
+        size = len(basics.bets)
+        stayed = np.bincount(actor, batch["action_kind"] == FOLD, size) == 0
+        contested = np.add.reduceat(stayed.astype(int), first) > 1
+        seats = pd.DataFrame(basics._asdict()).astype(int).assign(hands=1)
+        seats["showdowns"] = stayed & np.repeat(contested, batch.seats)
+        named = batch["seat_player"] != ANONYMOUS
+        names = np.array(batch.players, object)[batch["seat_player"][named]]
+        counts.append(seats[named].groupby(names).sum())
+        stakes = np.zeros((len(batch), 10))
+        hand_of = np.repeat(np.arange(len(batch)), batch.seats)
+        stakes[hand_of, np.arange(size) - first[hand_of]] = np.bincount(
+            actor, batch["action_amount"], size
+        )
+        stakes.sort()
+        called = stakes.sum(1) - (stakes[:, -1] - stakes[:, -2])
+        flop = np.add.reduceat(basics.saw_flop.astype(int), first) > 0
+        columns = {POT: called / batch["big_blind"], "flop": flop, "showdown": contested}
+        hands.append(pd.DataFrame(columns | {"seats": batch.seats}))
+    total = pd.concat(counts).groupby(level=0).sum().query(f"hands >= {MIN_HANDS}")
+    figures = [
+        total.voluntary / total.hands,
+        total.raised / total.hands,
+        aggression_factor(total.bets, total.calls),
+        total.saw_flop / total.hands,
+        total.showdowns / total.saw_flop,
+    ]
+    return pd.DataFrame(dict(zip(RANGES, figures, strict=True))), pd.concat(hands)
+
+
+@styled
+def side_by_side(sides: dict[str, tuple[pd.DataFrame, pd.DataFrame]]) -> Figure:
+    figure = Figure(figsize=(9, 4.8))
+    panels = figure.subplots(2, 3).ravel()
+    for label, (players, hands) in sides.items():
+        shown = [(players[name], np.linspace(*ends, 25)) for name, ends in RANGES.items()]
+        shown.append((hands[POT], np.geomspace(1, 400, 16)))
+        for panel, (values, bins) in zip(panels, shown, strict=True):
+            weights = np.full(len(values), 1 / len(values))
+            panel.hist(
+                values.clip(bins[0], bins[-1]), bins, weights=weights, alpha=0.5, label=label
+            )
+            panel.set_xlabel(str(values.name))
+    for panel in panels:
+        panel.set_ylabel("share of hands" if panel is panels[-1] else "share of players")
+    panels[-1].set_xscale("log")
+    panels[-1].set_xticks([1, 10, 100], ["1", "10", "100"])
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
+    return figure
+
+
+def summary(players: pd.DataFrame, hands: pd.DataFrame) -> dict[str, str]:
+    def quartiles(values: "pd.Series[float]", digits: int) -> str:
+        return " / ".join(f"{each:.{digits}f}" for each in values.quantile([0.25, 0.5, 0.75]))
+
+    return {name: quartiles(players[name], 2) for name in RANGES} | {
+        POT: quartiles(hands[POT], 1),
+        "Mean pot": f"{hands[POT].mean():.1f}",
+        "Pots above 100 big blinds": f"{(hands[POT] > 100).mean():.1%}",
+        "Hands with a flop": f"{hands.flop.mean():.0%}",
+        "Hands with a showdown": f"{hands.showdown.mean():.0%}",
+        "Players dealt in": f"{hands.seats.mean():.1f}",
+    }
+
+
+def distances(ours: pd.DataFrame, theirs: pd.DataFrame) -> NDArray[np.float64]:
+    return np.array([ks_2samp(ours[name], theirs[name]).statistic for name in RANGES])
+
+
+def main(log: Path, splits: int) -> None:
+    pool = Pool(players=PLAYERS, like=log, min_hands=MIN_HANDS, hold_out=0.5)
+    everyone, real_hands = describe(open_log(log).batches())
+    found = []
+    for seed in range(splits):
+        fitted, held_out = (everyone.loc[half.names] for half in real_players(pool, seed))
+        room = open_room(pool, TABLE, {}, HANDS, seed, Path())
+        made, made_hands = describe(batch for unit in room.units for batch in unit.batches())
+        pairs = (made, held_out), (fitted, held_out), (made, fitted)
+        found.append([distances(*pair) for pair in pairs])
+        if seed == 0:
+            sides = {"real, held out": (held_out, real_hands), "synthetic": (made, made_hands)}
+            save(side_by_side(sides), Path(__file__).parents[1] / "docs/images", "card-room")
+            print(f"{len(fitted)} fitted, {len(held_out)} held out, {len(made)} synthetic")
+            real, synthetic = (summary(*side) for side in sides.values())
+            for name in real:
+                print(f"| {name} | {real[name]} | {synthetic[name]} |")
+    titles = ["Synthetic against held out", "Fitted against held out", "Synthetic against fitted"]
+    for title, each in zip(titles, np.swapaxes(found, 0, 1), strict=True):
+        cells = (f"{np.median(one):.3f} ({one.min():.2f}–{one.max():.2f})" for one in each.T)
+        passes = (each[:, : len(FITTED)] <= 0.1).all(axis=1).sum()
+        print(f"| {title} | {' | '.join(cells)} | {passes} of {splits} |")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 10)
