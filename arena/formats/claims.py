@@ -1,0 +1,69 @@
+"""The records in which a batch of drafts goes through the replay kernel."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from arena.formats.draft import MAX_BOARDS
+
+Claim: TypeAlias = Any
+
+# What the file says about a hand. These are fields of a Draft.
+STATED = (
+    "small_blind",
+    "big_blind",
+    "min_bet",
+    "promotion",
+    "fees",
+    "rake",
+    "total_pot",
+    "uncalled",
+    "pot_withheld",
+    "shown",
+    "mucked",
+    "results_are",
+    "anonymous",
+    "decimals",
+)
+# What the replay finds. With a fault, `culprit` is the move or seat, and `due` what was right.
+_FOUND = ("fault", "culprit", "due", "found", "bends", "actions")
+
+HAND = np.dtype(
+    [(name, "i8") for name in (*STATED, "seats", "moves", "reopens_freely", *_FOUND)]
+    + [("boards", "i1", (MAX_BOARDS, 5))],
+    align=True,
+)
+SEAT = np.dtype(
+    [(name, "i8") for name in ("stack", "result", "staked", "cash_out", "net")]
+    + [("card1", "i1"), ("card2", "i1")],
+    align=True,
+)
+MOVE = np.dtype([(name, "i8") for name in ("seat", "street", "kind", "amount")])
+
+(
+    SOUND,
+    NO_CHIPS,
+    REPEATED_CARD,
+    WRONG_BOARD,
+    LATE_POST,
+    ABOVE_STACK,
+    HAND_OVER,
+    WRONG_STREET,
+    OUT_OF_TURN,
+    WRONG_CALL,
+    CANNOT_RAISE,
+    SMALL_RAISE,
+    UNFINISHED,
+    WRONG_STAKE,
+    WRONG_UNCALLED,
+    WRONG_POT,
+    WRONG_PAYOUT,
+    WRONG_WINNER,
+    UNKNOWN_WINNER,
+) = range(19)
+
+# The ways in which a site may bend the rules, as bits of `bends`.
+BENDS = ("dead blind", "posted blind", "no small blind", "short big blind", "irregular raise")
+HAS_DEAD_BLIND, HAS_POSTED_BLIND, NO_SMALL_BLIND, SHORT_BIG_BLIND, IRREGULAR_RAISE = (
+    1 << bit for bit in range(len(BENDS))
+)

@@ -1,0 +1,160 @@
+"""A hand as a file tells it, before the engine has checked it."""
+
+import itertools
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from arena_envs.cards.notation import CARD_NUMBERS, UNKNOWN
+from arena_envs.engine.codes import MAX_ACTIONS, MAX_CHIPS, MAX_SEATS
+
+UNSTATED = -1
+UNKNOWN_STACK = MAX_CHIPS
+MAX_BOARDS = 3
+MAX_NAME = 200
+
+# Two kinds of move beyond the engine's, for formats that leave the difference to the rules.
+CHECK_OR_CALL, BET_OR_RAISE = 20, 21
+# A call or a raise, whichever the player's whole stack comes to.
+ALL_IN = 22
+
+# What `Draft.results` holds.
+WINNINGS, FINISHING_STACKS, NO_RESULTS = range(3)
+
+_SUMS = ("small_blind", "big_blind", "cap", "promotion", "fees", "rake", "total_pot", "uncalled")
+
+
+class HandError(Exception):
+    """Why a hand is left out: a reason that many hands can share, and this one's detail."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(reason, detail)
+        self.reason, self.detail = reason, detail
+
+    def at(self, line: int) -> "Refusal":
+        return Refusal(line, self.reason, self.detail)
+
+
+class Refusal(NamedTuple):
+    line: int
+    reason: str
+    detail: str = ""
+
+
+@dataclass(slots=True)
+class Draft:
+    """Money is in whole units of 10 ** -decimals. Seats run from the button's left to it."""
+
+    site: str
+    hand_id: str = ""
+    line: int = 1
+    session: int = 0
+    table: str = ""
+    table_size: int = 0
+    time: int | None = None  # milliseconds since 1970, UTC
+    currency: str = ""
+    decimals: int = 2
+    small_blind: int = 0
+    big_blind: int = 0
+    min_bet: int = 0  # where it is not the big blind
+    cap: int = 0
+    promotion: int = 0
+    fees: int = 0
+    rake: int = UNSTATED
+    total_pot: int = UNSTATED
+    uncalled: int = UNSTATED
+    pot_withheld: bool = False  # the site keeps what a player who cashed out would have won
+    fast_fold: bool = False
+    owner: str = ""
+    names: list[str] = field(default_factory=list)
+    anonymous: int = 0  # a bit for each seat
+    shown: int = 0  # likewise
+    mucked: int = 0  # likewise, where that is all that says who gave up a showdown
+    numbers: list[int] = field(default_factory=list)
+    stacks: list[int] = field(default_factory=list)
+    cards: list[int] = field(default_factory=list)  # two for each seat
+    results: list[int] = field(default_factory=list)
+    results_are: int = WINNINGS
+    staked: list[int] = field(default_factory=list)  # what each put in, if the file says
+    cash_outs: list[int] = field(default_factory=list)
+    boards: list[list[int]] = field(default_factory=list)
+    # Seat, street, kind and amount, over and over. A bet's or raise's amount is its total.
+    moves: list[int] = field(default_factory=list)
+    wording: list[str] = field(default_factory=list)  # of each move, if the reader kept it
+
+    def seat_players(self, seats: list[tuple[int, str, int]], button: int) -> dict[str, int]:
+        """Seat each (number, name, stack), and return each name's position."""
+        count = len(seats)
+        if not 2 <= count <= MAX_SEATS:
+            raise HandError("impossible table", f"{count} players are dealt in")
+        seats = sorted(seats)
+        before = [seat for seat in seats if seat[0] <= button]
+        self.numbers, self.names, self.stacks = map(
+            list, zip(*seats[len(before) :], *before, strict=True)
+        )
+        positions = dict(zip(self.names, range(count), strict=True))
+        if len(positions) < count or len(set(self.numbers)) < count:
+            raise HandError("impossible table", "a name or a seat comes twice")
+        if seats[0][0] < 0 or seats[-1][0] > 100:
+            raise HandError("impossible table", "a seat's number is out of range")
+        if "" in positions or max(map(len, self.names)) > MAX_NAME:
+            raise HandError("impossible table", f"a name needs 1 to {MAX_NAME} characters")
+        self.cards = [UNKNOWN] * (2 * count)
+        self.results, self.cash_outs = [0] * count, [0] * count
+        self.staked = [UNSTATED] * count
+        return positions
+
+    def reveal(self, seat: int, cards: list[int]) -> None:
+        """Add to what is known of a seat's hole cards."""
+        if len(cards) > 2:
+            raise HandError("another game", f"{len(cards)} hole cards")
+        held = self.cards
+        for card in cards:
+            if card != UNKNOWN and card != held[2 * seat] and card != held[2 * seat + 1]:
+                if held[2 * seat + 1] != UNKNOWN:
+                    raise HandError("impossible cards", f"{self.names[seat]} has three cards")
+                held[2 * seat + (held[2 * seat] != UNKNOWN)] = card
+
+    def deal_board(self, run: int, position: int, cards: list[int]) -> None:
+        """Lay cards on a board from `position` on. A later run shares what came before them."""
+        boards = self.boards
+        if run == len(boards) and run < MAX_BOARDS:
+            boards.append(boards[0][:position] if run else [])
+        if run >= len(boards) or len(boards[run]) != position or position + len(cards) > 5:
+            raise HandError("impossible cards", "the board is dealt out of order")
+        boards[run] += cards
+
+    def count_whole_chips(self) -> None:
+        """Drop the decimals if no amount uses them."""
+        unit, amounts = 10**self.decimals, self.moves[3::4]
+        sums = {name: value for name in _SUMS if (value := getattr(self, name)) != UNSTATED}
+        lists = (self.stacks, self.results, self.cash_outs, amounts)
+        if math.gcd(*sums.values(), *itertools.chain(*lists)) % unit == 0:
+            self.decimals = 0
+            self.staked = [amount // unit for amount in self.staked]  # UNSTATED stays as it is
+            self.stacks, self.results, self.cash_outs, self.moves[3::4] = (
+                [amount // unit for amount in amounts] for amounts in lists
+            )
+            for name, value in sums.items():
+                setattr(self, name, value // unit)
+
+    def check_limits(self) -> None:
+        if len(self.moves) > 4 * (MAX_ACTIONS - 200):
+            raise HandError("too large", f"more than {MAX_ACTIONS - 200} actions")
+        if self.big_blind <= 0 or not 0 <= self.table_size <= 100:
+            raise HandError("impossible table", "it has no big blind or too many seats")
+        if max(len(self.hand_id), len(self.table), len(self.site), len(self.currency)) > MAX_NAME:
+            raise HandError("too large", f"a name of more than {MAX_NAME} characters")
+
+
+def read_cards(text: str) -> list[int]:
+    """Cards with spaces between them, as in `Ah Kd`."""
+    try:
+        return [CARD_NUMBERS[name] for name in text.split()]
+    except KeyError:
+        raise HandError("impossible cards", excerpt(text)) from None
+
+
+def excerpt(text: object) -> str:
+    """A piece of a file, short and printable enough for a message."""
+    return repr(str(text).strip()[:80])

@@ -1,0 +1,112 @@
+"""Finding the files to import, and telling each one's format from its content."""
+
+import io
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from datetime import tzinfo
+from itertools import chain
+from pathlib import Path
+
+import webencodings
+
+from arena.formats.draft import Draft, HandError, Refusal
+from arena.formats.ipoker import read_ipoker
+from arena.formats.phh import read_phh
+from arena.formats.stars import read_stars
+from arena.formats.stars_header import hand_starts
+from arena.log.manifest import MANIFEST
+from arena_envs.errors import InputError
+
+MAX_FILE_BYTES = 2 << 30
+NOT_A_HISTORY = "not a hand history"
+SUFFIXES = (".txt", ".xml", ".phh", ".phhs", ".zip")
+
+_BLOCK_BYTES = 1 << 20
+_XML_ENCODING = re.compile(rb"<\?xml[^>]{0,50}encoding=[\"'](?!utf)([\w-]+)", re.IGNORECASE)
+_PHH = re.compile(r"^[ \t]*[\"']?(?:variant|starting_stacks)[\"']?[ \t]*=", re.MULTILINE)
+_IPOKER = re.compile(r"<session[\s>]|<game gamecode")
+
+
+def find_files(paths: Iterable[Path]) -> list[Path]:
+    """The files at or under these paths, with `2` before `10`. Logs are passed over."""
+    found = []
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder")
+        inside = []
+        for folder, subfolders, names in os.walk(path, onerror=_cannot_list):
+            if MANIFEST in names and "hands" in subfolders:
+                subfolders.clear()
+            else:
+                inside += [Path(folder, name) for name in names]
+        found += sorted(inside, key=_natural_order) if path.is_dir() else [path]
+    return list(dict.fromkeys(found))
+
+
+def _cannot_list(error: OSError) -> None:
+    if not isinstance(error, NotADirectoryError):
+        raise InputError(f"{error.filename}: {error.strerror}")
+
+
+def _natural_order(path: Path) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path))
+
+
+def read_file(
+    path: Path, zone: tzinfo, advance: Callable[[float], None]
+) -> Iterator[Draft | Refusal]:
+    """Every hand of a file, or why not. `advance` is told of the bytes read."""
+    try:
+        if not path.is_file():
+            raise HandError(NOT_A_HISTORY, "it is not a regular file")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise HandError("too large", f"a file of more than {MAX_FILE_BYTES >> 30} GB")
+        with path.open("rb") as file:
+
+            def blocks() -> Iterator[bytes]:
+                while block := file.read(_BLOCK_BYTES):
+                    advance(len(block))
+                    yield block
+
+            yield from read_bytes(blocks(), zone, path)
+    except OSError as error:
+        yield Refusal(1, "unreadable file", error.strerror or "")
+    except HandError as error:
+        yield error.at(1)
+
+
+def read_bytes(blocks: Iterator[bytes], zone: tzinfo, path: Path) -> Iterator[Draft | Refusal]:
+    pieces = _decode(blocks)
+    head = next(pieces, "")
+    pieces = chain([head], pieces)
+    if next(hand_starts(head), None) is not None:
+        hands = read_stars(pieces, zone)
+    elif _PHH.search(head):
+        hands = read_phh(pieces, zone, path.absolute())
+    elif _IPOKER.search(head):
+        hands = read_ipoker(pieces, zone)
+    else:
+        known = "it is not PokerStars, GGPoker, iPoker or PHH"
+        hands = iter([Refusal(1, NOT_A_HISTORY, known if head.strip() else "it is empty")])
+    found: Draft | Refusal | None = None
+    for found in hands:
+        try:
+            if isinstance(found, Draft):
+                found.check_limits()
+            yield found
+        except HandError as error:
+            yield error.at(found.line)
+    if found is None:
+        yield Refusal(1, NOT_A_HISTORY, "it holds no hands")
+
+
+def _decode(blocks: Iterator[bytes]) -> Iterator[str]:
+    """UTF-8 unless a byte-order mark or XML says otherwise. A damaged byte spoils only itself."""
+    first = next(blocks, b"")
+    declared = _XML_ENCODING.match(first)
+    encoding = (declared and webencodings.lookup(declared[1].decode())) or webencodings.UTF8
+    pieces, _ = webencodings.iter_decode(chain([first], blocks), encoding)
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    for piece in pieces:
+        yield newlines.decode(piece)
