@@ -6,21 +6,29 @@ put back. The two have the same mean, so the result's mean does not move.
 
 import numpy as np
 
-from arena.luck.all_in import all_in_nets, is_all_in
-from arena.luck.outlook import OUTLOOK, look_ahead
-from arena.luck.replay import betting_goes_on, branch_off, copy_deal, next_action, rewind
+from arena.luck.all_in import all_in_nets, is_all_in, last_betting_street, sampled_all_in_nets
+from arena.luck.outlook import GRADES, OUTLOOK, look_ahead
+from arena.luck.replay import (
+    betting_goes_on,
+    branch_off,
+    copy_deal,
+    next_action,
+    rewind,
+    settle_chances,
+)
 from arena.luck.value import VALUER, add_value
 from arena_envs.cards.evaluator import sum_cards
-from arena_envs.engine.betting import apply_action, is_legal, next_street
-from arena_envs.engine.codes import MAX_ACTIONS, MAX_SEATS
-from arena_envs.engine.dealer import run_to_decision
+from arena_envs.engine.betting import apply_action, next_street
+from arena_envs.engine.codes import MAX_ACTIONS, MAX_SEATS, PREFLOP, STREETS
 from arena_envs.engine.loop import state_choices
 from arena_envs.engine.state import CHOICES, GAME, TABLE, Choices, Game, Record, Table
 from arena_envs.kernels import inline_kernel, kernel
-from arena_envs.streams import subkey
+from arena_envs.streams import open_stream
 
-# Where a seat's action probabilities come from.
+# Where a player's action probabilities come from.
 UNSTATED, COMPILED, NOTED = range(3)
+
+_ALL_IN_BOARDS = 2000
 
 STATE = np.dtype(
     [
@@ -29,6 +37,7 @@ STATE = np.dtype(
         ("effort", "f8", (4,)),
         ("nets", "f8", (MAX_SEATS,)),
         ("outlook", OUTLOOK),
+        ("deal_luck", "f8", (2, GRADES, GRADES)),  # the button's, by its player and the grades
         ("branch", TABLE),
         ("replay", GAME),
         ("valuer", VALUER),
@@ -55,40 +64,31 @@ def _correct_hole_cards(played: Table, state: Record) -> None:
     for shift in range(seats - 1, -1, -1):
         rewind(played, replay, shift)
         for seat in range(seats):
+            state.valuer.players[(seat + shift) % seats] = played.player_ids[seat]
             state.nets[seat] = 0.0
         weight = 1 / seats - (shift == 0)
         add_value(state.valuer, replay.table, replay.rules, state.outlook, weight, state.nets)
         for seat in range(seats):
             state.corrected[seat] += state.nets[(seat + shift) % seats]
+    if seats == 2:
+        button, blind, grades = played.button, 1 - played.button, state.outlook.grades
+        luck = state.deal_luck[played.player_ids[button], grades[button], grades[blind]]
+        state.corrected[button] -= luck
+        state.corrected[blind] += luck
 
 
 @kernel
 def _correct_dice(state: Record, choices: Choices, taken: int) -> None:
     """Swap the value of the action taken for the mean value of the actions on offer."""
-    table, left = state.replay.table, 1.0
-    for i in range(choices.size):
-        if not is_legal(table, choices.actions[i]):
-            return
-        # As the engine rolls them: the last action gets whatever the others leave.
-        chance = left if i == choices.size - 1 else min(left, choices.probabilities[i])
-        choices.probabilities[i], left = chance, left - chance
-    possible = choices.size == 0
-    for i in range(choices.size):
-        action, weight = choices.actions[i], choices.probabilities[i]
-        if weight == 0:
-            continue
-        for later in range(i + 1, choices.size):
-            if choices.actions[later] == action:
-                weight += choices.probabilities[later]
-                choices.probabilities[later] = 0.0
-        if action == taken:
-            possible, weight = True, weight - 1
-        if abs(weight) > 1e-12:
-            branch_off(table, action, state.branch)
-            rules = state.replay.rules
-            add_value(state.valuer, state.branch, rules, state.outlook, weight, state.corrected)
-    if not possible:
+    table, rules = state.replay.table, state.replay.rules
+    if choices.size and settle_chances(choices, taken) == 0:
         raise ValueError("an agent took an action to which it gave no probability")
+    for i in range(choices.size):
+        action, chance = choices.actions[i], choices.probabilities[i]
+        weight = chance - (action == taken)
+        if chance > 0 and abs(weight) > 1e-12:
+            branch_off(table, action, state.branch)
+            add_value(state.valuer, state.branch, rules, state.outlook, weight, state.corrected)
 
 
 @kernel
@@ -99,10 +99,11 @@ def _correct_play(game: Game, state: Record, key: int) -> None:
     _correct_hole_cards(played, state)
     while table.to_act >= 0:
         seat, action = table.to_act, next_action(played, table)
-        if state.sources[seat] == COMPILED:
+        source = state.sources[played.player_ids[seat]]
+        if source == COMPILED:
             state_choices(game.agents[seat], table, replay.pockets[seat], replay.choices)
             _correct_dice(state, replay.choices, action)
-        elif state.sources[seat] == NOTED:
+        elif source == NOTED:
             _correct_dice(state, state.noted[table.history_size], action)
         apply_action(table, action)
         if betting_goes_on(table):
@@ -112,25 +113,27 @@ def _correct_play(game: Game, state: Record, key: int) -> None:
                 table.board[i] = replay.runout[i]
             look_ahead(outlook, replay, _scenes_for(played, table.street, state), key)
             add_value(state.valuer, table, replay.rules, outlook, -1.0, state.corrected)
-    run_to_decision(replay)
 
 
 @kernel
 def correct_hand(game: Game, state: Record) -> None:
     """Fill `state.corrected` for a finished hand, before any agent has learnt from it."""
-    replay = state.replay
-    table, dealt = replay.table, 0
+    played, replay, dealt = game.table, state.replay, 0
     copy_deal(game, replay)
-    rewind(game.table, replay, 0)
-    for seat in range(table.seats):
+    rewind(played, replay, 0)
+    for seat in range(played.seats):
         state.corrected[seat] = 0.0
-        dealt |= sum_cards(replay.pockets[seat].cards, 2)[1]
-    if not table.finished:
-        # Keyed by the deal, so that a deal's rotations share their samples and the noise cancels.
-        _correct_play(game, state, subkey(np.int64(game.dealer.state), 0))
-    for seat in range(table.seats):
-        state.nets[seat] = table.net[seat]
-    if is_all_in(table):
-        all_in_nets(table, dealt, state.nets)
-    for seat in range(table.seats):
+        dealt |= sum_cards(game.pockets[seat].cards, 2)[1]
+    # Keyed by the deal, so that a deal's rotations share their samples and the noise cancels.
+    key = np.int64(game.dealer.state)
+    if not replay.table.finished:
+        _correct_play(game, state, key)
+    for seat in range(played.seats):
+        state.nets[seat] = played.net[seat]
+    if is_all_in(played) and last_betting_street(played) == PREFLOP:
+        open_stream(state.outlook.stream, key, len(STREETS))
+        sampled_all_in_nets(played, dealt, _ALL_IN_BOARDS, state.outlook.stream, state.nets)
+    elif is_all_in(played):
+        all_in_nets(played, dealt, state.nets)
+    for seat in range(played.seats):
         state.corrected[seat] += state.nets[seat]

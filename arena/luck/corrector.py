@@ -2,13 +2,10 @@
 
 import functools
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from arena.luck.correction import COMPILED, NOTED, STATE, UNSTATED, correct_hand
+from arena.luck.fitted import fitted
+from arena.luck.heads_up import tailor
 from arena.luck.stated import can_be_asked_later, stated_chances
 from arena_envs.action import Action
 from arena_envs.contract import Agent, Blueprint, PythonBlueprint
@@ -19,14 +16,6 @@ from arena_envs.table_config import TableConfig
 from arena_envs.view import View
 
 METHODS = ("chance", "aivat")
-ALLOWANCES_FILE = Path(__file__).with_name("allowances.npz")
-
-
-@functools.cache
-def _allowances() -> NDArray[Any]:
-    with np.load(ALLOWANCES_FILE) as stored:
-        allowances: NDArray[Any] = stored["allowances"].astype(np.float32)
-    return allowances
 
 
 @functools.cache
@@ -41,8 +30,15 @@ def _source(method: str, blueprint: Blueprint) -> int:
     return NOTED if method == "aivat" and python and blueprint.states_probabilities else UNSTATED
 
 
+def _can_model(method: str, blueprint: Blueprint) -> bool:
+    """Whether a fresh copy of the agent may be asked how it plays. A learner's would mislead."""
+    if isinstance(blueprint, PythonBlueprint):
+        return method == "aivat" and blueprint.states_probabilities
+    return blueprint.states_probabilities and not blueprint.remembers
+
+
 class Corrector:
-    """Corrects the hands of one seated game.
+    """Corrects the hands of one game. `blueprints` is by player id, from 0 up.
 
     Call the compiled function at `address` with (game, state) on each finished hand, before the
     agents learn from it. `state["corrected"]` then holds each seat's result in chips.
@@ -56,12 +52,15 @@ class Corrector:
         self.state = new_record(STATE)
         self.state["sources"][: table.seats] = self._sources
         self.state["replay"]["rules"] = table.new_game()["rules"]
-        self.state["valuer"]["allowances"] = _allowances()
+        self.state["valuer"]["allowances"] = fitted().allowances
+        if table.seats == 2:
+            models = [each if _can_model(method, each) else None for each in blueprints]
+            tailor(table, models, self.state["valuer"]["allowances"], self.state["deal_luck"])
         self.state["effort"][:2] = 4, 2
 
     def saw(self, view: View, agent: Agent, action_code: int) -> None:
         """Note the probabilities behind the decision that a Python agent has just made."""
-        if self._sources[view.seat] != NOTED:
+        if self._sources[view.player_ids[view.seat]] != NOTED:
             return
         codes, chances = stated_chances(agent, view, [view.hole])
         if action_code not in codes:

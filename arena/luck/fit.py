@@ -1,4 +1,4 @@
-"""Fits the allowances that ship in this folder: `python -m arena.luck.fit`.
+"""Fits the tables in fitted.npz: `python -m arena.luck.fit`.
 
 The hands are played for this alone, by mixture agents whose thresholds, tactics and bet sizes
 are drawn at random, at tables of every size and depth.
@@ -8,30 +8,35 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import gaussian_filter
 
-from arena.luck.corrector import ALLOWANCES_FILE
-from arena.luck.outlook import OUTLOOK, Outlook, grade_of, share_out
+from arena.luck.fitted import FITTED_FILE
+from arena.luck.outlook import GRADES, OUTLOOK, Outlook, grade_of, share_out
 from arena.luck.replay import copy_deal, next_action, rewind
 from arena.luck.value import (
     ALLOWANCE_SHAPE,
     add_check_down,
     best_rival,
     call_around,
+    crowd_page,
     spot_of,
 )
 from arena_agents._mixture import Mixture, Tactics, mixture_blueprint
 from arena_envs.cards.evaluator import sum_cards, value_with
+from arena_envs.cards.strength import strength_of
 from arena_envs.compiled import strength
 from arena_envs.contract import CompiledAgent
 from arena_envs.engine.betting import is_in_hand
-from arena_envs.engine.dealer import play_action, start_hand
+from arena_envs.engine.dealer import deal_cards, play_action, start_hand
 from arena_envs.engine.loop import advance
 from arena_envs.engine.state import Game, new_record
 from arena_envs.kernels import kernel
+from arena_envs.streams import hand_key
 from arena_envs.table_config import TableConfig
 
 _SEED = 7_000_000_007
-_TABLES, _HANDS = 6000, 4000
+_TABLES, _HANDS = 4000, 3000
+_DEALS = 3_000_000
 _PRIOR_VISITS = 30.0
 
 
@@ -61,6 +66,7 @@ def _tally(
                     outlook.grades[seat] = grade_of(strength(table, replay.pockets[seat]))
             add_check_down(table, outlook, stakes, 1.0, 1.0, checked_down)
             share_out(outlook, table.in_hand)
+            page = crowd_page(table)
             for seat in range(seats):
                 if is_in_hand(table, seat):
                     spot, mine = spot_of(table, seat, pot), outlook.grades[seat]
@@ -68,8 +74,8 @@ def _tally(
                     gain = (game.table.net[seat] - checked_down[seat]) / pot
                     for won in range(2):
                         weight = outlook.shares[seat] if won else 1 - outlook.shares[seat]
-                        sums[spot, mine, theirs, won] += weight * gain
-                        visits[spot, mine, theirs, won] += weight
+                        sums[page, spot, mine, theirs, won] += weight * gain
+                        visits[page, spot, mine, theirs, won] += weight
             play_action(replay, next_action(game.table, table))
 
 
@@ -98,13 +104,37 @@ def fit_allowances() -> NDArray[np.float64]:
             game["agents"][seat] = agent.seated
         _tally(game, table.new_game(), new_record(OUTLOOK), session, sums, visits)
     # A cell that was seldom met leans on its neighbours in grade.
-    from scipy.ndimage import gaussian_filter
-
-    near_sums, near_visits = (gaussian_filter(each, (0, 1, 1, 0)) for each in (sums, visits))
+    near_sums, near_visits = (gaussian_filter(each, (0, 0, 1, 1, 0)) for each in (sums, visits))
     nearby = near_sums / (near_visits + 2)
     allowances: NDArray[np.float64] = (sums + _PRIOR_VISITS * nearby) / (visits + _PRIOR_VISITS)
     return allowances
 
 
+@kernel
+def _count_moves(game: Game, moves: NDArray[np.float64]) -> None:
+    """Count how two hands' grades move from street to street, by whether the first one wins."""
+    grades = np.empty((4, 2), np.int64)
+    one, other = game.pockets[0].cards, game.pockets[1].cards
+    for deal in range(_DEALS):
+        deal_cards(game, 2, hand_key(_SEED, -1, deal))
+        for street in range(4):
+            size = street + 2 if street else 0
+            grades[street, 0] = grade_of(strength_of(one[0], one[1], game.runout, size))
+            grades[street, 1] = grade_of(strength_of(other[0], other[1], game.runout, size))
+        key, mask = sum_cards(game.runout, 5)
+        lead = value_with(key, mask, one[0], one[1]) - value_with(key, mask, other[0], other[1])
+        for street in range(3):
+            now, then = grades[street], grades[street + 1]
+            moves[street, int(lead > 0), now[0], now[1], then[0], then[1]] += 1
+            moves[street, int(lead >= 0), now[0], now[1], then[0], then[1]] += 1
+
+
+def count_moves() -> NDArray[np.float64]:
+    moves = np.zeros((3, 2, GRADES, GRADES, GRADES, GRADES))
+    _count_moves(TableConfig().new_game(), moves)
+    return moves + moves[:, ::-1].transpose(0, 1, 3, 2, 5, 4)  # as the other hand sees it
+
+
 if __name__ == "__main__":
-    np.savez_compressed(ALLOWANCES_FILE, allowances=fit_allowances().round(2).astype(np.float16))
+    allowances = fit_allowances().round(2).astype(np.float16)
+    np.savez_compressed(FITTED_FILE, allowances=allowances, moves=count_moves().astype(np.int32))

@@ -21,9 +21,7 @@ from arena_envs.streams import STREAM, below, open_stream
 
 Outlook: TypeAlias = Any
 
-# A hand's grade is the number of these that its strength reaches.
-_GRADE_EDGES = np.array([0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9])
-GRADES = len(_GRADE_EDGES) + 1
+GRADES = 10  # a hand's grade is the tenth that its strength falls in
 _MOST_SCENES = 128
 _RUNOUTS = 6
 
@@ -44,6 +42,7 @@ OUTLOOK = np.dtype(
         ("grades", "i1", (MAX_SEATS,)),
         ("shares", "f8", (MAX_SEATS,)),
         ("boards", "i1", (_MOST_SCENES, 5)),
+        ("scene_of_rank", "i8", (13,)),
         ("next_grades", "i1", (_MOST_SCENES, MAX_SEATS)),
         ("scene_shares", "f8", (_MOST_SCENES, MAX_SEATS)),
         ("values", "i2", (MAX_SEATS, _MOST_SCENES * _RUNOUTS)),
@@ -56,10 +55,7 @@ OUTLOOK = np.dtype(
 
 @inline_kernel
 def grade_of(hand_strength: float) -> int:
-    grade = 0
-    for edge in _GRADE_EDGES:
-        grade += hand_strength >= edge
-    return grade
+    return min(int(hand_strength * GRADES), GRADES - 1)
 
 
 @inline_kernel
@@ -130,11 +126,23 @@ def grade_scenes(outlook: Outlook) -> None:
     if outlook.graded:
         return
     outlook.graded = True
-    for seat in range(outlook.seats):
-        if (outlook.in_hand >> seat) & 1:
-            first, second = outlook.holes[seat, 0], outlook.holes[seat, 1]
-            for scene in range(outlook.scenes):
-                then = strength_of(first, second, outlook.boards[scene], outlook.street + 3)
+    size, boards = outlook.street + 3, outlook.boards
+    suits = sum_cards(boards[0], size - 1)[0] >> 32
+    for rank in range(13):
+        outlook.scene_of_rank[rank] = -1
+    for scene in range(outlook.scenes):
+        # Turn or river cards of one rank are alike unless they make a flush possible.
+        card, alike = boards[scene, size - 1], scene
+        if outlook.street > PREFLOP and (suits >> 4 * (card & 3)) & 7 < 2:
+            if outlook.scene_of_rank[card >> 2] < 0:
+                outlook.scene_of_rank[card >> 2] = scene
+            alike = outlook.scene_of_rank[card >> 2]
+        for seat in range(outlook.seats):
+            if alike != scene:
+                outlook.next_grades[scene, seat] = outlook.next_grades[alike, seat]
+            elif (outlook.in_hand >> seat) & 1:
+                first, second = outlook.holes[seat, 0], outlook.holes[seat, 1]
+                then = strength_of(first, second, boards[scene], size)
                 outlook.next_grades[scene, seat] = grade_of(then)
 
 

@@ -17,13 +17,14 @@ from arena_envs.engine.state import Record, Rules, Table
 from arena_envs.kernels import inline_kernel, kernel
 
 _DEPTH_EDGES = np.array([1e-9, 0.4, 1.0, 2.5, 6.0, 14.0, 35.0])  # chips behind, in pots
-SPOT_AXES = (3, 4, len(_DEPTH_EDGES) + 1, 3, 3, 2)  # as `spot_of` counts them
-SPOTS = int(np.prod(SPOT_AXES))
-# The allowance in pots, by spot, own grade, the best rival's grade, and losing or winning.
-ALLOWANCE_SHAPE = (SPOTS, GRADES, GRADES, 2)
+SPOTS = 4 * (len(_DEPTH_EDGES) + 1) * 3 * 3 * 2  # street, depth, price, turn, position
+# Allowances are in pots, by page, spot, own grade, the best rival's grade, and losing or winning.
+# The pages are for two, three and more players in the hand; at a table of two, for the players.
+ALLOWANCE_SHAPE = (3, SPOTS, GRADES, GRADES, 2)
 
 VALUER = np.dtype(
     [
+        ("players", "i8", (MAX_SEATS,)),  # by seat
         ("stakes", "i8", (MAX_SEATS,)),
         ("gains", "f8", (MAX_SEATS,)),
         ("allowances", "f4", ALLOWANCE_SHAPE),
@@ -68,9 +69,13 @@ def spot_of(table: Table, seat: int, pot: int) -> int:
     blinds_only = table.street == PREFLOP and table.top_bet <= table.big_blind
     price = 0 if table.to_call == 0 else 1 if blinds_only or 7 * table.to_call < 2 * pot else 2
     turn = 0 if seat == table.to_act else 1 if (table.waiting >> seat) & 1 else 2
-    crowd = min(count_bits(table.in_hand) - 2, 2)
-    spot = (crowd * SPOT_AXES[1] + table.street) * SPOT_AXES[2] + depth
-    return int(((spot * SPOT_AXES[3] + price) * SPOT_AXES[4] + turn) * SPOT_AXES[5] + last)
+    spot = table.street * (len(_DEPTH_EDGES) + 1) + depth
+    return int(((spot * 3 + price) * 3 + turn) * 2 + last)
+
+
+@inline_kernel
+def crowd_page(table: Table) -> int:
+    return int(min(count_bits(table.in_hand) - 2, 2))
 
 
 @inline_kernel
@@ -112,11 +117,8 @@ def add_check_down(
 
 
 @inline_kernel
-def _allowance(valuer: Record, spot: int, mine: int, theirs: int, share: float) -> float:
-    losing, winning = (
-        valuer.allowances[spot, mine, theirs, 0],
-        valuer.allowances[spot, mine, theirs, 1],
-    )
+def _allowance(by_grades: NDArray[Any], mine: int, theirs: int, share: float) -> float:
+    losing, winning = by_grades[mine, theirs, 0], by_grades[mine, theirs, 1]
     return float(losing + share * (winning - losing))
 
 
@@ -136,16 +138,18 @@ def add_value(
     for seat in range(table.seats):
         if not is_in_hand(table, seat):
             continue
-        spot, rivals = spot_of(table, seat, pot), table.in_hand & ~(1 << seat)
+        page = valuer.players[seat] if table.seats == 2 else crowd_page(table)
+        by_grades = valuer.allowances[page, spot_of(table, seat, pot)]
+        rivals = table.in_hand & ~(1 << seat)
         if table.street == outlook.street:
             theirs = best_rival(outlook.grades, rivals)
-            gain = _allowance(valuer, spot, outlook.grades[seat], theirs, outlook.shares[seat])
+            gain = _allowance(by_grades, outlook.grades[seat], theirs, outlook.shares[seat])
         else:
             grade_scenes(outlook)
             gain = 0.0
             for scene in range(outlook.scenes):
                 grades, share = outlook.next_grades[scene], outlook.scene_shares[scene, seat]
-                gain += _allowance(valuer, spot, grades[seat], best_rival(grades, rivals), share)
+                gain += _allowance(by_grades, grades[seat], best_rival(grades, rivals), share)
             gain /= outlook.scenes
         valuer.gains[seat] = gain
         total += gain

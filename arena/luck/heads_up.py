@@ -1,0 +1,156 @@
+"""Allowances tailored to two agents, from what they say they would do.
+
+The betting is walked once with the real engine. The cards are replaced by a small model: two
+grades that move from street to street, and which hand wins in the end. No hand of the run is used.
+"""
+
+import functools
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.luck.fitted import fitted
+from arena.luck.outlook import GRADES
+from arena.luck.stated import stated_chances
+from arena.luck.value import call_around, spot_of
+from arena_agents._mixture import Mixture, mixture_blueprint
+from arena_envs.cards.holdings import HOLDINGS
+from arena_envs.cards.notation import parse_cards
+from arena_envs.cards.strength import strength_of_all
+from arena_envs.contract import Blueprint, copy_record
+from arena_envs.engine.codes import BOARD_SIZES, FOLD_ACTION, MAX_SEATS
+from arena_envs.engine.dealer import play_action, start_hand
+from arena_envs.engine.state import Game
+from arena_envs.table_config import Rake, TableConfig
+from arena_envs.view import View
+
+Values = NDArray[np.float64]  # the button's chips, by its grade, its rival's, and losing or winning
+
+_BOARDS = (parse_cards("Ks9d4h7cJd"), parse_cards("Qh8h3cTd2h"))  # one dry, one with draws
+_PROBES = 4  # holdings for each grade on each board
+_MOST_ACTIONS = 6
+_SHOWDOWN = np.broadcast_to([-0.5, 0.5], (GRADES, GRADES, 2))  # in pots
+_STAND_IN = mixture_blueprint(Mixture(weak_below=0.3, strong_from=0.7))  # plays for a black box
+
+
+class _Solution(NamedTuple):
+    allowances: dict[tuple[int, int], Values]  # by the button's spot and the big blind's
+    deal_luck: NDArray[np.float64]
+
+
+def _strengths(board: list[int]) -> NDArray[np.float64]:
+    strengths = np.empty(len(HOLDINGS))
+    strength_of_all(np.array(board, np.int8), len(board), strengths)
+    return strengths
+
+
+def _grades(strengths: NDArray[np.float64]) -> NDArray[np.int64]:
+    return np.minimum((strengths * GRADES).astype(np.int64), GRADES - 1)
+
+
+@functools.cache
+def _probes(board: int, street: int) -> NDArray[np.int8]:
+    """Holdings spread over each grade in turn, or the nearest where the board leaves a gap."""
+    strengths = _strengths(_BOARDS[board][: BOARD_SIZES[street]])
+    aims = (np.arange(GRADES * _PROBES)[:, None] + 0.5) / (GRADES * _PROBES)
+    misses = np.abs(strengths - aims) + (_grades(strengths) != _grades(aims)) + (strengths < 0)
+    probes: NDArray[np.int8] = HOLDINGS[misses.argmin(axis=1)]
+    return probes
+
+
+@functools.cache
+def _deal_chances() -> NDArray[np.float64]:
+    """The exact chance of each pair of grades before the flop."""
+    members = np.eye(GRADES)[_grades(_strengths([]))]
+    holders = members.T @ np.eye(52)[HOLDINGS].sum(axis=1)
+    sizes = members.sum(axis=0)
+    # All pairs of holdings, less those that share a card; a holding shares two with itself.
+    pairs: NDArray[np.float64] = np.outer(sizes, sizes) - holders @ holders.T + np.diag(sizes)
+    return pairs / float(pairs.sum())
+
+
+class _Walk:
+    def __init__(self, button: Blueprint, big_blind: Blueprint) -> None:
+        self._agents = button.fresh(), big_blind.fresh()
+        self._stakes = np.empty(MAX_SEATS, np.int64)
+        self.allowances: dict[tuple[int, int], Values] = {}
+
+    def value(self, game: Game) -> Values:
+        """The first table to reach a spot stands for all the others there."""
+        table = game["table"]
+        if table["finished"]:
+            return int(table["pot"]) * _SHOWDOWN
+        pot = call_around(table, self._stakes)
+        spots = spot_of(table, 0, pot), spot_of(table, 1, pot)
+        if spots not in self.allowances:
+            # Small raises can lead back to this spot; it then has its usual allowance.
+            self.allowances[spots] = fitted().allowances[0, spots[0]].astype(np.float64)
+            shape = (GRADES, 1, 1) if table["to_act"] == 0 else (1, GRADES, 1)
+            policy = self._policy(game).items()
+            value = sum(chance.reshape(shape) * self._after(game, code) for code, chance in policy)
+            self.allowances[spots] = value / pot - _SHOWDOWN
+        return pot * (_SHOWDOWN + self.allowances[spots])
+
+    def _after(self, game: Game, action: int) -> Values:
+        after = copy_record(game)
+        play_action(after, action)
+        if action == FOLD_ACTION:
+            return np.full(_SHOWDOWN.shape, float(after["table"]["net"][0]))
+        value, street = self.value(after), game["table"]["street"]
+        if after["table"]["finished"] or after["table"]["street"] == street:
+            return value
+        moved: Values = np.einsum("wabcd,cdw->abw", fitted().moves[street], value)
+        return moved
+
+    def _policy(self, game: Game) -> dict[int, NDArray[np.float64]]:
+        """The chance of each of the likeliest actions, by grade, the likeliest first."""
+        table = game["table"]
+        seat, street, size = int(table["to_act"]), int(table["street"]), table["board_size"]
+        policy: dict[int, Any] = {}
+        for board in range(len(_BOARDS) if street else 1):
+            probes = _probes(board, street)
+            table["board"][:size] = _BOARDS[board][:size]
+            game["pockets"][seat]["cards"] = probes[0]
+            codes, chances = stated_chances(self._agents[seat], View(game, seat), probes)
+            for code, chance in zip(codes, chances, strict=True):
+                policy[code] = policy.get(code, 0) + chance.reshape(GRADES, -1).sum(axis=1) + 1e-9
+        likeliest = sorted(policy, key=lambda code: -policy[code].sum())[:_MOST_ACTIONS]
+        total = sum(policy[code] for code in likeliest)
+        return {code: policy[code] / total for code in likeliest}
+
+
+@functools.lru_cache(maxsize=64)
+def _solve(table: TableConfig, button: Blueprint, big_blind: Blueprint) -> _Solution:
+    game, walk = table.new_game(), _Walk(button, big_blind)
+    start_hand(game, 0, 0, 0)
+    game["pockets"]["cards"][:2], game["runout"] = [[0, 1], [6, 7]], _BOARDS[0]
+    start, equity = walk.value(game), fitted().preflop_equity
+    by_grades = start[..., 0] * (1 - equity) + start[..., 1] * equity
+    # Swapping the two hands leaves this part of the deal's luck, so it is taken out on its own.
+    shared = (by_grades + by_grades.T) / 2
+    return _Solution(walk.allowances, shared - (shared * _deal_chances()).sum())
+
+
+def tailor(
+    table: TableConfig,
+    models: Sequence[Blueprint | None],
+    allowances: NDArray[np.float32],
+    deal_luck: NDArray[np.float64],
+) -> None:
+    """Fill both players' pages of `allowances`, and `deal_luck`. A black box has no model."""
+    allowances[1] = allowances[0]
+    if not any(models):
+        return
+    stack = min((least + most) // 2 for least, most in zip(*table.stack_bounds, strict=True))
+    seen = table.model_copy(update={"stack": stack, "rake": Rake()})
+    for button, blind in ((0, 1), (1, 0)):
+        try:
+            solution = _solve(seen, models[button] or _STAND_IN, models[blind] or _STAND_IN)
+        except Exception:  # an agent's fault is reported, with its hand, if it shows in real play
+            continue
+        for (button_spot, blind_spot), allowance in solution.allowances.items():
+            allowances[button, button_spot] = allowance
+            allowances[blind, blind_spot] = -allowance.transpose(1, 0, 2)[..., ::-1]
+        deal_luck[button] = solution.deal_luck
