@@ -125,12 +125,13 @@ class Draft:
         boards[run] += cards
 
     def count_whole_chips(self) -> None:
-        """Drop the decimals if no amount uses them."""
-        unit, amounts = 10**self.decimals, self.moves[3::4]
+        """Drop the decimals that no amount uses."""
+        amounts = self.moves[3::4]
         sums = {name: value for name in _SUMS if (value := getattr(self, name)) != UNSTATED}
         lists = (self.stacks, self.results, self.cash_outs, amounts)
-        if math.gcd(*sums.values(), *itertools.chain(*lists)) % unit == 0:
-            self.decimals = 0
+        step = math.gcd(*sums.values(), *itertools.chain(*lists))
+        if unused := max(n for n in range(self.decimals + 1) if step % 10**n == 0):
+            self.decimals, unit = self.decimals - unused, 10**unused
             self.staked = [amount // unit for amount in self.staked]  # UNSTATED stays as it is
             self.stacks, self.results, self.cash_outs, self.moves[3::4] = (
                 [amount // unit for amount in amounts] for amounts in lists

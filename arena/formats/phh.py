@@ -90,7 +90,8 @@ def _read_seats(draft: Draft, fields: Fields) -> None:
     names = fields.per_seat("players", str) or [f"p{seat + 1}" for seat in range(count)]
     draft.seat_players(list(zip(range(count), names, stacks, strict=True)), count)
     numbers = fields.per_seat("seats", int)
-    usable = len(set(numbers)) == count and all(0 <= number <= 100 for number in numbers)
+    wraps = sum(numbers[i - 1] >= number for i, number in enumerate(numbers))
+    usable = wraps == 1 and all(0 < number < 100 for number in numbers)
     draft.numbers = numbers if usable else list(range(1, count + 1))
     draft.table_size = fields.number("seat_count", 0)
     draft.owner = fields.text("_owner", "")
@@ -171,6 +172,8 @@ def _read_actions(draft: Draft, fields: Fields, actions: list[tuple[str, list[st
     draft.deal_board(0, 0, board[:5])
     for run, start in enumerate(range(5, len(board), max(5 - seen, 1)), 1):
         draft.deal_board(run, seen, board[start : start + max(5 - seen, 1)])
+    for seat, is_shown in enumerate(fields.per_seat("_shown", bool)):
+        draft.shown |= (is_shown and draft.cards[2 * seat + 1] != UNKNOWN) << seat
     for text in fields.items("_other_boards", str, []):
         draft.deal_board(len(draft.boards), 0, _cards(text))
 

@@ -152,7 +152,7 @@ def _read_play(draft: Draft, seats: dict[str, int], lines: Iterator[str]) -> Non
         if line[0] == "*" and (match := _STREET.match(line)):
             street = _STREETS[match[2]]
             draft.deal_board(_RUNS[match[1]], codes.BOARD_SIZES[street - 1], read_cards(match[3]))
-        elif not _read_remark(draft, seats, line) and ' said, "' in line:
+        elif not _read_remark(draft, seats, line) and seat is None and ' said, "' in line:
             # Chat that runs over several lines ends at its closing quotation mark.
             next((line for line in lines if line[-1] == '"'), None)
 

@@ -55,6 +55,10 @@ def read_origin(draft: Draft, summary: str) -> None:
     if "unnamed" in origin:
         draft.table = ""
     draft.currency = origin.get("currency", draft.currency)
+    if origin.get("size", "").isdecimal():
+        draft.table_size = int(origin["size"][:3])
+    fees = min(cents(origin.get("fees", "0")), draft.rake)
+    draft.rake, draft.fees = draft.rake - fees, draft.fees + fees
 
 
 def read_header(first: str, second: str, zone: tzinfo) -> tuple[Draft, int]:
