@@ -118,7 +118,7 @@ class CompiledBlueprint(Blueprint):
         return CompiledAgent(self, seed, session)
 
     def addresses(self) -> tuple[int, int, int]:
-        """Where `act`, `probabilities` and `learn` are in this process, compiling them if need be."""
+        """Where `act`, `probabilities` and `learn` are in this process, compiled if need be."""
         memory = NOTHING if self.memory is None else self.memory.dtype
         shared = (TABLE, POCKET, self.params.dtype, memory)
         return (
@@ -168,13 +168,14 @@ class CompiledAgent(Agent):
         if (key := self._new_stream_key(view)) is not None:
             self._stream["state"] = key
         restore(view, self._table, self._pocket)
-        return Action(decide(self.seated, self._table, self._pocket, self._choices, self._stream))
+        records = self.seated, self._table, self._pocket, self._choices, self._stream
+        return Action(_decide(*(record.base for record in records)))
 
     def hand_ended(self, result: HandResult) -> None:
         self._turn = None
         if self.blueprint.learn is not None:
             restore(result, self._table, self._pocket)
-            teach(self.seated, self._table, self._pocket)
+            _teach(self.seated.base, self._table.base, self._pocket.base)
 
     def probabilities(self, view: View, holdings: ArrayLike) -> dict[Action, NDArray[np.float64]]:
         if not self.blueprint.states_probabilities:
@@ -186,6 +187,17 @@ class CompiledAgent(Agent):
         )
         offered = np.unique(actions[chances > 0]).tolist()
         return {Action(code): (chances * (actions == code)).sum(axis=1) for code in offered}
+
+
+# Numba takes an array of one record from Python twenty times faster than the record itself.
+@kernel
+def _decide(agent: Any, table: Any, pocket: Any, choices: Any, stream: Any) -> int:
+    return decide(agent[0], table[0], pocket[0], choices[0], stream[0])
+
+
+@kernel
+def _teach(agent: Any, table: Any, pocket: Any) -> None:
+    teach(agent[0], table[0], pocket[0])
 
 
 @kernel

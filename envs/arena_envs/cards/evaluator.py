@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 
 from arena_envs.bits import lowest_bit
 from arena_envs.kernels import inline_kernel, kernel
+from arena_envs.tables import shared_table
 
 with np.load(Path(__file__).with_name("evaluator.npz")) as _tables:
-    _LOW_OFFSET = _tables["low_offset"]
-    _HIGH_INDEX = _tables["high_index"]
-    _VALUES = _tables["values"]
-    _FLUSH_VALUES = _tables["flush_values"]
+    _low_offset = shared_table("low_offset", _tables["low_offset"])
+    _high_index = shared_table("high_index", _tables["high_index"])
+    _values = shared_table("values", _tables["values"])
+    _flush_values = shared_table("flush_values", _tables["flush_values"])
 
 CATEGORIES = (
     "high card",
@@ -40,16 +41,21 @@ CARD_MASKS = np.array([1 << 16 * (card & 3) + (card >> 2) for card in range(52)]
 
 
 @inline_kernel
+def hash_of_ranks(key: int) -> int:
+    """A number of its own, below 80,000, for each way to hold up to seven ranks."""
+    return _low_offset(key & 0x1FFFF) + _high_index((key >> 17) & 0x3FFF)
+
+
+@inline_kernel
 def value_of_ranks(key: int) -> int:
     """A hand's value if suits did not count."""
-    low, high = _LOW_OFFSET[key & 0x1FFFF], _HIGH_INDEX[(key >> 17) & 0x3FFF]
-    return int(np.int64(_VALUES[np.uint64(low) + np.uint64(high)]))
+    return _values(hash_of_ranks(key))
 
 
 @inline_kernel
 def value_of_flush(ranks: int) -> int:
     """The value of a 13-bit set of ranks in one suit; 0 if they are fewer than five."""
-    return int(np.int64(_FLUSH_VALUES[ranks & 0x1FFF]))
+    return _flush_values(ranks & 0x1FFF)
 
 
 @inline_kernel

@@ -76,9 +76,31 @@ def evaluator_tables() -> dict[str, NDArray[Any]]:
     }
 
 
+def strength_tables() -> dict[str, NDArray[Any]]:
+    """`points_by_rank` for each board's ranks and each of the 91 pairs of hole ranks."""
+    # Imported here because they load the evaluator's tables, which may not exist yet.
+    from arena_envs.cards.evaluator import RANK_KEYS, hash_of_ranks, value_of_ranks
+    from arena_envs.cards.points import points_by_rank
+
+    boards = [held for size in (3, 4, 5) for held in _rank_sets(range(13), size)]
+    holes = [(high, low) for high in range(13) for low in range(high + 1)]
+    keys = RANK_KEYS.tolist()
+    board_row = np.zeros(80_000, np.uint16)
+    rank_points = np.zeros((len(boards), len(holes)), np.uint16)
+    for row, board in enumerate(boards):
+        key = sum(keys[rank] for rank in board)
+        board_row[hash_of_ranks(key)] = row
+        for column, (high, low) in enumerate(holes):
+            held = (*board, high, low)
+            if held.count(high) <= 4 and held.count(low) <= 4:
+                seen = sum(1 << 16 * held[:i].count(rank) + rank for i, rank in enumerate(held))
+                mine = value_of_ranks(key + keys[high] + keys[low])
+                rank_points[row, column] = points_by_rank(key, seen, mine)
+    return {"board_row": board_row, "rank_points": rank_points}
+
+
 def preflop_equities() -> NDArray[np.float64]:
     """The exact equity of each of the 169 starting hands against one random hand."""
-    # Imported here because they load the evaluator's tables, which may not exist yet.
     from arena_envs.cards.equity import exact_equity
     from arena_envs.cards.holdings import HOLDINGS, starting_hand
 
@@ -90,4 +112,5 @@ def preflop_equities() -> NDArray[np.float64]:
 if __name__ == "__main__":
     folder = Path(__file__).parent
     np.savez_compressed(folder / "evaluator.npz", allow_pickle=False, **evaluator_tables())
+    np.savez_compressed(folder / "strength.npz", allow_pickle=False, **strength_tables())
     np.save(folder / "preflop_equity.npy", preflop_equities())
