@@ -2,5 +2,5 @@
 #   arena train experiments/ppo.yaml --out runs/ppo
 seed: 1
 table: {seats: 2, blinds: [1, 2], stack: 200}
-train: {type: ppo, steps: 5000000, history: 4}
+train: {type: ppo, steps: 3000000, history: 4}
 opponents: [aggressive, optimistic, conservative, always-call]

@@ -1,7 +1,7 @@
 """Any function from (observation, mask) to probabilities, with the environments' own encoding."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import pydantic
@@ -20,13 +20,25 @@ from arena_envs.view import View, restore
 Policy = Callable[[NDArray[np.float32], NDArray[np.int8]], Any]
 
 
-class Parameters(Encoding):
-    function: Policy = Field(description="the callable, as module:name")
+class _Named(NamedTuple):
+    name: str
+    call: Policy
 
-    @pydantic.field_validator("function", mode="before")
-    @classmethod
-    def _load(cls, function: Any, info: pydantic.ValidationInfo) -> Any:
-        return load_object(function, folder_of(info)) if isinstance(function, str) else function
+
+def _load(function: Any, info: pydantic.ValidationInfo) -> _Named:
+    if isinstance(function, str) and ":" in function:
+        named = _Named(function, load_object(function, folder_of(info)))
+    else:
+        named = _Named(getattr(function, "__name__", type(function).__name__), function)
+    if not callable(named.call):
+        raise ValueError(f"{function!r} should name a callable, as in my_net:policy")
+    return named
+
+
+class Parameters(Encoding):
+    function: Annotated[
+        Any, pydantic.AfterValidator(_load), pydantic.PlainSerializer(lambda named: named.name)
+    ] = Field(description="the callable, as module:name")
 
 
 class PolicyPlayer:
@@ -43,10 +55,10 @@ class PolicyPlayer:
 
     def _ask(self) -> NDArray[np.float64]:
         """The chance of each entry of the menu. What is masked gets none."""
-        observation = np.zeros(self._parameters.size, np.float32)
+        observation = np.empty(self._parameters.size, np.float32)
         mask = np.zeros(len(self._menu), np.int8)
         write_decision(self._table, self._pocket, self._encoding, observation, self._menu, mask)
-        answer = self._parameters.function(observation, mask.copy())
+        answer = self._parameters.function.call(observation, mask.copy())
         if hasattr(answer, "detach"):  # a torch tensor
             answer = answer.detach().tolist()
         try:

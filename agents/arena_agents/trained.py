@@ -47,7 +47,7 @@ def probabilities(
     table: Table, pocket: Pocket, params: Record, memory: Record, choices: Choices
 ) -> None:
     widths = params.widths
-    units = np.zeros(params.units, np.float32)
+    units = np.empty(params.units, np.float32)
     values, start, at = units[: widths[0]], widths[0], 0
     write_observation(table, pocket, params.encoding, values)
     for layer in range(1, len(widths)):

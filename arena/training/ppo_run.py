@@ -2,7 +2,6 @@
 
 import pickle
 
-
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO

@@ -14,6 +14,7 @@ from arena_envs.adapters.options import (
     RENDER_MODES,
     HandWriter,
     Options,
+    Sitting,
     checked_seed,
     checked_writer,
 )
@@ -22,48 +23,55 @@ from arena_envs.adapters.spaces import MenuSpace, menu_code, observation_box, of
 from arena_envs.adapters.spot import checked_spot, deal_around, deal_spot
 from arena_envs.engine.codes import NOBODY
 from arena_envs.engine.dealer import play_action, start_hand
-from arena_envs.engine.state import GAME, Game, Record, new_record
+from arena_envs.engine.state import GAME, new_record
 from arena_envs.errors import IllegalActionError, InputError
-from arena_envs.kernels import inline_kernel, kernel
+from arena_envs.kernels import kernel
 from arena_envs.view import HandResult, View
 
 __all__ = ["env", "raw_env"]
 
 
-@inline_kernel
-def _turn(game: Game, encoding: Record, menu: NDArray[np.int64]) -> int:
-    if game.table.to_act != NOBODY:
-        write_menu(game.table, encoding, menu)
-    return int(game.table.to_act)
+# The kernels take records as arrays of one, which Numba recognises twenty times as quickly.
+Records = NDArray[Any]
+
+
+@kernel
+def _turn(games: Records, encoding: Records, menu: NDArray[np.int64]) -> int:
+    table = games[0].table
+    if table.to_act != NOBODY:
+        write_menu(table, encoding[0], menu)
+    return int(table.to_act)
 
 
 @kernel
 def _deal(
-    game: Game, encoding: Record, menu: NDArray[np.int64], seed: int, hand: int, buy_in: bool
+    games: Records, encoding: Records, menu: NDArray[np.int64], seed: int, hand: int, buy_in: bool
 ) -> int:
+    game = games[0]
     if buy_in:
         for seat in range(game.rules.seats):
             game.table.stacks[seat] = 0
     start_hand(game, seed, 0, hand)
-    return _turn(game, encoding, menu)
+    return _turn(games, encoding, menu)
 
 
 @kernel
-def _play(game: Game, encoding: Record, menu: NDArray[np.int64], code: int) -> int:
-    play_action(game, code)
-    return _turn(game, encoding, menu)
+def _play(games: Records, encoding: Records, menu: NDArray[np.int64], code: int) -> int:
+    play_action(games[0], code)
+    return _turn(games, encoding, menu)
 
 
 @kernel
 def _observe(
-    game: Game,
-    seat: int,
-    encoding: Record,
-    observation: NDArray[np.float32],
+    games: Records,
+    encoding: Records,
     menu: NDArray[np.int64],
+    seat: int,
+    observation: NDArray[np.float32],
     mask: NDArray[np.int8],
 ) -> None:
-    write_decision(game.table, game.pockets[seat], encoding, observation, menu, mask)
+    game = games[0]
+    write_decision(game.table, game.pockets[seat], encoding[0], observation, menu, mask)
 
 
 class HoldemEnv(AECEnv):  # type: ignore[misc]
@@ -84,7 +92,7 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
         self.action_names, self.layout = self._options.action_names, self._options.layout
         self.possible_agents = [f"player_{seat}" for seat in range(self._options.seats)]
         self._seats = {name: seat for seat, name in enumerate(self.possible_agents)}
-        self._game, self._encoding = self._options.new_game(), self._options.record()
+        self._game, self._encoding = self._options.new_game(), self._options.record().base
         self._menu = np.zeros(len(self.action_names), np.int64)
         self._size = self._options.size
         self._seed, self._next_hand, self._hands_left = checked_seed(None), 0, 0
@@ -108,11 +116,11 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
         spot = checked_spot(options, len(self._seats)) if options else None
         key, hand = (self._seed, self._next_hand) if seed is None else (checked_seed(seed), 0)
         if spot is None:
-            seat = _deal(self._game, self._encoding, self._menu, key, hand, True)
+            seat = _deal(self._game.base, self._encoding, self._menu, key, hand, True)
         else:
             self._game = deal_spot(spot, self._options, key, 0, hand)
             hand = int(self._game["table"]["hand_number"])
-            seat = _turn(self._game, self._encoding, self._menu)
+            seat = _turn(self._game.base, self._encoding, self._menu)
         self._seed, self._next_hand, self._hands_left = key, hand + 1, self._options.hands
         self._dealt = True
         self.agents = names = self.possible_agents.copy()
@@ -120,7 +128,8 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
         self._cumulative_rewards = dict.fromkeys(names, 0.0)
         self.terminations = dict.fromkeys(names, False)
         self.truncations = dict.fromkeys(names, False)
-        self.infos: dict[str, dict[str, Any]] = {name: {"results": ()} for name in names}
+        self.infos: dict[str, dict[str, Any]] = {name: {} for name in names}
+        self._unheard: list[tuple[HandResult, ...]] = [()] * len(names)
         self._pass_turn(seat)
 
     def step(self, action: Any) -> None:
@@ -131,11 +140,10 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
         code = menu_code(action, self._menu)
         if code == MASKED:
             code = off_menu_code(action, self.view(), self._menu, self._options)
-        name = self.agent_selection
-        self._cumulative_rewards[name] = 0.0
-        self.infos[name] = {"results": ()}
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        self._unheard[self._to_act] = ()
         self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._pass_turn(_play(self._game, self._encoding, self._menu, code))
+        self._pass_turn(_play(self._game.base, self._encoding, self._menu, code))
 
     def _leave(self, action: Any) -> None:
         if not self.agents:
@@ -155,7 +163,9 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
             if not self._hands_left:
                 self.terminations = dict.fromkeys(self.agents, True)
                 break
-            seat = _deal(self._game, self._encoding, self._menu, self._seed, self._next_hand, False)
+            seat = _deal(
+                self._game.base, self._encoding, self._menu, self._seed, self._next_hand, False
+            )
             self._next_hand += 1
         self._to_act = seat
         self.agent_selection: str = self.possible_agents[max(seat, 0)]
@@ -164,14 +174,15 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
 
     def _settle_hand(self) -> None:
         self._hands_left -= 1
-        results = [HandResult(self._game, seat) for seat in range(len(self.agents))]
-        big_blind = self._options.big_blind
-        for name, net, result in zip(self.agents, results[0].nets, results, strict=True):
-            self.rewards[name] += net / big_blind
-            self._cumulative_rewards[name] += net / big_blind
-            self.infos[name] = {"results": (*self.infos[name]["results"], result)}
+        nets, big_blind = self._game["table"]["net"].tolist(), self._options.big_blind
+        for seat, name in enumerate(self.agents):
+            self.rewards[name] += nets[seat] / big_blind
+            self._cumulative_rewards[name] += nets[seat] / big_blind
+            if self._hands_left:  # an episode's last hand stays on the table
+                self._unheard[seat] += (HandResult(self._game, seat),)
         if self._recorder:
-            self._recorder.record(self._game, self._options, self._seed, 0, self.possible_agents)
+            sitting = Sitting(self._options, self._seed, 0, self.possible_agents)
+            self._recorder.record(self._game, sitting)
 
     def _seat_of(self, agent: str | None) -> int:
         if not self._dealt:
@@ -182,13 +193,21 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
             raise InputError(f"{agent!r} is not one of {', '.join(self._seats)}") from None
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
-        observation, mask = np.zeros(self._size, np.float32), np.zeros(len(self._menu), np.int8)
-        _observe(self._game, self._seat_of(agent), self._encoding, observation, self._menu, mask)
+        observation, mask = np.empty(self._size, np.float32), np.zeros(len(self._menu), np.int8)
+        seat = self._seat_of(agent)
+        _observe(self._game.base, self._encoding, self._menu, seat, observation, mask)
         return {"observation": observation, "action_mask": mask}
 
     def view(self, agent: str | None = None) -> View:
         """What `agent.act` takes: the table from one seat, by default the one to act."""
         return View(self._game, self._seat_of(agent))
+
+    def results(self, agent: str | None = None) -> tuple[HandResult, ...]:
+        """What `agent.hand_ended` takes: the hands that ended since this player last stepped."""
+        seat = self._seat_of(agent)
+        if self._to_act == NOBODY:
+            return (*self._unheard[seat], HandResult(self._game, seat))
+        return self._unheard[seat]
 
     def clone(self, redeal_for: str | None = None, seed: int | None = None) -> Self:
         """An independent copy, which does not record.

@@ -43,6 +43,7 @@ class ManyEnvs(VectorEnv[Array, Any, Array]):
         self.single_action_space = Discrete(len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = MenusSpace(self.tables.menus)
+        self._everywhere = np.ones(num_envs, np.bool_)
         self._all_from_menu = np.full(num_envs, MASKED, np.int64)
 
     def reset(
@@ -61,7 +62,12 @@ class ManyEnvs(VectorEnv[Array, Any, Array]):
             self._refuse(table, indices[table] if codes[table] == MASKED else Action(codes[table]))
         outcome = self.tables.run()
         info = self._info(outcome, rewards=outcome.won, hands=outcome.hands)
-        info["final_obs"], info["_final_obs"] = outcome.last_observations, outcome.ended.copy()
+        info["final_obs"], info["_final_obs"] = (
+            np.empty(self.num_envs, object),
+            outcome.ended.copy(),
+        )
+        last = outcome.last_observations[outcome.ended]
+        info["final_obs"][outcome.ended] = np.fromiter(last, object, len(last))
         info["final_info"] = {"hands": outcome.hands.copy(), "_hands": outcome.ended.copy()}
         info["_final_info"] = outcome.ended.copy()
         truncated = np.zeros(self.num_envs, np.bool_)
@@ -101,7 +107,7 @@ class ManyEnvs(VectorEnv[Array, Any, Array]):
             self.render()
         info = {"action_mask": outcome.masks, "seat": self.tables.slots["seat"].copy(), **more}
         # Gymnasium pairs each key with one that says which tables have it.
-        return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
+        return info | {f"_{key}": self._everywhere.copy() for key in info}
 
     def action_masks(self) -> NDArray[np.bool_]:
         legal: NDArray[np.bool_] = self.tables.menus != MASKED

@@ -128,32 +128,34 @@ def _places_left(table: Table, start: int, seat: int) -> int:
 @inline_kernel
 def _write_history(table: Table, me: int, slots: int, out: NDArray[np.float32]) -> None:
     """A street with more decisions than slots keeps its latest ones."""
-    index = pot = 0
-    while index < table.history_size:
-        street, end = table.history[index].street, index
-        while index < table.history_size and table.history[index].kind >= ANTE:
-            pot += table.history[index].amount
-            index += 1
-        while end < table.history_size and table.history[end].street == street:
-            end += 1
-        first_kept = max(index, end - slots)
-        for i in range(index, end):
-            entry = table.history[i]
-            pot += entry.amount
-            if i >= first_kept:
-                at = _HISTORY + (street * slots + i - first_kept) * _SLOT_WIDTH
-                out[at + _WHO] = (_places_left(table, me, entry.seat) + 1) * (1 / MAX_SEATS)
-                out[at + _CALLED] = FOLD < entry.kind < BET
-                out[at + _RAISED] = entry.kind >= BET
-                out[at + _SIZE] = entry.amount / pot
-        index = end
+    # The streets' counts share one integer, 16 bits each, so that the loops hardly branch.
+    totals = seen = pot = 0
+    for i in range(table.history_size if table.history_size > slots else 0):
+        entry = table.history[np.uint64(i)]
+        totals += int(entry.kind < ANTE) << 16 * entry.street
+    for i in range(table.history_size):
+        entry = table.history[np.uint64(i)]
+        pot += entry.amount
+        if entry.kind >= ANTE:
+            continue
+        shift = 16 * entry.street
+        slot = (seen >> shift & 0xFFFF) - max(0, (totals >> shift & 0xFFFF) - slots)
+        seen += 1 << shift
+        if slot >= 0:
+            at = _HISTORY + (entry.street * slots + slot) * _SLOT_WIDTH
+            out[np.uint64(at + _WHO)] = (_places_left(table, me, entry.seat) + 1) * (1 / MAX_SEATS)
+            out[np.uint64(at + _CALLED)] = (entry.kind > FOLD) & (entry.kind < BET)
+            out[np.uint64(at + _RAISED)] = entry.kind >= BET
+            out[np.uint64(at + _SIZE)] = entry.amount / pot
 
 
 @kernel
 def write_observation(
     table: Table, pocket: Pocket, encoding: Record, out: NDArray[np.float32]
 ) -> None:
-    """Fill `out`, which must be all zeros, with what the owner of `pocket` may see."""
+    """Fill `out` with what the owner of `pocket` may see."""
+    for i in range(len(out)):
+        out[i] = 0
     me, unit = pocket.seat, 1 / (BIG_BLINDS_PER_UNIT * table.big_blind)
     out[pocket.cards[0]] = out[pocket.cards[1]] = 1
     for i in range(table.board_size):
@@ -208,7 +210,7 @@ def write_decision(
     menu: NDArray[np.int64],
     mask: NDArray[np.int8],
 ) -> None:
-    """Fill a zeroed observation and mask, and if it is this seat's turn, the menu."""
+    """Fill the observation, and if it is this seat's turn, the menu and a mask of zeros."""
     write_observation(table, pocket, encoding, observation)
     if table.to_act == pocket.seat:
         write_menu(table, encoding, menu)

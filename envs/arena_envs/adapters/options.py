@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from pydantic import Field
@@ -31,13 +31,21 @@ def checked_seed(seed: Any) -> int:
     return int(seed) % 2**63
 
 
+class Sitting(NamedTuple):
+    """What a log needs to know of a hand, besides its play."""
+
+    table: TableConfig
+    seed: int
+    session: int
+    players: Sequence[str]  # by seat
+    learning: bool = False  # whether a player is known to remember earlier hands
+
+
 @runtime_checkable
 class HandWriter(Protocol):
     """Where an environment sends its finished hands. `arena.Recorder` writes them to a log."""
 
-    def record(
-        self, game: Game, table: TableConfig, seed: int, session: int, players: Sequence[str]
-    ) -> None: ...
+    def record(self, game: Game, sitting: Sitting) -> None: ...
 
     def close(self) -> None: ...
 

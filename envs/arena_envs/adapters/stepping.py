@@ -94,7 +94,7 @@ def _play_on(game: Game, slot: Record, plan: Record) -> None:
 def run_tables(
     games: NDArray[Any],
     slots: NDArray[Any],
-    plan: Record,
+    plans: NDArray[Any],
     menus: NDArray[np.int64],
     observations: NDArray[np.float32],
     masks: NDArray[np.int8],
@@ -106,9 +106,9 @@ def run_tables(
 ) -> int:
     """Run each table as far as compiled code can, and count those that then wait for Python.
 
-    The outputs start as zeros. Table `i` is session `i` of the seed.
+    The outputs, but for the observations, start as zeros. Table `i` is session `i` of the seed.
     """
-    waiting = 0
+    plan, waiting = plans[0], 0
     for i in range(len(games)):
         game, slot = games[i], slots[i]
         table = game.table

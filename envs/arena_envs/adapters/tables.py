@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from arena_envs.action import Action
 from arena_envs.adapters import stepping
-from arena_envs.adapters.options import HandWriter, Options, checked_seed, checked_writer
+from arena_envs.adapters.options import HandWriter, Options, Sitting, checked_seed, checked_writer
 from arena_envs.adapters.spot import Spot, checked_spot, deal_spot
-from arena_envs.contract import NOTHING, Agent, Blueprint, CompiledBlueprint
+from arena_envs.contract import NOTHING, Agent, Blueprint, CompiledBlueprint, copy_record
 from arena_envs.engine.dealer import play_action
 from arena_envs.engine.state import GAME, SEATED, Game, new_record
 from arena_envs.errors import IllegalActionError, InputError
@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
     won: NDArray[np.float64]
     hands: NDArray[np.int64]
     ended: NDArray[np.bool_]
-    last_observations: NDArray[np.float32]
+    last_observations: NDArray[np.float32]  # filled only where an episode ended
 
 
 class Tables:
@@ -107,7 +107,7 @@ class Tables:
         return self.__dict__ | {"recorder": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
+        self.__dict__.update(state, plan=copy_record(state["plan"]))
         for index in self._records:
             self._link(index)
 
@@ -153,17 +153,17 @@ class Tables:
         """Play on to the caller's turns. A spot is dealt again until the caller gets one."""
         count, size = len(self.games), self.options.size
         outcome = Outcome(
-            np.zeros((count, size), np.float32),
+            np.empty((count, size), np.float32),
             np.zeros(self.menus.shape, np.int8),
             np.zeros(count),
             np.zeros(self.seating.shape),
             np.zeros(count, np.int64),
             np.zeros(count, np.bool_),
-            np.zeros((count, size), np.float32),
+            np.empty((count, size), np.float32),
         )
         self.plan["tell_python"] = bool(self._python_agents or self.recorder or spot)
         self.under_way = False  # and it stays so if an opponent fails
-        while stepping.run_tables(self.games, self.slots, self.plan, self.menus, *outcome):
+        while stepping.run_tables(self.games, self.slots, self.plan.base, self.menus, *outcome):
             for table in np.flatnonzero(self.slots["phase"] > stepping.OVER).tolist():
                 self._serve(table, spot)
         self.under_way = bool(self.plan["autoreset"]) or not outcome.ended[0]
@@ -196,8 +196,11 @@ class Tables:
             if agent := self._python_agents.get((table, seat)):
                 agent.hand_ended(HandResult(game, seat))
         if self.recorder:
-            seed = int(self.plan["seed"])
-            self.recorder.record(game, self.options, seed, table, self.names(table))
+            learning = any(blueprint.remembers for _, blueprint in self.opponents)
+            sitting = Sitting(
+                self.options, int(self.plan["seed"]), table, self.names(table), learning
+            )
+            self.recorder.record(game, sitting)
 
     def close(self) -> None:
         if self.recorder:

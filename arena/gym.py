@@ -1,0 +1,65 @@
+"""Registers `Holdem-v0` with Gymnasium, and turns the names of opponents into agents."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+
+from arena.tournament.entrants import resolve_agent
+from arena_agents._registry import blueprint
+from arena_envs.adapters.options import HandWriter, Options
+from arena_envs.adapters.tables import Opponents
+from arena_envs.contract import Blueprint
+from arena_envs.engine.codes import MAX_SEATS
+from arena_envs.settings import SettingError
+from arena_envs.single import SingleEnv
+from arena_envs.vector import ManyEnvs
+
+SELF_PLAY = "self-play"
+
+
+def _opponent(key: str | int, agent: Any) -> tuple[str, Blueprint]:
+    try:
+        if isinstance(agent, str | Path):
+            kind, built = str(agent), resolve_agent(agent)
+        elif isinstance(agent, Mapping) and isinstance(agent.get("type"), str):
+            settings = dict(agent)
+            kind = settings.pop("type")
+            built = blueprint(kind, settings, Path())
+        else:
+            raise SettingError((), f"should be a name or keys with a `type`, not {agent!r}")
+    except SettingError as error:
+        raise error.under("opponents", key) from error.__cause__
+    return key if isinstance(key, str) else kind, built
+
+
+def _table(opponents: Any, options: dict[str, Any]) -> tuple[Options, Opponents]:
+    """Unless `seats` is given, the table has a seat for each opponent and one for the learner."""
+    if opponents == SELF_PLAY:
+        return Options.checked(options), []
+    listed = [opponents] if isinstance(opponents, str) else opponents
+    if not isinstance(listed, Mapping | Sequence) or not listed:
+        raise SettingError(("opponents",), f"should be a list of agents, or {SELF_PLAY!r}")
+    if "seats" not in options and len(listed) >= MAX_SEATS:
+        raise SettingError(("opponents",), f"a table has room for {MAX_SEATS - 1} at most")
+    checked = Options.checked({"seats": len(listed) + 1} | options)
+    keyed = listed.items() if isinstance(listed, Mapping) else enumerate(listed)
+    return checked, [_opponent(key, agent) for key, agent in keyed]
+
+
+def _single(
+    opponents: Any = "random", recorder: HandWriter | None = None, **options: Any
+) -> SingleEnv:
+    return SingleEnv(*_table(opponents, options), recorder)
+
+
+def _vector(
+    num_envs: int, opponents: Any = "random", recorder: HandWriter | None = None, **options: Any
+) -> ManyEnvs:
+    return ManyEnvs(num_envs, *_table(opponents, options), recorder)
+
+
+gymnasium.register(
+    "Holdem-v0", entry_point=f"{__name__}:_single", vector_entry_point=f"{__name__}:_vector"
+)

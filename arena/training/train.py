@@ -1,0 +1,139 @@
+"""Training from a file: find the trainer, seat the opponents, and run it once for each seed."""
+
+import importlib
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import filelock
+import pydantic
+from pydantic import Field
+
+from arena.files import read_yaml
+from arena.log.writer import holds_files
+from arena.tournament.entrants import enter_agents, resolve_agent
+from arena.tournament.experiment import Lineup, find_experiment
+from arena.training.job import Job
+from arena_agents._registry import built_in_types
+from arena_envs.contract import Blueprint
+from arena_envs.errors import InputError, suggest
+from arena_envs.settings import SettingError, Settings
+
+TRAINERS = ("ppo", "q-learning", "bou")
+SELF_PLAY = "self-play"
+SETTINGS_FILE = "training.json"
+
+
+class TrainingFile(Lineup):
+    train: dict[str, Any]
+    opponents: tuple[str, ...] | None = None
+    seeds: int = Field(1, ge=1, le=1000)
+
+    @pydantic.field_validator("train", mode="before")
+    @classmethod
+    def _type_alone(cls, train: Any) -> Any:
+        return {"type": train} if isinstance(train, str) else train
+
+    @pydantic.field_validator("opponents", mode="before")
+    @classmethod
+    def _one_alone(cls, opponents: Any) -> Any:
+        return [opponents] if isinstance(opponents, str) else opponents
+
+
+class _Plan(NamedTuple):
+    trainer: ModuleType
+    parameters: Settings
+    jobs: list[Job]
+    fixed: dict[str, Any]  # what a resumed training may not change
+
+
+def train(
+    file: str | Path | Mapping[str, Any], out: str | Path, resume: bool = False
+) -> list[Path]:
+    """Train as a training file says, or the same keys in a mapping. Returns each seed's agent."""
+    out = Path(out)
+    if isinstance(file, Mapping):
+        plan = _plan(dict(file), Path(), out)
+    else:
+        path = find_experiment(file)
+        plan = read_yaml(path, lambda values: _plan(values, path.parent, out))
+    _claim(out, plan.fixed, resume)
+    try:
+        with filelock.FileLock(out / ".lock", blocking=False):
+            for job in plan.jobs:
+                job.folder.mkdir(exist_ok=True)
+                plan.trainer.train(job, plan.parameters)
+    except filelock.Timeout:
+        raise InputError(f"{out}: another process is training in this folder") from None
+    return [job.agent_path for job in plan.jobs]
+
+
+def _plan(values: dict[str, Any], folder: Path, out: Path) -> _Plan:
+    if "train" not in values and values.keys() & {"hands", "matchups"}:
+        raise SettingError((), "there is no `train` key; an experiment is played by `arena run`")
+    file = TrainingFile.checked(values, {"folder": folder})
+    settings = dict(file.train)
+    if (kind := settings.pop("type", None)) not in TRAINERS:
+        unknown = f"{kind!r} is not known" if kind else "'type' is missing"
+        raise SettingError(("train", "type"), f"{unknown}; {suggest(kind or '', TRAINERS)}")
+    trainer = importlib.import_module(f"{__package__}.{kind.replace('-', '_')}")
+    job = Job(file.seed, file.table, _opponents(file, folder), out)
+    try:
+        parameters = trainer.Parameters.checked(settings, {"folder": folder})
+        if hasattr(trainer, "check"):
+            trainer.check(job, parameters)
+    except SettingError as error:
+        raise error.under("train") from error.__cause__
+    seeds = [(file.seed + number) % 2**63 for number in range(file.seeds)]
+    jobs = [replace(job, seed=seed, folder=out / f"seed-{seed}") for seed in seeds]
+    fixed = file.model_dump(mode="json", exclude={"name"})
+    fixed["train"] = {"type": kind} | parameters.model_dump(mode="json", exclude={"steps"})
+    return _Plan(trainer, parameters, jobs if file.seeds > 1 else [job], fixed)
+
+
+def _opponents(file: TrainingFile, folder: Path) -> dict[str, Blueprint]:
+    """Each is one of the file's agents, or any AGENT. Left out, they are all the file's agents."""
+    entrants = enter_agents(file.agents, folder)
+    names = list(entrants) if file.opponents is None else list(file.opponents)
+    if names == [SELF_PLAY] or (not names and "log" in file.train):
+        return {}
+    if not names or SELF_PLAY in names:
+        raise SettingError(("opponents",), f"list some agents, or write {SELF_PLAY} alone")
+    opponents: dict[str, Blueprint] = {}
+    for index, name in enumerate(names):
+        own = {key: each.blueprint for key, each in entrants.items() if name in (key, each.family)}
+        try:
+            if not own and name not in built_in_types() and not set(name) & set(":./"):
+                known = [*file.agents, *built_in_types(), SELF_PLAY]
+                raise InputError(f"unknown agent {name!r}; {suggest(name, known)}")
+            found = own or {name: resolve_agent(name, folder)}
+        except InputError as error:
+            raise SettingError(("opponents", index), str(error)) from error.__cause__
+        # An opponent that is listed twice gets twice the seats.
+        copies = names[: index + 1].count(name)
+        opponents |= {f"{key}#{copies}" if copies > 1 else key: found[key] for key in found}
+    return opponents
+
+
+def _claim(out: Path, fixed: dict[str, Any], resume: bool) -> None:
+    """Make `out` this training's folder, without overwriting another's work."""
+    record = out / SETTINGS_FILE
+    try:
+        if not record.exists():
+            if holds_files(out):
+                raise InputError(f"{out}: this folder holds other files; choose a new one")
+            out.mkdir(parents=True, exist_ok=True)
+            record.write_text(json.dumps(fixed, indent=1), encoding="utf-8")
+            return
+        before = json.loads(record.read_bytes())
+    except OSError as error:
+        raise InputError(f"{out}: cannot be used as a folder: {error.strerror}") from None
+    except json.JSONDecodeError:
+        raise InputError(f"{record} is damaged; choose a new folder") from None
+    if not resume:
+        raise InputError(f"{out} already holds a training; add --resume, or choose a new folder")
+    if changed := [key for key in fixed if fixed[key] != before.get(key)]:
+        raise InputError(f"cannot resume {out}: `{changed[0]}` is not as it is in {record}")

@@ -1,0 +1,198 @@
+import copy
+import warnings
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
+
+from arena.log.reader import open_log
+from arena.recorder import Recorder
+from arena_envs import Action, IllegalActionError, InputError, nlhe_v0
+
+ID = "arena.gym:Holdem-v0"
+BOTS = """
+from numba import njit
+from arena_envs import Action
+from arena_envs.contract import CompiledBlueprint, record_of
+
+class Counter:
+    def __init__(self):
+        self.hands = 0
+    def act(self, view):
+        return Action.raise_to(10 + self.hands) if view.to_call < 2 else Action.fold()
+    def hand_ended(self, result):
+        self.hands += 1
+
+@njit
+def act(table, pocket, params, memory, stream):
+    return 10 + memory.hands if table.to_call < 2 else -1
+
+@njit
+def learn(table, pocket, params, memory):
+    memory.hands += 1
+
+counter = CompiledBlueprint(act=act, learn=learn, memory=record_of(hands=0))
+"""
+
+
+@pytest.fixture
+def bots(tmp_path, monkeypatch):
+    (tmp_path / "counting_bots.py").write_text(BOTS)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        {"opponents": ["aggressive"]},
+        {"opponents": ["always-raise"], "seats": 6, "stack": 20},
+        {"opponents": ["always-fold", {"type": "random", "raise_size": 9}], "hands": 5},
+        {"opponents": {"cat": {"type": "q-learning"}}, "hand_strength": True},
+    ],
+)
+def test_passes_gymnasiums_checks(keywords):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)
+        check_env(gymnasium.make(ID, **keywords).unwrapped, skip_render_check="seats" in keywords)
+
+
+def test_hands_that_end_before_the_learner_acts_are_paid():
+    env = gymnasium.make(ID, opponents=["always-fold"])
+    steps = []
+    for episode in range(4):
+        env.reset(seed=None if episode else 0)
+        _, reward, ended, _, info = env.step(Action.raise_to(4))
+        steps.append((reward, info["hands"], ended))
+    assert steps == [(1, 1, True)] + [(1.5, 2, True)] * 3
+
+
+@pytest.mark.parametrize("hands", [1, 7])
+def test_returns_add_up_to_the_recorded_hands(tmp_path, hands):
+    opponents = {"owl": "conservative", "ox": {"type": "always-fold"}}
+    envs = gymnasium.make_vec(
+        ID, 4, opponents=opponents, seats=4, hands=hands, recorder=Recorder(tmp_path)
+    )
+    envs.reset(seed=2)
+    envs.action_space.seed(0)
+    won, counted, episodes = np.zeros(4), np.zeros(4, int), np.zeros(4, int)
+    for _ in range(200):
+        _, rewards, ended, _, info = envs.step(envs.action_space.sample())
+        won, counted, episodes = won + rewards, counted + info["hands"], episodes + ended
+    envs.close()
+    logged = list(open_log(tmp_path).hands())
+    for table in range(4):
+        mine = [hand for hand in logged if hand.session == table][: counted[table]]
+        places = [[seat.player for seat in hand.seats].index("learner") for hand in mine]
+        assert places[:5] == [3, 2, 1, 0, 3]
+        assert sum(h.seats[i].net for h, i in zip(mine, places, strict=True)) / 2 == won[table]
+    assert hands == 1 or (episodes == counted // hands).all()
+    assert {seat.player for seat in logged[0].seats} == {"learner", "owl#1", "ox", "owl#2"}
+
+
+@pytest.mark.parametrize("opponent", ["counting_bots:Counter", "counting_bots:counter"])
+def test_opponents_remember_at_each_table_until_a_new_seed(bots, opponent):
+    envs = gymnasium.make_vec(ID, 2, opponents=[opponent])
+    for _ in range(2):
+        envs.reset(seed=0)
+        envs.step([0, 0])
+        envs.step([0, 0])
+        envs.step([0, 1])  # the first table is now a hand ahead
+        twin = copy.deepcopy(envs)
+        for each in (twin, envs):
+            assert [max(each.view(table).bets) for table in (0, 1)] == [13, 12]
+            each.step([0, 0])
+            each.step([0, 0])
+        envs.reset()
+        assert max(envs.view(1).bets) == 14
+
+
+def test_an_illegal_opponent_is_named(bots):
+    env = gymnasium.make(ID, opponents={"greedy": "counting_bots:counter"}, stack=8)
+    env.reset(seed=0)
+    with pytest.raises(IllegalActionError, match="greedy, in hand 0: raise to 10 is illegal"):
+        env.step(1)
+
+
+def test_a_vector_table_matches_gymnasiums_own_autoreset():
+    keywords = {"opponents": ["optimistic", "always-fold"], "hand_strength": True}
+    ours = gymnasium.make_vec(ID, 3, **keywords)
+    theirs = SyncVectorEnv(
+        [lambda: gymnasium.make(ID, **keywords)], autoreset_mode=AutoresetMode.SAME_STEP
+    )
+    assert isinstance(ours, VectorEnv)
+    assert (ours.reset(seed=4)[0][0] == theirs.reset(seed=4)[0][0]).all()
+    ours.action_space.seed(0)
+    for _ in range(200):
+        actions = ours.action_space.sample()
+        *mine, info = ours.step(actions)
+        *expected, their_info = theirs.step(actions[:1])
+        assert all((a[0] == b[0]).all() for a, b in zip(mine, expected, strict=True))
+        assert (info["action_mask"][0] == their_info["action_mask"][0]).all()
+        assert (info["action_mask"] == ours.action_masks()).all()
+        assert mine[0] in ours.observation_space
+        if mine[2][0]:
+            assert (info["final_obs"][0] == their_info["final_obs"][0]).all()
+
+
+def test_self_play_matches_the_pettingzoo_environment():
+    envs, env = gymnasium.make_vec(ID, 2, opponents="self-play", seats=4), nlhe_v0.env(seats=4)
+    observations, info = envs.reset(seed=6)
+    env.reset(seed=6)
+    for _ in range(300):
+        name = f"player_{info['seat'][0]}"
+        assert env.agent_selection == name
+        assert (env.last()[0]["observation"] == observations[0]).all()
+        actions = envs.action_space.sample()
+        observations, rewards, ended, _, info = envs.step(actions)
+        env.step(actions[0])
+        assert list(env.rewards.values()) == info["rewards"][0].tolist()
+        assert (rewards[0], ended[0]) == (env.rewards[name], env.terminations[name])
+        if ended[0]:
+            env.reset()
+
+
+def test_gymnasiums_vector_wrappers_work():
+    wrappers = gymnasium.wrappers.vector
+    envs = gymnasium.make_vec(ID, 2, opponents=["always-call"])
+    envs = wrappers.DictInfoToList(wrappers.RecordEpisodeStatistics(envs))
+    envs.reset(seed=0)
+    assert envs.step(np.array([0, 1]))[4][0]["episode"]["r"] == -0.5
+
+
+def test_one_illegal_action_leaves_every_table_as_it_was():
+    envs = gymnasium.make_vec(ID, 3, opponents="self-play")
+    envs.reset(seed=0, options={"actions": ["call"]})
+    with pytest.raises(IllegalActionError, match=r"table 2: action 0 .* 1 \(call\), 2 \(raise"):
+        envs.step([1, 2, 0])
+    with pytest.raises(IllegalActionError, match="table 1: raise to 201 is illegal"):
+        envs.step([1, 1, 1], raise_to=[0, 201, 0])
+    for actions in ([1, 1], [1.0, 1.0, 1.0], [None] * 3):
+        with pytest.raises(InputError, match="3 integers"):
+            envs.step(actions)
+    envs.step([3, Action.raise_to(9), 1], raise_to=[0, 0, 77])
+    assert [envs.view(table).to_call for table in range(3)] == [4, 7, 75]
+
+
+def test_a_spot_is_dealt_until_the_learner_has_a_turn():
+    env = gymnasium.make(ID, opponents=["random"])
+    for seed in range(20):
+        env.reset(seed=seed, options={"hole": {0: "AhAd"}, "button": 1})
+        assert (env.unwrapped.view().hole, env.unwrapped.view().button) == ((50, 49), 1)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"opponents": ["agressive"]}, "did you mean 'aggressive'"),
+        ({"opponents": [{"type": "random", "size": 1}]}, "opponents.0.size: unknown key"),
+        ({"opponents": ["random"] * 2, "seats": 2}, "do not fit"),
+        ({"opponents": []}, "list of agents"),
+        ({"opponents": "self-play"}, "make_vec"),
+        ({"stack": [1, 200]}, "no decision"),
+    ],
+)
+def test_mistakes_are_named(keywords, message):
+    with pytest.raises(InputError, match=message):
+        gymnasium.make(ID, **keywords).reset()
