@@ -1,19 +1,25 @@
 """Learns what folding, calling and raising are worth at each of ten levels of hand strength."""
 
 import math
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pydantic import Field
 
 from arena_agents._coarse import LEVELS, MOVES, level_of, move_of
 from arena_agents._mixture import Conventions, offer_three
+from arena_agents._saved import load_agent, save_agent
 from arena_envs.compiled import strength, strength_on
 from arena_envs.contract import CompiledBlueprint, record_of
 from arena_envs.engine.codes import ANTE
 from arena_envs.engine.state import Choices, Pocket, Record, Table
+from arena_envs.errors import InputError
 from arena_envs.kernels import inline_kernel, kernel
+from arena_envs.settings import ExistingPath, SettingError
 
 _NEVER = 10**18
+_SCHEDULE = {"temperature", "final_temperature", "anneal_hands"}
 
 
 class Learning(Conventions):
@@ -28,6 +34,8 @@ class Learning(Conventions):
 
 
 class Parameters(Learning):
+    path: ExistingPath | None = Field(None, description="a table saved by `arena train`")
+    frozen: bool | None = Field(None, description="learn nothing; the default with a path")
     freeze_after: int | None = Field(
         None, ge=0, le=_NEVER, description="stop learning after this many hands"
     )
@@ -54,6 +62,20 @@ def probabilities(
 
 
 @kernel
+def frozen_probabilities(
+    table: Table, pocket: Pocket, params: Record, memory: Record, choices: Choices
+) -> None:
+    _offer_softmax(table, pocket, params, params, choices)
+
+
+@kernel
+def temperature_after(params: Record, hands: int) -> float:
+    """T falls by the same factor with each hand, until `anneal_hands`."""
+    done = min(1.0, hands / params.anneal_hands) if params.anneal_hands else 0.0
+    return float(params.temperature * (params.final_temperature / params.temperature) ** done)
+
+
+@kernel
 def learn(table: Table, pocket: Pocket, params: Record, memory: Record) -> None:
     if memory.hands >= params.last_hand:
         return
@@ -68,20 +90,62 @@ def learn(table: Table, pocket: Pocket, params: Record, memory: Record) -> None:
             memory.values[cell] += (reward - memory.values[cell]) / slowness
     memory.hands += 1
     if memory.hands <= params.anneal_hands:
-        fall = params.final_temperature / params.temperature
-        memory.temperature = params.temperature * fall ** (memory.hands / params.anneal_hands)
+        memory.temperature = temperature_after(params, memory.hands)
+
+
+def _blank_memory(temperature: float) -> Record:
+    shape = (LEVELS, len(MOVES))
+    visits = np.zeros(shape, np.int64)
+    return record_of(values=np.zeros(shape), visits=visits, hands=0, temperature=temperature)
+
+
+def save(path: Path, learning: Learning, memory: Record) -> None:
+    """Save an agent's `memory`, and the settings that it learned under."""
+    settings = learning.model_dump(include=set(Learning.model_fields))
+    save_agent(path, "q-learning", settings, {name: memory[name] for name in memory.dtype.names})
+
+
+def _load(path: Path, changes: dict[str, Any]) -> tuple[Learning, Record]:
+    settings, arrays = load_agent(path, "q-learning")
+    memory = _blank_memory(1.0)
+    for name in memory.dtype.names:
+        saved, expected = arrays.get(name, np.empty(0)), memory.dtype[name]
+        sound = saved.shape == expected.shape and saved.dtype.kind == expected.base.kind
+        if not sound or (name != "values" and (saved < 0).any()):
+            raise InputError(f"{path} is damaged: its {name!r} is missing or malformed")
+        memory[name] = saved
+    try:
+        learning = Learning.checked(settings | changes)
+    except SettingError as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+    # A temperature given beside `path` holds from now on, unless a schedule is given too.
+    if changes.keys() & _SCHEDULE == {"temperature"}:
+        learning = learning.model_copy(update={"anneal_hands": 0})
+    memory["temperature"] = temperature_after(_params(learning), int(memory["hands"]))
+    return learning, memory
+
+
+def _params(learning: Learning, last_hand: int = _NEVER) -> Record:
+    return record_of(last_hand=last_hand, **learning.model_dump(include=set(Learning.model_fields)))
 
 
 def blueprint(parameters: Parameters) -> CompiledBlueprint:
-    shape = (LEVELS, len(MOVES))
-    memory = record_of(
-        values=np.zeros(shape),
-        visits=np.zeros(shape, np.int64),
-        hands=0,
-        temperature=parameters.temperature,
-    )
-    last_hand = _NEVER if parameters.freeze_after is None else parameters.freeze_after
-    params = record_of(
-        last_hand=last_hand, **{name: getattr(parameters, name) for name in Learning.model_fields}
-    )
+    learning: Learning = parameters
+    memory = _blank_memory(parameters.temperature)
+    if parameters.path:
+        given = parameters.model_dump(include=set(Learning.model_fields), exclude_unset=True)
+        try:
+            learning, memory = _load(parameters.path, given)
+        except InputError as error:
+            raise SettingError(("path",), str(error)) from None
+    hands_left = parameters.freeze_after
+    if parameters.frozen or (parameters.frozen is None and parameters.path and hands_left is None):
+        params = record_of(
+            values=memory["values"],
+            temperature=memory["temperature"],
+            raise_size=learning.raise_size,
+            free_fold=learning.free_fold,
+        )
+        return CompiledBlueprint(probabilities=frozen_probabilities, params=params)
+    params = _params(learning, _NEVER if hands_left is None else int(memory["hands"]) + hands_left)
     return CompiledBlueprint(probabilities=probabilities, learn=learn, params=params, memory=memory)

@@ -1,0 +1,71 @@
+"""Training q-learning: it plays against the opponents, and its table is saved."""
+
+import itertools
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from pydantic import Field
+
+from arena.progress import progress
+from arena.training.curves import CurveWriter
+from arena.training.job import Job
+from arena.training.sparring import Sparring
+from arena_agents import q_learning
+from arena_agents._coarse import MOVES
+from arena_envs.contract import Agent, CompiledAgent
+from arena_envs.engine.record import clear_recording, new_recording
+from arena_envs.engine.state import Record
+
+_CURVE_POINTS = 100
+_STRETCH = 50  # hands at one table; few, so that no opponent has a phase of the annealing to itself
+
+
+class Parameters(q_learning.Learning):
+    hands: int = Field(20_000, ge=1, le=10**12, description="hands to learn from")
+
+
+def train(job: Job, parameters: Parameters) -> None:
+    settings = parameters.model_dump(exclude={"hands"})
+    if "anneal_hands" not in parameters.model_fields_set:
+        settings["anneal_hands"] = parameters.hands
+    learning = q_learning.Parameters(**settings)
+    learner = q_learning.blueprint(learning).fresh(job.seed)
+    tables = itertools.cycle(_tables(job, learner))
+    recording = new_recording(_STRETCH, job.table.seats)
+    used, interval = recording.used[0], math.ceil(parameters.hands / _CURVE_POINTS)
+    played = 0
+    with (
+        CurveWriter(job.curves_folder) as curves,
+        progress("Learning", parameters.hands) as advance,
+    ):
+        while played < parameters.hands:
+            start, stop, chips = played, min(played + interval, parameters.hands), 0
+            while played < stop:
+                clear_recording(recording)
+                next(tables).play(min(_STRETCH, stop - played), recording)
+                seats = recording.seats[: used["seats"]]
+                chips += int(seats["net"][seats["player"] == 0].sum())
+                played += int(used["hands"])
+            advance(played - start)
+            bb_per_100 = 100 * chips / job.table.big_blind / (played - start)
+            curves.scalar("train/bb_per_100", bb_per_100, played)
+            _draw_table(curves, learner.memory, played)
+    q_learning.save(job.agent_path, learning, learner.memory)
+
+
+def _tables(job: Job, learner: CompiledAgent) -> Iterator[Sparring]:
+    """A table for each opponent: it sits on the learner's left, and the next ones follow it."""
+    lineup = list(job.opponents.items()) or [("itself", learner.blueprint)]
+    for session in range(len(lineup)):
+        seating: list[tuple[str, Agent]] = [("q-learning", learner)]
+        for seat in range(job.table.seats - 1):
+            name, blueprint = lineup[(session + seat) % len(lineup)]
+            seating.append((name, blueprint.fresh(job.seed, session)))
+        yield Sparring(job.table, seating, range(job.table.seats), job.seed, session)
+
+
+def _draw_table(curves: CurveWriter, memory: Record, step: int) -> None:
+    curves.scalar("train/temperature", memory["temperature"], step)
+    for (level, move), value in np.ndenumerate(memory["values"]):
+        curves.scalar(f"{MOVES[move]}/strength_{level}", value, step)

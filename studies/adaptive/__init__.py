@@ -1,0 +1,1 @@
+"""The parts of docs/findings.md. studies/findings.py puts them together."""
