@@ -5,6 +5,7 @@ put back. The two have the same mean, so the result's mean does not move.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.luck.all_in import all_in_nets, is_all_in, last_betting_street, sampled_all_in_nets
 from arena.luck.outlook import GRADES, OUTLOOK, look_ahead
@@ -23,18 +24,18 @@ from arena_envs.engine.codes import MAX_ACTIONS, MAX_SEATS, PREFLOP, STREETS
 from arena_envs.engine.loop import state_choices
 from arena_envs.engine.state import CHOICES, GAME, TABLE, Choices, Game, Record, Table
 from arena_envs.kernels import inline_kernel, kernel
-from arena_envs.streams import open_stream
+from arena_envs.streams import Stream, open_stream
 
 # Where a player's action probabilities come from.
 UNSTATED, COMPILED, NOTED = range(3)
-
-_ALL_IN_BOARDS = 2000
 
 STATE = np.dtype(
     [
         ("corrected", "f8", (MAX_SEATS,)),
         ("sources", "i8", (MAX_SEATS,)),
-        ("effort", "f8", (4,)),
+        ("least_scenes", "i8"),
+        ("scenes_per_big_blind", "f8"),
+        ("all_in_boards", "i8"),
         ("nets", "f8", (MAX_SEATS,)),
         ("outlook", OUTLOOK),
         ("deal_luck", "f8", (2, GRADES, GRADES)),  # the button's, by its player and the grades
@@ -54,7 +55,7 @@ def _scenes_for(played: Table, street: int, state: Record) -> int:
     for i in range(played.history_size):
         if played.history[i].street <= street:
             pot += played.history[i].amount
-    return int(state.effort[0] + state.effort[1] * min(pot / played.big_blind, 1000.0))
+    return int(state.least_scenes + state.scenes_per_big_blind * pot / played.big_blind)
 
 
 @kernel
@@ -82,7 +83,7 @@ def _correct_dice(state: Record, choices: Choices, taken: int) -> None:
     """Swap the value of the action taken for the mean value of the actions on offer."""
     table, rules = state.replay.table, state.replay.rules
     if choices.size and settle_chances(choices, taken) == 0:
-        raise ValueError("an agent took an action to which it gave no probability")
+        raise ValueError("it took an action to which it gave no probability")
     for i in range(choices.size):
         action, chance = choices.actions[i], choices.probabilities[i]
         weight = chance - (action == taken)
@@ -99,6 +100,7 @@ def _correct_play(game: Game, state: Record, key: int) -> None:
     _correct_hole_cards(played, state)
     while table.to_act >= 0:
         seat, action = table.to_act, next_action(played, table)
+        game.asked_seat = seat  # so that a fault is laid on the right agent
         source = state.sources[played.player_ids[seat]]
         if source == COMPILED:
             state_choices(game.agents[seat], table, replay.pockets[seat], replay.choices)
@@ -116,24 +118,25 @@ def _correct_play(game: Game, state: Record, key: int) -> None:
 
 
 @kernel
+def pay_at_equity(game: Game, boards: int, stream: Stream, nets: NDArray[np.float64]) -> None:
+    """Fill `nets` for a finished hand. Before the flop, an all-in is run on `boards` boards."""
+    table, dealt = game.table, 0
+    for seat in range(table.seats):
+        nets[seat] = table.net[seat]
+        dealt |= sum_cards(game.pockets[seat].cards, 2)[1]
+    if is_all_in(table) and last_betting_street(table) == PREFLOP:
+        open_stream(stream, np.int64(game.dealer.state), len(STREETS))
+        sampled_all_in_nets(table, dealt, boards, stream, nets)
+    elif is_all_in(table):
+        all_in_nets(table, dealt, nets)
+
+
+@kernel
 def correct_hand(game: Game, state: Record) -> None:
     """Fill `state.corrected` for a finished hand, before any agent has learnt from it."""
-    played, replay, dealt = game.table, state.replay, 0
-    copy_deal(game, replay)
-    rewind(played, replay, 0)
-    for seat in range(played.seats):
-        state.corrected[seat] = 0.0
-        dealt |= sum_cards(game.pockets[seat].cards, 2)[1]
-    # Keyed by the deal, so that a deal's rotations share their samples and the noise cancels.
-    key = np.int64(game.dealer.state)
-    if not replay.table.finished:
-        _correct_play(game, state, key)
-    for seat in range(played.seats):
-        state.nets[seat] = played.net[seat]
-    if is_all_in(played) and last_betting_street(played) == PREFLOP:
-        open_stream(state.outlook.stream, key, len(STREETS))
-        sampled_all_in_nets(played, dealt, _ALL_IN_BOARDS, state.outlook.stream, state.nets)
-    elif is_all_in(played):
-        all_in_nets(played, dealt, state.nets)
-    for seat in range(played.seats):
-        state.corrected[seat] += state.nets[seat]
+    pay_at_equity(game, state.all_in_boards, state.outlook.stream, state.corrected)
+    copy_deal(game, state.replay)
+    rewind(game.table, state.replay, 0)
+    if not state.replay.table.finished:
+        # Keyed by the deal, so that a deal's rotations share their samples and the noise cancels.
+        _correct_play(game, state, np.int64(game.dealer.state))

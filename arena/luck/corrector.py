@@ -15,7 +15,10 @@ from arena_envs.errors import InputError, suggest
 from arena_envs.table_config import TableConfig
 from arena_envs.view import View
 
-METHODS = ("chance", "aivat")
+# Samples of the cards to come: the fewest scenes, more for each big blind in the pot, and boards
+# for an all-in before the flop. `chance` leaves the dice in, which hide more sampling noise.
+_EFFORTS = {"chance": (2, 0.25, 300), "aivat": (6, 1.0, 2000)}
+_EFFORT_FIELDS = ("least_scenes", "scenes_per_big_blind", "all_in_boards")
 
 
 @functools.cache
@@ -45,8 +48,8 @@ class Corrector:
     """
 
     def __init__(self, method: str, table: TableConfig, blueprints: Sequence[Blueprint]) -> None:
-        if method not in METHODS:
-            raise InputError(f"unknown variance reduction {method!r}; {suggest(method, METHODS)}")
+        if method not in _EFFORTS:
+            raise InputError(f"unknown variance reduction {method!r}; {suggest(method, _EFFORTS)}")
         self._sources = [_source(method, blueprint) for blueprint in blueprints]
         self.address = _address()
         self.state = new_record(STATE)
@@ -56,7 +59,8 @@ class Corrector:
         if table.seats == 2:
             models = [each if _can_model(method, each) else None for each in blueprints]
             tailor(table, models, self.state["valuer"]["allowances"], self.state["deal_luck"])
-        self.state["effort"][:2] = 4, 2
+        for field, value in zip(_EFFORT_FIELDS, _EFFORTS[method], strict=True):
+            self.state[field] = value
 
     def saw(self, view: View, agent: Agent, action_code: int) -> None:
         """Note the probabilities behind the decision that a Python agent has just made."""

@@ -5,7 +5,8 @@ grades that move from street to street, and which hand wins in the end. No hand 
 """
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from arena_agents._mixture import Mixture, mixture_blueprint
 from arena_envs.cards.holdings import HOLDINGS
 from arena_envs.cards.notation import parse_cards
 from arena_envs.cards.strength import strength_of_all
-from arena_envs.contract import Blueprint, copy_record
+from arena_envs.contract import Blueprint, CompiledBlueprint, copy_record
 from arena_envs.engine.codes import BOARD_SIZES, FOLD_ACTION, MAX_SEATS
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.state import Game
@@ -33,6 +34,20 @@ _PROBES = 4  # holdings for each grade on each board
 _MOST_ACTIONS = 6
 _SHOWDOWN = np.broadcast_to([-0.5, 0.5], (GRADES, GRADES, 2))  # in pots
 _STAND_IN = mixture_blueprint(Mixture(weak_below=0.3, strong_from=0.7))  # plays for a black box
+
+
+@dataclass(frozen=True)
+class _Model:
+    """Compiled agents with equal parameters share a solution, whichever blueprint they came from."""
+
+    identity: Hashable
+    blueprint: Blueprint = field(compare=False)
+
+    @classmethod
+    def of(cls, blueprint: Blueprint) -> "_Model":
+        if isinstance(blueprint, CompiledBlueprint):
+            return cls((blueprint.probabilities, blueprint.params.tobytes()), blueprint)
+        return cls(blueprint, blueprint)
 
 
 class _Solution(NamedTuple):
@@ -122,8 +137,8 @@ class _Walk:
 
 
 @functools.lru_cache(maxsize=64)
-def _solve(table: TableConfig, button: Blueprint, big_blind: Blueprint) -> _Solution:
-    game, walk = table.new_game(), _Walk(button, big_blind)
+def _solve(table: TableConfig, button: _Model, big_blind: _Model) -> _Solution:
+    game, walk = table.new_game(), _Walk(button.blueprint, big_blind.blueprint)
     start_hand(game, 0, 0, 0)
     game["pockets"]["cards"][:2], game["runout"] = [[0, 1], [6, 7]], _BOARDS[0]
     start, equity = walk.value(game), fitted().preflop_equity
@@ -145,9 +160,10 @@ def tailor(
         return
     stack = min((least + most) // 2 for least, most in zip(*table.stack_bounds, strict=True))
     seen = table.model_copy(update={"stack": stack, "rake": Rake()})
+    players = [_Model.of(model or _STAND_IN) for model in models]
     for button, blind in ((0, 1), (1, 0)):
         try:
-            solution = _solve(seen, models[button] or _STAND_IN, models[blind] or _STAND_IN)
+            solution = _solve(seen, players[button], players[blind])
         except Exception:  # an agent's fault is reported, with its hand, if it shows in real play
             continue
         for (button_spot, blind_spot), allowance in solution.allowances.items():
