@@ -13,7 +13,7 @@ UNSETTLED = -1  # still moving at the end: a cycle, or an endless tour of the ed
 STALLED = -2  # at rest, but on no attractor
 
 _REACH = 0.01  # an orbit this near an attractor has arrived, unless another rest point is close
-_EFFORT = 4000  # evaluations of the dynamics before an orbit is given up
+_EFFORT = 3000  # evaluations of the dynamics before an orbit is given up
 _SECOND_LOOK = 500  # and before Newton's method is tried from where the stragglers are
 
 

@@ -29,7 +29,7 @@ def long_run(portrait: Portrait) -> list[str]:
     sentences = []
     for point in portrait.attractors:
         where = "every mix ends" if point.basin == 1 else f"{point.basin:.0%} of mixes end"
-        sentence = f"{opening} {where} at {_mix(portrait, point)}."
+        sentence = f"{opening} {where} at {_listed(shares_in_words(portrait, point))}."
         if point.exists is not None:
             sentence += f" This attractor appears in {point.exists:.0%} of bootstrap draws."
         sentences.append(sentence)
@@ -49,15 +49,15 @@ def percent(share: float, ci95: Floats | None) -> str:
     return f"{share:.0%}" + (f" ({low}–{high})" if low != high else "")
 
 
-def _mix(portrait: Portrait, point: RestPoint) -> str:
-    return _listed(
-        [
-            f"{percent(point.x[i], None if point.x_ci95 is None else point.x_ci95[i])} "
-            f"{portrait.strategies[i]}"
-            for i in np.lexsort((-point.x, portrait.games.population))
-            if point.x[i] >= 0.005
-        ]
-    )
+def shares_in_words(portrait: Portrait, point: RestPoint) -> list[str]:
+    """The largest first, without those that round to nothing."""
+    parts = []
+    for i in np.lexsort((-point.x.round(6), portrait.games.population)):
+        if point.x[i] >= 0.005:
+            ci95 = None if point.x_ci95 is None else point.x_ci95[i]
+            share, space, margin = percent(point.x[i], ci95).partition(" ")
+            parts.append(f"{share} {portrait.strategies[i]}{space}{margin}")
+    return parts
 
 
 def _listed(parts: list[str]) -> str:
@@ -66,9 +66,9 @@ def _listed(parts: list[str]) -> str:
 
 def too_little_data(lacking: list[str], survey: Survey | None, options: Options) -> str:
     remedies = []
-    if survey and (survey.left_out["few_hands"] or survey.left_out["anonymous"]) and survey.window:
+    if survey and survey.window and options.unknown != "shrink":
         remedies.append("--unknown shrink, which labels players with few hands")
-    if survey and survey.left_out["table_size"] and options.populations == 1:
+    if survey and (survey.window or survey.left_out["table_size"]) and len(survey.sizes) == 1:
         remedies.append("--seats all, which combines table sizes")
     remedies.append("--strategies A,B to leave out a rare strategy")
     remedies.append("more hands" if survey else "more rows")

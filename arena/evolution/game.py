@@ -13,39 +13,44 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 EXTINCT = -60.0  # a log share that counts as none; products of smaller ones would be denormal
+_LANES = 128
 
 
 @fast_math_kernel
 def _evaluate(
     shares: Floats, game: Ints, factors: Ints, weights: Floats, fitness: Floats, slopes: Floats
 ) -> None:
+    """Neighbouring points of one game go through together, so that the inner loops vectorise."""
     strategies = shares.shape[1]
     terms, degree = factors.shape
-    x = np.ones(strategies + 1)  # the last one pads the terms of a lower degree
-    products = np.empty(terms)
-    for point in range(len(shares)):
-        own = game[point]
-        for i in range(strategies):
-            x[i] = shares[point, i]
+    x = np.ones((strategies + 1, _LANES))  # the last row pads the terms of a lower degree
+    totals, product = np.empty((strategies, _LANES)), np.empty(_LANES)
+    first = 0
+    while first < len(shares):
+        own, lanes = game[first], 0
+        while lanes < _LANES and first + lanes < len(shares) and game[first + lanes] == own:
+            for i in range(strategies):
+                x[i, lanes], totals[i, lanes] = shares[first + lanes, i], 0.0
+            lanes += 1
         for term in range(terms):
-            product = 1.0
-            for place in range(degree):
-                product *= x[np.uint64(factors[term, place])]
-            products[term] = product
-        for i in range(strategies):
-            total = 0.0
-            for term in range(terms):
-                total += weights[own, i, term] * products[term]
-            fitness[point, i] = total
-        if len(slopes) == 0:
-            continue
-        for term in range(terms):
+            for lane in range(lanes):
+                product[lane] = 1.0
             for place in range(degree):
                 j = factors[term, place]
-                if j < strategies:
-                    rest = products[term] / x[j]
-                    for i in range(strategies):
-                        slopes[point, i, j] += weights[own, i, term] * rest
+                for lane in range(lanes):
+                    product[lane] *= x[j, lane]
+            for i in range(strategies):
+                weight = weights[own, i, term]
+                for lane in range(lanes):
+                    totals[i, lane] += weight * product[lane]
+                if len(slopes) and weight:
+                    for factor in factors[term]:
+                        for lane in range(lanes if factor < strategies else 0):
+                            slopes[first + lane, i, factor] += weight * product[lane]
+        for lane in range(lanes):
+            for i in range(strategies):
+                fitness[first + lane, i] = totals[i, lane]
+        first += lanes
 
 
 @dataclass(frozen=True)
@@ -86,7 +91,7 @@ class Games:
         return np.where(typical > rounding, typical, np.maximum(1.0, 1e12 * rounding))
 
     def normalised(self, amounts: Floats) -> Floats:
-        return amounts / (amounts @ self.kin)
+        return np.asarray(amounts / (amounts @ self.kin))
 
     def shares(self, logs: Floats) -> Floats:
         return self.normalised(np.exp(np.clip(logs, EXTINCT, 1.0)))
@@ -103,13 +108,13 @@ class Games:
         cube = (np.random.default_rng(seed).random(cuts) + np.outer(np.arange(count), steps)) % 1
         parts = np.split(cube, np.cumsum(sizes - 1)[:-1], axis=1)
         gaps = [np.diff(np.sort(part), prepend=0.0, append=1.0) for part in parts]
-        return np.maximum(np.hstack(gaps), 1e-9)
+        return np.asarray(np.maximum(np.hstack(gaps), 1e-9))
 
     def fitness(self, shares: Floats, game: Ints) -> Floats:
         return self._evaluated(shares, game, 0)[0]
 
     def fitness_and_slopes(self, shares: Floats, game: Ints) -> tuple[Floats, Floats]:
-        """Also [point, i, j]: how i's fitness changes with j's share. No share may be exactly 0."""
+        """Also [point, i, j]: how i's fitness changes with the log of j's share."""
         return self._evaluated(shares, game, len(shares))
 
     def _evaluated(self, shares: Floats, game: Ints, sloped: int) -> tuple[Floats, Floats]:

@@ -22,8 +22,8 @@ def _design(table: PayoffTable, zero_sum: bool) -> Floats:
     design[cells, own] = opponents / opponents.sum(axis=1, keepdims=True)
     if zero_sum:
         design = np.triu(design - design.transpose(0, 2, 1))
-    design = design.reshape(len(row), -1)
-    return design[:, design.any(axis=0)]
+    by_pair = design.reshape(len(row), -1)
+    return by_pair[:, by_pair.any(axis=0)]
 
 
 def fill(table: PayoffTable, zero_sum: bool) -> PayoffTable:

@@ -33,15 +33,16 @@ class Labels(NamedTuple):
 
 
 class AgentLabels:
-    """A player's strategy is the agent behind it; in a card room, its type."""
+    """A player's strategy is the agent behind it; in a room of fitted players alone, its type."""
 
     columns: tuple[str, ...] = ("seat_player",)
 
     def __init__(self, log: Log, hands_by_player: Ints) -> None:
         types = {}
         if (path := log.folder / "players.csv").is_file():
-            rows = csv.DictReader(read_text(path, max_bytes=10**9).splitlines())
-            types = {row.get("player"): row.get("type") for row in rows}
+            rows = list(csv.DictReader(read_text(path, max_bytes=10**9).splitlines()))
+            column = "agent" if len({row.get("agent") for row in rows}) > 1 else "type"
+            types = {row.get("player"): row.get(column) for row in rows}
         agents = [
             (types.get(name) or agent_of(name)) if source == SIMULATED else name
             for name, (source, _) in zip(log.players, log.roster.keys, strict=True)

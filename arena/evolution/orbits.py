@@ -7,14 +7,18 @@ import numpy as np
 from arena.evolution.game import Flags, Floats, Games, Ints
 
 
-def _solve(games: Games, logs: Floats, game: Ints, pace: Floats, times: Floats) -> Any:
+def _solve(
+    games: Games, logs: Floats, game: Ints, pace: Floats, times: Floats, precision: float
+) -> Any:
     from scipy.integrate import solve_ivp
 
+    pace = pace.repeat(games.strategies)
+
     def rates(_: float, flat: Floats) -> Floats:
-        return (games.growth(flat.reshape(logs.shape), game) * pace[:, None]).ravel()
+        return games.growth(flat.reshape(logs.shape), game).ravel() * pace
 
     # The solver bounds the root mean square error, in which one orbit of many could hide.
-    tolerance = 1e-4 / len(logs) ** 0.25
+    tolerance = precision / len(logs) ** 0.25
     return solve_ivp(rates, (0, times[-1]), logs.ravel(), t_eval=times, atol=tolerance, rtol=1e-6)
 
 
@@ -23,14 +27,15 @@ def advance(games: Games, logs: Floats, game: Ints, span: float) -> tuple[Floats
 
     A negative span runs time backwards.
     """
-    solution = _solve(games, logs, game, np.sign(span) / games.scale[game], np.array([abs(span)]))
+    pace = np.sign(span) / games.scale[game]
+    solution = _solve(games, logs, game, pace, np.array([abs(span)]), precision=1e-3)
     return solution.y.reshape(logs.shape), solution.nfev
 
 
 def trajectories(games: Games, starts: Floats, times: Floats, game: Ints | None = None) -> Floats:
     """[start, time, strategy]: the shares at the given times, by default in the first game."""
     game = np.zeros(len(starts), np.int64) if game is None else game
-    solution = _solve(games, np.log(starts), game, np.ones(len(starts)), times)
+    solution = _solve(games, np.log(starts), game, np.ones(len(starts)), times, precision=1e-4)
     return games.shares(solution.y.reshape(*starts.shape, -1).transpose(0, 2, 1))
 
 

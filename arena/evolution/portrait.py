@@ -14,7 +14,7 @@ from arena.evolution.rest_points import ATTRACTOR, KINDS, MAX_FACES, Points
 NEARBY = 0.25  # a draw has a rest point if it has one of that kind with every share this close
 _STARTS = 4096
 _DRAW_STARTS = 256
-_DRAWS_AT_ONCE = 50
+_DRAWS_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,14 @@ class Portrait:
     @property
     def attractors(self) -> list[RestPoint]:
         return [point for point in self.rest_points if point.kind == "attractor"]
+
+    @property
+    def notable(self) -> list[RestPoint]:
+        """Under mutation every corner repels and no edge attracts, so only the inside is news."""
+        if not self.games.tau:
+            return list(self.rest_points)
+        faces = self._outcome.points.face[self._order]
+        return [point for point, face in zip(self.rest_points, faces, strict=True) if face.all()]
 
     def destinations(self, mixes: Floats) -> Ints:
         """For each mix, the index of the attractor that it reaches; negative if none."""
@@ -139,12 +147,14 @@ def _with_intervals(
         alike = np.flatnonzero(draw.kinds == KINDS.index(point.kind))
         if not len(alike):
             continue
-        gaps = np.abs(draw.marks[alike] - mark).max(axis=1)
-        best = alike[gaps.argmin()]
-        nearest.append(np.maximum(draw.marks[best], 0))
-        if gaps.min() <= np.abs(rivals - draw.marks[best]).max(axis=1).min(initial=NEARBY):
-            cloud.append(nearest[-1])
-            basins[-1] = draw.basins[best]
+        marks = draw.marks[alike]
+        gaps = np.abs(marks - mark).max(axis=1)
+        nearest.append(np.maximum(marks[gaps.argmin()], 0))
+        # A draw may split an attractor in two, and then both basins are its own.
+        own = gaps <= np.abs(rivals[:, None] - marks).max(axis=2).min(axis=0, initial=NEARBY)
+        if own.any():
+            cloud.append(np.maximum(marks[own][gaps[own].argmin()], 0))
+            basins[-1] = draw.basins[alike[own]].sum()
     # An attractor's interval takes in the draws that put it far away: leaving those out would
     # make the least certain attractors look the most precise.
     places = nearest if point.basin is not None else cloud

@@ -83,7 +83,6 @@ def _linearised(games: Games, points: Points) -> tuple[Floats, Floats, Floats]:
     fitness, slopes = games.fitness_and_slopes(shares, points.game)
     appeal = fitness - games.tau * np.where(points.face, points.logs, 0.0)
     growth = appeal - (shares * appeal) @ games.kin
-    slopes *= shares[:, None, :]
     slopes -= (slopes @ games.kin) * shares[:, None, :] + games.tau * np.eye(games.strategies)
     scale = games.scale[points.game, None]
     return shares, growth / scale, slopes / scale[:, :, None]

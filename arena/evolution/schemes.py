@@ -21,8 +21,8 @@ Window = Annotated[int, Field(ge=10, le=10**9)]
 class Band(Settings):
     """From `at_least`, up to but not including `below`."""
 
-    at_least: float = Field(0.0, ge=0)
-    below: float | None = Field(None, gt=0)
+    at_least: float = Field(default=0.0, ge=0)
+    below: float | None = Field(default=None, gt=0)
 
     @model_validator(mode="after")
     def _not_empty(self) -> Self:

@@ -44,18 +44,15 @@ def _figures(analysis: Analysis, arrows: bool) -> Iterator[tuple[str, Figure]]:
     if analysis.selection is None or analysis.selection_mutation is None:
         return
     whole = Dynamics(analysis.selection, analysis.selection_mutation)
-    count = len(analysis.strategies)
-    colours = COLOURS if count <= len(COLOURS) else matplotlib.colormaps["tab20"](range(20))
-    palette = {name: colours[i % len(colours)] for i, name in enumerate(analysis.strategies)}
     if simplex.shape_of(whole.selection) in simplex.CORNERS:
-        yield "simplex", _panels([whole], palette, arrows=False)
-        if arrows and count > 2:
-            yield "arrows", _panels([whole], palette, arrows=True)
+        yield "simplex", _panels([whole], arrows=False)
+        if arrows and len(analysis.strategies) > 2:
+            yield "arrows", _panels([whole], arrows=True)
     if triangles := list(analysis.without.values()):
-        yield "triangles", _panels(triangles, palette, arrows=False)
+        yield "triangles", _panels(triangles, arrows=False)
         if arrows:
-            yield "triangle-arrows", _panels(triangles, palette, arrows=True)
-    yield "shares", _shares(analysis, whole, palette)
+            yield "triangle-arrows", _panels(triangles, arrows=True)
+    yield "shares", _shares(analysis, whole)
 
 
 def _title(axes: Axes, portrait: Portrait) -> None:
@@ -64,37 +61,52 @@ def _title(axes: Axes, portrait: Portrait) -> None:
 
 
 @styled
-def _panels(games: list[Dynamics], palette: simplex.Palette, arrows: bool) -> Figure:
+def _panels(games: list[Dynamics], arrows: bool) -> Figure:
     """Selection beside selection-mutation, or above it if there are several games."""
     portraits = [game.selection for game in games] + [game.selection_mutation for game in games]
-    most = min(3, max(len(portrait.attractors) for portrait in portraits))
-    height = (3.3 if len(portraits[0].strategies) == 2 else 4.75) + 0.36 * max(most, 1)
     rows, columns = (1, 2) if len(games) == 1 else (2, len(games))
-    figure = Figure(figsize=(5.0 * columns, height * rows))
-    for number, portrait in enumerate(portraits, 1):
-        axes = figure.add_subplot(rows, columns, number)
-        simplex.draw(axes, portrait, palette, arrows)
+    # In inches, laid out by hand: the captions vary in length and must not resize the panels.
+    captions = max(len(simplex.caption(portrait)) for portrait in portraits)
+    is_line = len(portraits[0].strategies) == 2
+    panel, above, below = 2.5 if is_line else 4.15, 0.4, 0.15 + captions * simplex.LINE_POINTS / 72
+    row = above + panel + below + 0.35 * is_line
+    width, height = 5.0 * columns, row * rows + 0.4
+    figure = Figure(figsize=(width, height))
+    figure.set_layout_engine("none")
+    for number, portrait in enumerate(portraits):
+        left = 5.0 * (number % columns) + 0.85 * is_line
+        bottom = height - row * (number // columns) - above - panel
+        box = left / width, bottom / height, (5.0 - 1.2 * is_line) / width, panel / height
+        axes = figure.add_axes(box)
+        simplex.draw(axes, portrait, arrows)
         _title(axes, portrait)
 
-    points = [point for portrait in portraits for point in portrait.rest_points]
+    points = [point for portrait in portraits for point in portrait.notable]
     key = [
         Line2D([], [], ls="", label=kind, **mark)
         for kind, mark in simplex.MARKS.items()
         if any(point.kind == kind for point in points)
     ]
-    if points[0].cloud is not None:
+    if any(point.cloud is not None for point in points):
         key.append(Line2D([], [], ls="", marker=".", color=MUTED, label="bootstrap draw"))
     if simplex.shape_of(portraits[0]) in ((3,), (2, 2)):
         key.append(Line2D([], [], ls="", label="colour: basin, deeper where change is faster"))
-    style = {"labelcolor": "#555555", "fontsize": 9, "handletextpad": 0.2, "columnspacing": 1.2}
-    figure.legend(handles=key, loc="outside lower center", ncols=len(key), **style)
+    style = {
+        "labelcolor": simplex.SMALL_PRINT,
+        "fontsize": 9,
+        "handletextpad": 0.2,
+        "columnspacing": 1.2,
+    }
+    figure.legend(handles=key, loc="lower center", ncols=len(key), **style)
     return figure
 
 
 @styled
-def _shares(analysis: Analysis, whole: Dynamics, palette: simplex.Palette) -> Figure:
+def _shares(analysis: Analysis, whole: Dynamics) -> Figure:
     """From an even mix, with the middle 95% of the bootstrap draws as bands."""
     figure = Figure(figsize=(10, 3.8))
+    few = len(analysis.strategies) <= len(COLOURS)
+    colours = COLOURS if few else matplotlib.colormaps["tab20"](range(20))
     every = analysis.payoff_table.games(paper_fitness=analysis.options.fitness == "paper")
     for number, portrait in enumerate((whole.selection, whole.selection_mutation), 1):
         games = replace(every[: 1 + _DRAWS_SHOWN], tau=portrait.games.tau)
@@ -104,11 +116,11 @@ def _shares(analysis: Analysis, whole: Dynamics, palette: simplex.Palette) -> Fi
         times = np.linspace(0, _settling_time(portrait, start), 300)
         shares = trajectories(games, start.repeat(len(games), axis=0), times, np.arange(len(games)))
         axes = figure.add_subplot(1, 2, number)
-        for i, name in enumerate(portrait.strategies):
-            axes.plot(times, shares[0, :, i], color=palette[name], lw=2)
+        for i in range(games.strategies):
+            axes.plot(times, shares[0, :, i], color=colours[i % len(colours)], lw=2)
             if len(games) > 1:
                 band = np.quantile(shares[1:, :, i], [0.025, 0.975], axis=0)
-                axes.fill_between(times, *band, color=palette[name], alpha=0.15, lw=0)
+                axes.fill_between(times, *band, color=colours[i % len(colours)], alpha=0.15, lw=0)
         axes.set(xlim=(0, times[-1]), ylim=(-0.02, 1.02), xlabel="time", ylabel="share")
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(axis="y")
@@ -123,4 +135,5 @@ def _settling_time(portrait: Portrait, start: Floats) -> float:
     times = np.linspace(0, 80 / portrait.games.scale[0], 800)
     path = trajectories(portrait.games, start, times)[0]
     moving = np.abs(path - path[-1]).max(axis=1) > 0.005
-    return float(min(times[-1], 1.4 * times[moving].max(initial=times[10])))
+    travelled = np.abs(np.diff(path, axis=0, prepend=path[:1])).sum(axis=1).cumsum()
+    return float(min(times[travelled < 12][-1], 1.4 * times[moving].max(initial=times[10])))

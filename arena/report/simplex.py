@@ -2,7 +2,6 @@
 
 import itertools
 import textwrap
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,15 +10,14 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb
 from matplotlib.patches import Polygon
 
-from arena.evolution.findings import percent
+from arena.evolution.findings import percent, shares_in_words
 from arena.evolution.game import Floats
 from arena.evolution.portrait import Portrait
 from arena.report import streamlines
 from arena.report.figures import COLOURS, INK, MUTED
 
-Palette = Mapping[str, Any]  # each strategy's colour
-
-FLOW = "#2F3E4E"
+FLOW, SMALL_PRINT = "#2F3E4E", "#555555"
+LINE_POINTS = 13
 MARKS: dict[str, dict[str, Any]] = {
     "attractor": {"marker": "o", "ms": 12, "mfc": INK, "mec": "white", "mew": 1.6},
     "saddle": {"marker": "D", "ms": 6.5, "mfc": "#B8BEC6", "mec": INK, "mew": 1.0},
@@ -46,65 +44,57 @@ def short(name: str) -> str:
     return name if len(name) <= 24 else f"{name[:23]}…"
 
 
-def draw(axes: Axes, portrait: Portrait, palette: Palette, arrows: bool) -> None:
+def draw(axes: Axes, portrait: Portrait, arrows: bool) -> None:
     """Trajectories, or else an arrow field, over the basins, with the rest points on top."""
     shape = shape_of(portrait)
-    corners, colours = CORNERS[shape], _basin_colours(portrait, palette)
+    corners, colours = CORNERS[shape], _basin_colours(portrait)
     axes.set_axis_off()
     if shape == (2,):
-        _line(axes, portrait, palette, colours)
+        _line(axes, portrait, colours)
     else:
         if shape == (4,):
             _tetrahedron(axes, portrait, colours, arrows)
         else:
             _plane(axes, portrait, colours, arrows)
-        _name_corners(axes, portrait, palette)
+        _name_corners(axes, portrait)
         axes.set(xlim=(-0.14, corners.max() + 0.14), ylim=(-0.1, _HEIGHT + 0.1), aspect="equal")
-    for point in reversed(portrait.rest_points):
-        if point.cloud is not None and len(point.cloud):
-            dots = (point.cloud @ corners).T
-            axes.plot(*dots, ".", ms=3.5, mew=0, color=INK, alpha=0.3, zorder=4)
-        axes.plot(*point.x @ corners, ls="", zorder=5, clip_on=False, **MARKS[point.kind])
-    for point, colour in zip(portrait.attractors, colours, strict=True):
-        axes.plot(*point.x @ corners, "o", ms=4, mew=0, color=colour, zorder=6, clip_on=False)
-    axes.annotate(
-        _caption(portrait),
-        (0.5, 0),
-        xytext=(0, -26 if shape == (2,) else -2),
-        xycoords="axes fraction",
-        textcoords="offset points",
-        ha="center",
-        va="top",
-        size=9,
-        color=INK,
-        linespacing=1.45,
-    )
+    for rank, point in enumerate(portrait.notable):
+        attracts, place = point.kind == "attractor", point.x @ corners
+        if point.cloud is not None and (attracts or shape != (4,)):
+            shade = colours[rank] if attracts else MUTED
+            axes.plot(*(point.cloud @ corners).T, ".", ms=5, mew=0, c=shade, alpha=0.5, zorder=4)
+        axes.plot(*place, ls="", zorder=5 + attracts, clip_on=False, **MARKS[point.kind])
+        if attracts:
+            axes.plot(*place, "o", ms=4.5, mew=0, color=colours[rank], zorder=7, clip_on=False)
+    for number, (text, colour) in enumerate(caption(portrait)):
+        below = (0, -LINE_POINTS * number - (26 if shape == (2,) else 2))
+        at: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
+        axes.annotate(text, (0.5, 0), below, ha="center", va="top", size=9, color=colour, **at)
 
 
-def _basin_colours(portrait: Portrait, palette: Palette) -> list[Any]:
-    """That of the attractor's leading strategy, unless a larger basin has it."""
-    colours: list[Any] = []
-    for point in portrait.attractors:
-        wishes = [palette[portrait.strategies[i]] for i in np.argsort(-point.x)] + COLOURS
-        colours.append(next((colour for colour in wishes if colour not in colours), MUTED))
-    return colours
+def _basin_colours(portrait: Portrait) -> list[str]:
+    return [COLOURS[rank % len(COLOURS)] for rank in range(len(portrait.attractors))]
 
 
-def _caption(portrait: Portrait) -> str:
+def caption(portrait: Portrait) -> list[tuple[str, Any]]:
+    """Lines of text and their colours."""
     lines = []
-    for point in portrait.attractors[:3]:
-        shown = [i for i in np.argsort(-point.x, kind="stable") if point.x[i] >= 0.005]
-        mix = ", ".join(f"{point.x[i]:.0%}\xa0{short(portrait.strategies[i])}" for i in shown)
-        basin = percent(point.basin or 0, point.basin_ci95)
-        lines += [*textwrap.wrap(f"● {mix}", 56), f"basin {basin}"]
+    for point, colour in zip(portrait.attractors[:3], COLOURS, strict=False):
+        mix = ", ".join(part.replace(" ", "\xa0") for part in shares_in_words(portrait, point))
+        lines += [(line, colour) for line in textwrap.wrap(f"●\xa0{mix}", 66)]
+        basin = f"basin {percent(point.basin or 0, point.basin_ci95)}"
         if point.exists is not None:
-            lines[-1] += f", found in {point.exists:.0%} of bootstrap draws"
+            basin += f", found in {point.exists:.0%} of bootstrap draws"
+        lines.append((basin, SMALL_PRINT))
     if len(portrait.attractors) > 3:
-        lines.append(f"and {len(portrait.attractors) - 3} more")
-    for share, fate in ((portrait.unsettled, "never settle"), (portrait.stalled, "rest anywhere")):
+        lines.append((f"and {len(portrait.attractors) - 3} more", SMALL_PRINT))
+    for share, fate in (
+        (portrait.unsettled, "never settle"),
+        (portrait.stalled, "stop at neutral points"),
+    ):
         if share >= 0.005:
-            lines.append(f"{share:.0%} of mixes {fate}")
-    return "\n".join(lines)
+            lines.append((f"{share:.0%} of mixes {fate}", SMALL_PRINT))
+    return lines
 
 
 def _velocity(portrait: Portrait, mixes: Floats) -> Floats:
@@ -143,12 +133,12 @@ def _plane(axes: Axes, portrait: Portrait, colours: list[Any], arrows: bool) -> 
         tint = np.array([*map(to_rgb, colours), to_rgb(MUTED)])[np.unique(ends)]
         tint = tint[np.argmax(nearness, axis=0)]
     speed = np.hypot(*_velocity(portrait, mixes).T).reshape(_PIXELS, _PIXELS)
-    depth = 0.1 + 0.45 * zoom(speed / (speed.max() + 1e-12), 3, order=1)[:, :, None]
+    depth = 0.1 + 0.52 * zoom(speed / (speed.max() + 1e-12), 3, order=1)[:, :, None]
     image = axes.imshow(1 - depth * (1 - tint), extent=extent, origin="lower")
     image.set_clip_path(border)
 
     if not arrows:
-        _flow(axes, streamlines.evenly_spaced(portrait.games, corners, 0.042), FLOW)
+        _flow(axes, streamlines.evenly_spaced(portrait.games, corners, 0.036), FLOW)
     elif shape == (3,):
         _quiver(axes, portrait, _lattice(3, 17), FLOW)
     else:
@@ -205,7 +195,7 @@ def _tetrahedron(axes: Axes, portrait: Portrait, colours: list[Any], arrows: boo
     _flow(axes, [lines[i] for i in long], list(shades[long]))
 
 
-def _line(axes: Axes, portrait: Portrait, palette: Palette, colours: list[Any]) -> None:
+def _line(axes: Axes, portrait: Portrait, colours: list[Any]) -> None:
     """The line of mixes, and above and below it how fast the first strategy's share changes."""
     first = np.linspace(1e-4, 1 - 1e-4, 401)
     mixes = np.column_stack([first, 1 - first])
@@ -223,17 +213,20 @@ def _line(axes: Axes, portrait: Portrait, palette: Palette, colours: list[Any]) 
     name, other = portrait.strategies
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1], [short(other), "25%", "50%", "75%", short(name)])
     axes.set_ylabel(f"growth of {short(name)}")
-    for label, own in zip(axes.get_xticklabels()[::4], (other, name), strict=True):
-        label.set(color=palette[own], weight="bold")
+    for label in axes.get_xticklabels()[::4]:
+        label.set_fontweight("bold")
 
 
-def _name_corners(axes: Axes, portrait: Portrait, palette: Palette) -> None:
+def _name_corners(axes: Axes, portrait: Portrait) -> None:
     shape, top, low = shape_of(portrait), _HEIGHT + 0.06, -0.065
     places = {
-        (3,): [(0.5, top, 0), (0, low, 0), (1, low, 0)],
-        (4,): [(0.47, top, 0), (0, 0.06, 0), (0.69, low, 0), (1.04, 0.2, 0)],
-        (2, 2): [(0.72, low, 0), (0.15, low, 0), (low, 0.68, 90), (low, 0.19, 90)],
+        (3,): [(0.5, top), (0, low), (1, low)],
+        (4,): [(0.47, top), (0, 0.05), (0.69, low), (1.04, 0.19)],
+        (2, 2): [(0.7, low), (0.17, low), (low, 0.69), (low, 0.18)],
     }[shape]
-    for name, (x, y, turn) in zip(portrait.strategies, places, strict=True):
-        style = {"size": 9 if shape == (2, 2) else 11.5, "weight": "bold", "color": palette[name]}
-        axes.text(x, y, short(name), ha="center", va="center", rotation=turn, **style)
+    style: dict[str, Any] = {"size": 9 if shape == (2, 2) else 11.5, "weight": "bold", "c": INK}
+    for name, (x, y) in zip(map(short, portrait.strategies), places, strict=True):
+        upright = x != low
+        half = 0.013 * len(name) * (shape != (2, 2))  # a long name moves inwards
+        x = min(max(x, half - 0.09), 1.12 - half)
+        axes.text(x, y, name, ha="center", va="center", rotation=0 if upright else 90, **style)

@@ -35,7 +35,7 @@ def evenly_spaced(games: Games, corners: Floats, gap: float) -> list[Floats]:
         if room.max() < gap:
             continue
         widest = room.argmax()
-        crowded = np.flatnonzero(room < gap / 4)
+        crowded = np.flatnonzero(room < gap / 7)
         first = crowded[crowded < widest].max(initial=-1) + 1
         line = _one_lap(path[first : crowded[crowded > widest].min(initial=len(path))], gap / 4)
         if len(line) * STEP > 2 * gap:

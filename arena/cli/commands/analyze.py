@@ -171,9 +171,7 @@ def _print_rest_points(dynamics: Any, ending: str = "", attractors_only: bool = 
     from arena.evolution.findings import dynamic_name, percent
 
     for portrait in (dynamics.selection, dynamics.selection_mutation):
-        # Under mutation every corner repels and no edge attracts, which is not worth a row.
-        points = [each for each in portrait.rest_points if each.x.all() or not portrait.games.tau]
-        what = "Rest points"
+        points, what = portrait.notable, "Rest points"
         if attractors_only or len(points) > _MOST_ROWS / 2:
             points, what = portrait.attractors, "Attractors"
         rows = []

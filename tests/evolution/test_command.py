@@ -1,0 +1,141 @@
+"""`arena analyze`, its files and its pictures."""
+
+import io
+import json
+
+import numpy as np
+import pytest
+
+from arena.evolution.analysis import analyze
+from arena.report.evolution import evolution_figures
+from arena.report.figures import render
+
+HAWK_DOVE = "n_hawk,n_dove,u_hawk,u_dove\n2,0,-3.5,0\n1,1,3,0\n0,2,0,1.5\n"
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, name="table.csv", encoding="utf-8"):
+        (tmp_path / name).write_text(text, encoding=encoding)
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def tournament(write_log):
+    rng = np.random.default_rng(0)
+    names = [f"{agent}#{copy}" for agent in ("$x^$", "[red]", "_owl") for copy in (1, 2, 3)]
+    seated = np.array([rng.choice(9, 3, replace=False) for _ in range(3000)])
+    return write_log(names, seated, rng.normal(seated // 3, 1))
+
+
+def test_a_log_gives_json_a_table_and_pictures(arena, tournament, tmp_path):
+    out = tmp_path / "plots"
+    found = arena("analyze", tournament, "--bootstrap", 20, "--out", out, "--json").json
+    assert sorted(found["strategies"]) == ["$x^$", "[red]", "_owl"]
+    assert (found["hands_used"], len(found["table"]), found["scheme"]) == (3000, 10, "agent")
+    for dynamic in ("selection", "selection_mutation"):
+        (attractor,) = found[dynamic]["attractors"]
+        assert attractor["x"][found["strategies"].index("_owl")] > 0.99
+        assert (attractor["basin"], attractor["exists"]) == (1, 1)
+    assert json.loads((out / "analysis.json").read_text()) == found
+    for kind, start in {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}.items():
+        assert (out / f"simplex.{kind}").read_bytes().startswith(start)
+
+    again = arena("analyze", out / "table.csv", "--json").json
+    for row, first in zip(again["table"], found["table"], strict=True):
+        assert row.items() <= first.items()
+    assert again["selection"]["attractors"][0]["x"] == found["selection"]["attractors"][0]["x"]
+
+
+def test_the_printed_summary(arena, tournament):
+    printed = arena("analyze", tournament, "--bootstrap", 0, "--strategies", "[red],$x^$").out
+    assert "with a strategy that was not chosen" in printed
+    assert "Under selection, every mix ends at 100% [red]." in printed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HAWK_DOVE,
+        "Hawks\n\nN_hawk; u_hawk; N_dove; u_dove;\n2;-3,5;;\n;;;\n1;3;1;0\n0;;2;1,5\n",
+        HAWK_DOVE.replace(",", "\t").replace("-", "−"),
+        ",dove,hawk\nhawk,3,-3.5\ndove,1.5,0\n",
+    ],
+)
+def test_tables_as_spreadsheets_save_them(arena, file, text):
+    found = arena("analyze", file(text, encoding="utf-16"), "--json").json
+    assert found["strategies"] == ["hawk", "dove"]
+    assert found["selection"]["attractors"][0]["x"] == pytest.approx([0.3, 0.7])
+
+
+def test_a_pair_of_matrices_and_its_table_read_back(arena, file, tmp_path):
+    first = file(",left,middle,right\nup,1,1,1\ndown,2,2,2\n", "a.csv")
+    second = file(",down,up\nright,0,0\nleft,1,9\nmiddle,2,0\n", "b.csv")
+    found = analyze(first, second)
+    assert found.selection.attractors[0].x.tolist() == [0, 1, 0, 1, 0]
+    table = found.save(tmp_path / "out")[0]
+    again = arena("analyze", table, "--populations", 2, "--json").json
+    assert again["selection"] == found.selection.to_dict()
+
+
+def test_a_missing_row_is_never_zero(arena, file):
+    found = arena("analyze", file(HAWK_DOVE.replace("1,1,3,0\n", "")), "--json").json
+    assert found["too_little_data"].startswith("Too little data")
+    assert found["selection"]["attractors"] == []
+    assert (found["table"][1]["u_hawk"], found["table"][1]["status"]) == (None, "missing")
+
+
+def test_a_scheme_of_ones_own(arena, file, write_log):
+    text = "window: 20\nstrategies:\n  nit: {vpip: {below: 0.1}}\n  wild: {agr: {at_least: 3}}\n"
+    seated = np.array([[0, 1], [0, 2]] * 400)
+    log = write_log(list("abc"), seated, 1.0 * (seated == 1), seated > 0, seated == 1, "site")
+    found = arena("analyze", log, "--scheme", file(text, "mine.yaml"), "--json").json
+    assert (found["window"], found["hands_used"], found["left_out"]["no_rule"]) == (20, 400, 400)
+    assert found["selection"]["attractors"][0]["x"] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("", [], "no payoffs here"),
+        (HAWK_DOVE.replace("u_dove", "u_dve"), [], "table.csv:1: no column 'u_dove'"),
+        (HAWK_DOVE.replace("1.5", "lots"), [], "table.csv:4: u_dove: 'lots' is not a number"),
+        (HAWK_DOVE.replace("1.5", "inf"), [], "table.csv:4: u_dove: inf is beyond the limit"),
+        (HAWK_DOVE.replace("1.5", '"1,500"'), [], "can be read two ways"),
+        (HAWK_DOVE + "1,1,2,2\n", [], "table.csv:5: the same players as on line 3"),
+        (HAWK_DOVE + "1,1.5,2,2\n", [], "table.csv:5: the n_ columns count players"),
+        (HAWK_DOVE + "1,999,2,2\n", [], "table.csv:5: a row needs 2 to 40 players"),
+        (HAWK_DOVE, ["--tau", "0"], "--tau:"),
+        (HAWK_DOVE, ["--labels", "previous"], "did you mean 'previous-window'?"),
+        (HAWK_DOVE, ["--scheme", "preflop"], "this is for a log"),
+        (HAWK_DOVE, ["--strategies", "hawk,dov"], "did you mean 'dove'?"),
+    ],
+)
+def test_bad_tables_and_options(arena, file, text, options, message):
+    outcome = arena("analyze", file(text), *options)
+    assert (outcome.status, outcome.err.count("\n")) == (2, 1)
+    assert message in outcome.err
+
+
+def test_bad_schemes(arena, file, tournament):
+    assert "did you mean 'preflop'?" in arena("analyze", tournament, "--scheme", "preflp").err
+    percent = file("strategies:\n  a: {vpip: {below: 25}}\n  b: {}\n", "mine.yaml")
+    refusal = arena("analyze", tournament, "--scheme", percent).err
+    assert "mine.yaml:2: strategies.a.vpip: is a fraction: write 0.25 for 25%" in refusal
+
+
+@pytest.mark.parametrize(
+    ("game", "names"),
+    [
+        ([np.eye(2)], ["simplex", "shares"]),
+        ([np.eye(2), np.eye(2)], ["simplex", "shares"]),
+        ([np.diag([1, 2, 3, 4])], ["simplex", "triangles", "shares"]),
+        ([np.eye(5)], ["shares"]),
+    ],
+)
+def test_each_number_of_strategies_gets_its_pictures(game, names):
+    figures = evolution_figures(analyze(*game, tau=5), arrows=False)
+    assert list(figures) == names
+    render(figures[names[0]], io.BytesIO(), "png")

@@ -1,0 +1,90 @@
+"""Intervals against simulations whose truth is known."""
+
+import numpy as np
+import pytest
+
+from arena.evolution.analysis import analyze
+from arena.evolution.options import Options
+from arena.evolution.portrait import portray
+from arena.evolution.survey import survey
+from arena.evolution.tally import Tally
+from arena.log.reader import open_log
+
+HAWK_DOVE = np.array([[-0.7, 0.6], [0, 0.3]])  # rests at 30% hawks
+STAG_HUNT = np.array([[1, 0], [0.6, 0.6]])  # 60% of mixes end at hare
+
+
+def noisy_portrait(matrix, seed, sessions=12, hands=50, session_noise=0.1):
+    """Each session has its own luck, as a learner's has, on top of each hand's."""
+    rng = np.random.default_rng(seed)
+    pairs = np.repeat([[0, 0], [0, 1], [1, 1]], sessions, axis=0)
+    means = matrix[pairs, pairs[:, ::-1]] + rng.normal(0, session_noise, pairs.shape)
+    payoffs = rng.normal(means.repeat(hands, axis=0), 0.3)
+    tally = Tally(("a", "b"), np.zeros(2, np.int64), [2])
+    blocks = np.arange(len(pairs)).repeat(hands)
+    offsets = 2 * np.arange(len(blocks) + 1)
+    tally.add(offsets, pairs.repeat(hands, axis=0).ravel(), payoffs.ravel(), blocks)
+    table = tally.table(zero_sum=False, min_hands=50, min_blocks=1, draws=60, seed=seed)
+    return portray(table.strategies, table.games())
+
+
+def test_intervals_cover_the_true_attractor():
+    ends = np.array([noisy_portrait(HAWK_DOVE, seed).attractors[0].x_ci95[0] for seed in range(50)])
+    assert np.mean((ends[:, 0] < 0.3) & (ends[:, 1] > 0.3)) >= 0.88
+    # And not by being wide: about two standard deviations of the estimates on each side.
+    assert 3.2 < np.diff(ends).mean() / ends.mean(axis=1).std() < 5.6
+
+
+def test_intervals_cover_the_true_basin():
+    portraits = [noisy_portrait(STAG_HUNT, seed) for seed in range(30)]
+    hares = [min(portrait.attractors, key=lambda point: point.x[0]) for portrait in portraits]
+    ends = np.array([point.basin_ci95 for point in hares])
+    assert np.mean((ends[:, 0] < 0.6) & (ends[:, 1] > 0.6)) >= 0.85
+    assert np.diff(ends).mean() < 6 * 0.028  # the estimate's standard error, by the delta method
+    assert all(point.exists == 1 for point in hares)
+
+
+def test_an_attractor_made_by_noise_is_often_missing_from_the_draws():
+    portraits = [noisy_portrait(np.zeros((2, 2)), seed) for seed in range(5)]
+    assert np.mean([point.exists for each in portraits for point in each.attractors]) < 0.85
+
+
+def duel(write_log, won, **columns):
+    return write_log(["a", "b"], [[0, 1]] * len(won), np.column_stack([won, -won]), **columns)
+
+
+def errors_of(log):
+    """Of a's payoff against b: the table's, and the spread of the bootstrap draws."""
+    table, _ = survey(open_log(log), Options(bootstrap=1000))
+    return table.errors[1, 0], table.draws[:, 1, 0].std()
+
+
+def test_a_learners_session_is_one_sample(write_log):
+    sessions = np.random.default_rng(0).normal(size=30).round(2)
+    log = duel(write_log, sessions.repeat(100), session=np.arange(30).repeat(100), learning=True)
+    error, spread = errors_of(log)
+    assert error == pytest.approx(sessions.std(ddof=1) / 30**0.5)
+    assert spread == pytest.approx(error, rel=0.12)
+
+
+def test_a_single_learning_session_has_no_intervals_and_says_why(write_log):
+    found = analyze(duel(write_log, np.random.default_rng(0).normal(size=300), learning=True))
+    assert found.selection.attractors[0].x_ci95 is None
+    assert found.survey.winrates[0].same_window.ci95 is None
+    assert "one sample" in found.warnings[0]
+
+
+def test_the_rotations_of_a_deal_are_one_sample(write_log):
+    rng = np.random.default_rng(0)
+    cards, skill = rng.normal(0, 10, 500).round(2), rng.normal(size=500).round(2)
+    won = np.column_stack([skill + cards, skill - cards]).ravel()
+    error, spread = errors_of(duel(write_log, won, rotation=np.tile([0, 1], 500)))
+    assert error == pytest.approx(skill.std(ddof=1) / 500**0.5)
+    assert spread == pytest.approx(error, rel=0.1)
+
+
+def test_piles_of_many_hands_give_the_plain_standard_error(write_log):
+    # The button's edge alternates. It cancels within a pile only if piles do not keep step with it.
+    noise = np.random.default_rng(0).normal(size=20_420)
+    error, _ = errors_of(duel(write_log, noise + np.resize([1, -1], len(noise))))
+    assert error == pytest.approx(len(noise) ** -0.5, rel=0.08)
