@@ -68,18 +68,22 @@ def compiled(plan: Blueprint) -> CompiledAgent:
     return agent
 
 
+def mixed_table(rng: np.random.Generator) -> list[str]:
+    return [str(kind) for kind in rng.choice([*PRESETS, "style", *MIXTURES], 5, replace=False)]
+
+
 def fit() -> None:
     rng = np.random.default_rng(0)
     terms, boldnesses = [], []
     for seed in range(240):
-        vpip, boldness = rng.uniform(0.3, 0.9) ** 2, rng.uniform(-5.5, 5.5)
+        vpip, boldness = rng.uniform(0.3, 0.9) ** 2, rng.uniform(-6.5, 5.5)
         pfr = vpip * rng.uniform(0.05, 0.95)
         agent = compiled(blueprint("style", {"vpip": vpip, "pfr": pfr}))
         for name, value in frequencies(boldness).items():
             agent.params[name] = value
-        tables = (rng.permutation(rivals).tolist() for rivals in list(TABLES.values())[:3])
-        logs = [np.log(realised(agent, rivals, seed, 12_000)[2]) for rivals in tables]
-        agr = np.exp(np.average(logs, weights=[2, 1, 1]))
+        tables = [*(mixed_table(rng) for _ in range(4)), TABLES["mixture agents"]]
+        logs = [np.log(realised(agent, rivals, seed, 8000)[2]) for rivals in tables]
+        agr = np.exp(np.mean(logs))
         terms.append(boldness_terms(vpip, pfr, agr))
         boldnesses.append(boldness)
     print(np.linalg.lstsq(np.array(terms), np.array(boldnesses))[0].round(3).tolist())
@@ -98,5 +102,21 @@ def report() -> None:
         print(f"| {name} | {gaps} | {agr.min():+.0%} to {agr.max():+.0%} |")
 
 
+def report_random_tables(cases: int = 100) -> None:
+    rng, misses = np.random.default_rng(3000), []
+    for case in range(cases):
+        vpip, agr = rng.uniform(0.1, 0.65), np.exp(rng.uniform(np.log(0.5), np.log(5)))
+        plan = blueprint("style", {"vpip": vpip, "pfr": vpip * rng.uniform(0.15, 0.9), "agr": agr})
+        found = realised(compiled(plan), mixed_table(rng), 3000 + case, 40_000)
+        misses.append((abs(found[0] - vpip), abs(found[2] / agr - 1)))
+    within = (np.array(misses) <= (0.03, 0.2)).sum(axis=0)
+    print(f"Of {cases} random mixed tables, VPIP and AGR are near enough at {within}.")
+    print(f"Median misses {np.median(misses, 0).round(3)}, worst {np.max(misses, 0).round(3)}.")
+
+
 if __name__ == "__main__":
-    fit() if "--fit" in sys.argv else report()
+    if "--fit" in sys.argv:
+        fit()
+    else:
+        report_random_tables()
+        report()

@@ -18,22 +18,10 @@ from arena_envs.engine.state import Choices, Pocket, Record, Table
 from arena_envs.kernels import inline_kernel
 
 # The weights of `boldness_terms`, fitted at mixed tables by studies/style_calibration.py.
-BOLDNESS_WEIGHTS = np.array(
+BOLDNESS_WEIGHTS = np.concatenate(
     [
-        0.401,
-        1.543,
-        -0.255,
-        1.799,
-        -1.482,
-        -0.701,
-        2.055,
-        0.267,
-        -1.191,
-        -0.234,
-        -0.44,
-        -0.386,
-        0.128,
-        -0.002,
+        [-0.134, 1.91, -0.005, 2.248, -2.052, -1.187, 1.288],
+        [-0.153, -0.787, -0.54, -0.179, 0.075, 0.095, -0.134],
     ]
 )
 
@@ -58,12 +46,12 @@ def frequencies(boldness: float) -> dict[str, float]:
     """
     lean = math.tanh(boldness / 2)
     return {
-        "bet_from": 0.72 - 0.04 * lean,
-        "bluff": 0.22 + 0.06 * lean,
-        "call_from": 0.52 + 0.16 * lean,
-        "raise_from": 0.94 - 0.09 * lean,
+        "bet_from": 0.74 - 0.02 * lean,
+        "bluff": 0.22 + 0.04 * lean,
+        "call_from": 0.56 + (0.14 if lean > 0 else 0.26) * lean,
+        "raise_from": 0.94 - 0.06 * lean,
         # Far from the middle, thresholds alone cannot reach the target.
-        "dares": min(1.0, math.exp(0.6 * (boldness + 1.2))),
+        "dares": min(1.0, math.exp(0.5 * (boldness + 2.0))),
         "settles": math.exp(-0.6 * (boldness - 1.0)),
     }
 
@@ -113,23 +101,24 @@ def offer_postflop(table: Table, pocket: Pocket, params: Record, choices: Choice
                 pressure += 1 + (entry.street != PREFLOP and entry.kind == RAISE)
             opened = True
     rivals = count_bits(table.in_hand) - 1
+    stakes = table.pot / (table.pot + 30 * table.big_blind)  # big pots are for big hands
     last = table.waiting & (table.waiting - 1) == 0
 
     if table.to_call == 0:
-        eagerness = 0.03 * last + 0.04 * leads - 0.01 * pressure
-        bluff = params.bluff * (0.6 + 0.4 * last + 0.6 * leads)
+        eagerness = 0.03 * last + 0.04 * leads - 0.12 * stakes
+        bluff = params.bluff * (0.7 + 0.4 * last + 0.6 * leads) * (1 - 0.5 * stakes)
         bold = params.dares * max(bluff, _above(value + eagerness, params.bet_from, 0.3) * 0.85)
         offer(choices, CALL_ACTION, 1 - bold)
     else:
         # Each bet that it has met, and each rival, leaves fewer hands good enough to go on.
         price = table.to_call / (table.pot + table.to_call)
-        doubt = (1 + 0.4 * (pressure - 1)) * (0.75 + 0.6 * (rivals - 1)) * (0.1 + 3.3 * price)
-        behind = (1 - value) * doubt
+        doubt = (1 + 0.4 * (pressure - 1)) * (0.8 + 0.35 * (rivals - 1)) * (0.3 + 2.6 * price)
+        behind = (1 - value) * doubt * (0.9 + 1.5 * stakes**2)
         stays = _above(1 - behind + 0.03 * last, params.call_from, 0.25)
-        bold = params.dares * stays * _above(1 - behind, params.raise_from, 0.2)
+        bold = params.dares * stays * _above(1 - behind * (0.5 + pressure), params.raise_from, 0.2)
         # A bold player turns calls into raises with the better hands, and into folds otherwise.
-        unsettled = (stays - bold) * max(0.0, 1 - params.settles / (0.15 + 0.85 * doubt))
-        pushes = value**2 if table.can_raise else value**16
+        unsettled = (stays - bold) * max(0.0, 1 - params.settles / (0.4 + 0.6 * doubt))
+        pushes = value ** (4 * max(pressure, 1) if table.can_raise else 24)
         stays -= unsettled * (1 - pushes)
         bold += unsettled * pushes
         offer(choices, FOLD_ACTION, 1 - stays)

@@ -19,10 +19,10 @@ UNRAISED, RAISED, RERAISED = range(3)
 _BY_RAISES = np.array([0.2, -0.2, -0.6])
 _WIDEST_SWING = 0.22
 _DEEP_CALL = 18.0  # in big blinds; above it a range shrinks with the price
-_SHORT_STACK = 0.4  # a raise of this share of the stack might as well be all of it
+_SHORT_STACK = 0.45  # a raise of this share of the stack might as well be all of it
 
 # A typical opponent: how often they open, raise a raise, and fold when nobody has entered.
-_OPENS, _RERAISES, _FOLDS = 0.27, 0.18, 0.58
+_OPENS, _RERAISES, _FOLDS = 0.285, 0.19, 0.57
 
 
 def _by_position() -> NDArray[np.float64]:
@@ -101,8 +101,8 @@ def offer_preflop(table: Table, pocket: Pocket, params: Record, choices: Choices
     raising = params.reraising[seats - 2] if raises else params.opening[seats - 2]
     if entered:
         price = table.to_call / (table.pot + table.to_call)
-        playing *= min(1.3, (2.0 - 3.0 * price) / max(raises, 1))
-        raising = 0.35 * params.reraising[seats - 2]
+        playing *= min(1.3, (1.9 - 3.2 * price) / max(raises, 1))
+        raising = 0.3 * params.reraising[seats - 2]
     deep_call = _DEEP_CALL * table.big_blind
     if table.to_call > deep_call and params.swing > 0:
         playing = max(playing * deep_call / table.to_call, min(playing, 0.03))

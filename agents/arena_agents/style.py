@@ -36,7 +36,10 @@ class Parameters(Settings):
         description="its usual pre-flop raise, as a fraction of the pot",
     )
     bet_size: float = Field(
-        0.6, gt=0, le=LARGEST_SIZE, description="its usual later bet, as a fraction of the pot"
+        default=0.55,
+        gt=0,
+        le=LARGEST_SIZE,
+        description="its usual later bet, as a fraction of the pot",
     )
 
     @pydantic.model_validator(mode="after")

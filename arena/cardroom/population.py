@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.cardroom.settings import Pool
+from arena.progress import progress
 from arena_agents import style
 from arena_agents._mixture import Mixture
 from arena_agents._registry import blueprint, built_in_module, built_in_types
@@ -65,17 +66,20 @@ def people_of(
         choices = suggest(name, dict.fromkeys([*agents, *built_in_types()]))
         raise SettingError(("shares", name), f"unknown agent; {choices}")
     kind, given = agents.get(name, (name, {}))
+    model = None if ":" in kind else built_in_module(kind).Parameters
+    fields = model.model_fields if model else {}
     people = []
     for _ in range(count):
         parameters = dict(given)
         for key, (low, high) in pool.vary.get(name, {}).items():
-            whole = isinstance(low, int) and isinstance(high, int)
-            drawn = rng.integers(int(low), int(high) + 1) if whole else rng.uniform(low, high)
-            parameters[key] = int(drawn) if whole else float(drawn)
+            is_real = key in fields and fields[key].annotation is float
+            if isinstance(low, int) and isinstance(high, int) and not is_real:
+                parameters[key] = int(rng.integers(low, high, endpoint=True))
+            else:
+                parameters[key] = rng.uniform(low, high)
         people.append(Person(name, kind, parameters))
-    if ":" in kind:
+    if model is None:
         return people
-    model = built_in_module(kind).Parameters
     try:
         checked = [model.checked(each.parameters, {"folder": folder}) for each in people]
     except SettingError as error:
@@ -124,12 +128,13 @@ def blueprints_of(people: list[Person], pool: Pool, folder: Path) -> list[Bluepr
     """One for each person. People who are alike share one, so a saved agent is loaded once."""
     built: dict[tuple[str, str], Blueprint] = {}
     keys = [(person.type, person.parameters_json) for person in people]
-    for key, person in zip(keys, people, strict=True):
-        if key not in built:
+    with progress("Building the agents", len(people)) as advance:
+        for key, person in zip(keys, people, strict=True):
             try:
-                built[key] = blueprint(person.type, person.parameters, folder)
+                built[key] = built.get(key) or blueprint(person.type, person.parameters, folder)
             except SettingError as error:
                 raise _placed(error, person.agent, pool) from None
+            advance(1)
     return [built[key] for key in keys]
 
 

@@ -18,7 +18,6 @@ from arena.cardroom.population import (
 )
 from arena.cardroom.settings import Pool
 from arena.cardroom.stretch import Population, Stretch
-from arena.progress import progress
 from arena_envs.settings import SettingError
 from arena_envs.table_config import TableConfig
 
@@ -47,8 +46,7 @@ def open_room(
                 ("players",), f"{pool.players} cannot fill {table_config.seats} seats"
             )
         people = _draw_people(pool, table_config, agents, seed, folder, rng)
-        with progress("Building the agents"):
-            blueprints = blueprints_of(people, pool, folder)
+        blueprints = blueprints_of(people, pool, folder)
     except SettingError as error:
         raise error.under("matchups", "pool") from error.__cause__
     habits = draw_habits(pool, pool.players, rng)

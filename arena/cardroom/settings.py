@@ -12,30 +12,32 @@ MAX_PLAYERS = 100_000
 _ROUNDING = 0.011  # lets three shares of 0.33 pass
 
 Share = Annotated[float, Field(ge=0, le=1)]
-Range = tuple[int, int] | tuple[float, float]
+Whole = Annotated[int, Field(ge=-(10**15), le=10**15, strict=True)]
+Real = Annotated[float, Field(ge=-1e15, le=1e15)]
+Range = tuple[Whole, Whole] | tuple[Real, Real]
 
 
 class Pool(Settings):
     """Who plays, and how they come and go. Stakes, seats and rake are the table's settings."""
 
-    players: int = Field(2000, ge=2, le=MAX_PLAYERS)
+    players: int = Field(default=2000, ge=2, le=MAX_PLAYERS)
     shares: dict[str, Share] = Field(default_factory=dict)
-    spread: float = Field(1.0, ge=0, le=5)
+    spread: float = Field(default=1.0, ge=0, le=5)
     vary: dict[str, dict[str, Range]] = Field(default_factory=dict)
 
     like: ExistingPath | None = None
-    min_hands: int = Field(200, ge=1)
-    hold_out: float = Field(0.0, ge=0, lt=1)
+    min_hands: int = Field(default=200, ge=1)
+    hold_out: float = Field(default=0.0, ge=0, lt=1)
 
     regulars: Share = 0.1
-    regular_volume: float = Field(12.0, ge=1, le=1000)
-    sitting: int = Field(60, ge=1, le=100_000)
+    regular_volume: float = Field(default=12.0, ge=1, le=1000)
+    sitting: int = Field(default=60, ge=1, le=100_000)
     rebuy: Share = 0.6
     top_up: bool = True
     fast_fold: bool = False
 
-    start: date = Field(date(2024, 1, 1), ge=date(1971, 1, 1), le=date(2200, 1, 1))
-    days: int = Field(28, ge=1, le=3660)
+    start: date = Field(default=date(2024, 1, 1), ge=date(1971, 1, 1), le=date(2200, 1, 1))
+    days: int = Field(default=28, ge=1, le=3660)
 
     @pydantic.model_validator(mode="after")
     def _everyone_has_a_type(self) -> Self:
