@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.formats import claims
-from arena.formats.draft import MAX_BOARDS, UNKNOWN_STACK, Draft, Refusal
+from arena.formats.draft import IPOKER, MAX_BOARDS, SITES, UNKNOWN_STACK, Draft, Refusal
 from arena.formats.faults import explain
-from arena.formats.ipoker import IPOKER
 from arena.formats.replay import replay_hands
 from arena.log.batch import Batch
 from arena_envs.engine.state import ENTRY, TABLE, new_record
@@ -43,6 +42,7 @@ def _pack(drafts: Sequence[Draft]) -> tuple[NDArray[Any], NDArray[Any], NDArray[
         hands[name] = stated[:, column]
     hands["seats"] = [len(draft.names) for draft in drafts]
     hands["moves"] = [len(draft.moves) // 4 for draft in drafts]
+    hands["from_site"] = [draft.site in SITES for draft in drafts]
     # iPoker lets short all-ins reopen the betting more often than the rules do.
     hands["reopens_freely"] = [draft.site == IPOKER for draft in drafts]
     blank = [-1] * 5 * MAX_BOARDS

@@ -29,7 +29,7 @@ STATED = (
 _FOUND = ("fault", "culprit", "due", "found", "bends", "actions")
 
 HAND = np.dtype(
-    [(name, "i8") for name in (*STATED, "seats", "moves", "reopens_freely", *_FOUND)]
+    [(name, "i8") for name in (*STATED, "seats", "moves", "from_site", "reopens_freely", *_FOUND)]
     + [("boards", "i1", (MAX_BOARDS, 5))],
     align=True,
 )

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from arena_envs.cards.notation import CARD_NUMBERS, UNKNOWN
 from arena_envs.engine.codes import MAX_ACTIONS, MAX_CHIPS, MAX_SEATS
 
+POKERSTARS, GGPOKER, IPOKER = SITES = ("pokerstars", "ggpoker", "ipoker")
+
 UNSTATED = -1
 UNKNOWN_STACK = MAX_CHIPS
 MAX_BOARDS = 3

@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.formats.ipoker import IPOKER
-from arena.formats.stars_header import GGPOKER, POKERSTARS
+from arena.formats.draft import SITES
 from arena.log.batch import Batch
 
 _CONTENT = ("seat_card1", "seat_card2", "seat_net", "action_amount", "action_kind")
@@ -46,7 +45,7 @@ def _keys(batch: Batch) -> NDArray[np.int64]:
     for i, (source, hand_id) in enumerate(zip(batch["source"], batch["hand_id"], strict=True)):
         seats = slice(seat_at[i], seat_at[i + 1])
         key: tuple[object, ...] = (source, hand_id.rpartition("/")[2], stacks[seats].tobytes())
-        if source not in (POKERSTARS, GGPOKER, IPOKER):
+        if source not in SITES:
             names = names or batch.table["seat_player"].chunk(0).flatten().to_pylist()
             actions = slice(action_at[i], action_at[i + 1])
             key += (int(batch["time"][i]) // 1000, *names[seats])

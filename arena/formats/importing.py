@@ -63,10 +63,11 @@ def import_hands(
     size = sum(file.stat().st_size for file in files if file.is_file())
     job = _Import(Path(out))
     try:
+        if Path(out, MANIFEST).exists():
+            job.open()
         with progress("Importing", size) as advance:
-            for file in files:
-                job.begin(file)
-                for found in read_file(file, zone, advance):
+            for path in files:
+                for file, found in read_file(path, zone, advance):
                     if isinstance(found, Draft):
                         job.add(file, found)
                     elif file in alone or not _is_stray(file, found):
@@ -76,8 +77,7 @@ def import_hands(
             job.commit()
     finally:
         job.close()
-    order = {str(file): place for place, file in enumerate(files)}
-    job.result.skipped.sort(key=lambda skip: (order[skip.file], skip.line))
+    job.result.skipped.sort()
     if not job.result.imported and not job.result.duplicates:
         raise InputError(_why_nothing(named, job.result))
     return job.result
@@ -105,9 +105,11 @@ class _Import:
         self._writer: LogWriter | None = None
         self._seen = duplicates.SeenHands()
         self._waiting: list[tuple[Path, Draft]] = []
-        self._session, self._sitting = -1, Path()
+        self._session = -1
+        self._file: Path | None = None
+        self._sitting: Path | None = None
 
-    def _open(self) -> LogWriter:
+    def open(self) -> LogWriter:
         """Take the log's lock, and only then learn what it holds."""
         if self._writer is None:
             self._writer = LogWriter(self._out)
@@ -116,15 +118,12 @@ class _Import:
                 self._session = max(self._session, int(batch["session"].max()))
         return self._writer
 
-    def begin(self, file: Path) -> None:
-        """Each file is a session, and so is a folder of files with one hand each."""
-        if (self._out / MANIFEST).exists():
-            self._open()
-        sitting = file.parent if file.suffix == ".phh" else file
-        self._session += sitting != self._sitting or self._session < 0
-        self._sitting = sitting
-
     def add(self, file: Path, draft: Draft) -> None:
+        # Each file is a session, and so is a folder of files with one hand each.
+        if file is not self._file:
+            sitting = file.parent if file.suffix == ".phh" else file
+            self._session += sitting != self._sitting
+            self._file, self._sitting = file, sitting
         draft.session = self._session
         self._waiting.append((file, draft))
         if len(self._waiting) >= BATCH_HANDS:
@@ -141,7 +140,7 @@ class _Import:
             self.skip(waiting[index][0], refusal)
         if not sound:
             return
-        writer = self._open()
+        writer = self.open()
         new = batch.where(self._seen.add(batch))
         writer.add(new)
         for site, owner in dict.fromkeys((d.site, d.owner) for d in sound if d.owner in d.names):

@@ -6,13 +6,11 @@ from datetime import tzinfo
 from xml.etree import ElementTree
 
 from arena.formats.clock import milliseconds, on_clock
-from arena.formats.draft import ALL_IN, Draft, HandError, Refusal, excerpt
+from arena.formats.draft import ALL_IN, IPOKER, Draft, HandError, Refusal, excerpt
 from arena.formats.money import CHIPS, currency_of, local_cents
 from arena.formats.sections import check_length, sections
 from arena_envs.cards.notation import CARD_NUMBERS, UNKNOWN
 from arena_envs.engine import codes
-
-IPOKER = "ipoker"
 
 _KINDS = {
     "0": codes.FOLD,

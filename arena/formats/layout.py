@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from arena.formats import outgoing
 from arena.formats.check import CAPPED, FAST_FOLD
+from arena.formats.draft import POKERSTARS
 from arena.formats.money import CHIPS, SYMBOLS
 from arena.formats.outgoing import Rows, Writer
 from arena.formats.page import MAX_TEXT_BYTES, PAGE
-from arena.formats.stars_header import POKERSTARS
 from arena.log.batch import Batch
 from arena.log.schema import NO_TIME
 from arena_envs.engine.state import new_record

@@ -36,8 +36,9 @@ SEAT = np.dtype(
     [(name, "i8") for name in (*SEAT_STORED, "name", "is_hero", "staked", "won", "folded_on")]
 )
 # `total` is the seat's bet on the street after the move, and `over` by how much that tops the rest.
+# A raise `is_idle` if nobody has the chips to call any of it.
 MOVE_STORED = ("seat", "street", "kind", "amount")
-MOVE = np.dtype([(name, "i8") for name in (*MOVE_STORED, "total", "over", "all_in")])
+MOVE = np.dtype([(name, "i8") for name in (*MOVE_STORED, "total", "over", "all_in", "is_idle")])
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,12 @@ def _tally_moves(hand: Row, seats: Rows, moves: Rows, bets: Rows, dead: Rows) ->
             bets[move.seat] += move.amount
         move.total, move.over = bets[move.seat], bets[move.seat] - top_bet
         move.all_in = move.amount > 0 and player.staked == player.stack
+        if move.kind == codes.RAISE:
+            move.is_idle = True
+            for seat in range(hand.seats):
+                rival = seats[seat]
+                if seat != move.seat and rival.folded_on == NEVER:
+                    move.is_idle &= bets[seat] + rival.stack - rival.staked <= top_bet
         top_bet = max(top_bet, move.total)
 
 

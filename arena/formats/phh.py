@@ -24,8 +24,8 @@ from arena_envs.engine import codes
 PHH = "phh"
 
 _START = re.compile(r"^[ \t\ufeff]*\[(?!_)([\w\"' -]{1,100})\][ \t]*(?:#.*)?$", re.MULTILINE)
-_CONTENT = re.compile(r"^[ \t]*\w+[ \t]*=", re.MULTILINE)
-_SITES = {"ipoker network": "ipoker"}
+_CONTENT = re.compile(r"^[ \t]*[\"']?\w+[\"']?[ \t]*=", re.MULTILINE)
+_SITES = {"ipoker network": drafts.IPOKER}
 _POSTS = {codes.KINDS[kind]: kind for kind in range(codes.ANTE, len(codes.KINDS))}
 
 
@@ -33,11 +33,14 @@ def read_phh(pieces: Iterable[str], zone: tzinfo, path: PurePath) -> Iterator[Dr
     """The hands in a text. The path gives an id to those that have none of their own."""
     for line, text, has_start in sections(pieces, _starts):
         heading = _START.match(text) if has_start else None
-        if heading is None and (line > 1 or not _CONTENT.search(text)):
+        first_key = None if heading or line > 1 else _CONTENT.search(text)
+        if not heading and not first_key:
             continue
         try:
             check_length(len(text))
-            fields = Fields(_load(text[heading.end() if heading else 0 :], line))
+            # What stands above the first key may be an e-mail's header.
+            start = heading.end() if heading else first_key.start() if first_key else 0
+            fields = Fields(_load(text[start:], line + text.count("\n", 0, start)))
             draft = _read_hand(fields, zone)
         except HandError as error:
             yield error.at(line)
@@ -72,7 +75,7 @@ def _read_hand(fields: Fields, zone: tzinfo) -> Draft:
     venue = fields.text("venue", PHH).lower() or PHH
     draft = Draft(_SITES.get(venue, venue), fields.text("hand", ""), table=fields.text("table", ""))
     draft.currency = fields.text("currency", "") or currency_of(fields.text("currency_symbol", ""))
-    actions = [(text, text.partition("#")[0].split()) for text in fields.items("actions", str)]
+    actions = [(text, _words(text)) for text in fields.items("actions", str)]
     bets = [words[2] for _, words in actions if len(words) == 3 and words[1] == "cbr"]
     draft.decimals = fields.choose_unit(bets, at_least=0 if draft.currency == CHIPS else 2)
     _read_seats(draft, fields)
@@ -82,6 +85,10 @@ def _read_hand(fields: Fields, zone: tzinfo) -> Draft:
     _read_results(draft, fields)
     draft.time = _read_time(fields, zone)
     return draft
+
+
+def _words(action: str) -> list[str]:
+    return action.replace(" cc # uncallable raise to ", " cbr ").partition("#")[0].split()
 
 
 def _read_seats(draft: Draft, fields: Fields) -> None:

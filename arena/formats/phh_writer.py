@@ -67,9 +67,9 @@ def _per_seat(page: Page, name: bytes, field: int, hand: Row, seats: Rows, moves
             put_number(page, player.number)
         elif field == _NAMES:
             put_text(page, player.name)
-        elif field == _WON or field == _CASH_OUTS:
+        elif field in (_WON, _CASH_OUTS):
             put_amount(page, player.won if field == _WON else player.cash_out)
-        elif field == _ANONYMOUS or field == _SHOWN:
+        elif field in (_ANONYMOUS, _SHOWN):
             is_set = player.shown if field == _SHOWN else player.anonymous
             put(page, b"true" if is_set else b"false")
         elif player.stack == UNKNOWN_STACK:
@@ -133,7 +133,9 @@ def _actions(page: Page, hand: Row, seats: Rows, moves: Rows) -> None:
         if move.kind < codes.BET:
             _player(page, b", 'p", move.seat, b" f'" if move.kind == codes.FOLD else b" cc'")
         elif move.kind < codes.ANTE:
-            _player(page, b", 'p", move.seat, b" cbr ")
+            # Stricter readers refuse such a raise, and a call comes to the same stacks.
+            words = b" cc # uncallable raise to " if move.is_idle else b" cbr "
+            _player(page, b", 'p", move.seat, words)
             put_amount(page, move.total)
             put(page, b"'")
     if hand.contenders > 1:
@@ -141,11 +143,11 @@ def _actions(page: Page, hand: Row, seats: Rows, moves: Rows) -> None:
             if seats[seat].folded_on == NEVER and seats[seat].shown:
                 _player(page, b", 'p", seat, b" sm ")
                 _hole_cards(page, seats[seat])
+        for later in range(street + 1, codes.RIVER + 1):
+            _deal(page, hand, later)
         for seat in range(hand.seats):
             if seats[seat].folded_on == NEVER and not seats[seat].shown and not seats[seat].won:
                 _player(page, b", 'p", seat, b" sm'")
-        for later in range(street + 1, codes.RIVER + 1):
-            _deal(page, hand, later)
     put(page, b"]\n")
 
 

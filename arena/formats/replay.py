@@ -69,12 +69,12 @@ def _post_blinds(table: Table, hand: Claim, moves: NDArray[Any]) -> int:
         hand.bends |= claims.HAS_POSTED_BLIND if kind == codes.POSTED_BLIND else 0
         post(table, move.seat, kind, move.amount)
         hand.culprit += 1
-    if not has_big and table.with_chips != table.in_hand and hand.small_blind:
-        # The ante may have taken a blind's last chip. The turn still passes from that seat.
-        big_blind_seat = 0 if table.seats == 2 else 1
-        if table.stacks[big_blind_seat] == 0 and last_blind in (0, table.button):
-            last_blind = big_blind_seat
-    hand.bends |= 0 if has_small or table.stacks[0] == 0 else claims.NO_SMALL_BLIND
+    # The ante may have taken a blind's last chip. The turn still passes from that seat.
+    small_seat, big_seat = (1, 0) if table.seats == 2 else (0, 1)
+    if not has_big and table.stacks[big_seat] == 0 and last_blind in (small_seat, table.button):
+        last_blind = big_seat
+    if hand.small_blind and not has_small and table.stacks[small_seat]:
+        hand.bends |= claims.NO_SMALL_BLIND
     open_round(table, last_blind)
     return claims.SOUND
 
@@ -103,9 +103,9 @@ def _play(table: Table, hand: Claim, move: Claim) -> int:
             return claims.ABOVE_STACK
         rivals_most = _most_that_rivals_can_bet(table, seat)
         reopened = table.top_bet - table.bets[seat] >= table.last_raise
-        if not (reopened or hand.reopens_freely) or (
-            rivals_most <= table.top_bet and kind == BET_OR_RAISE
-        ):
+        # Sites accept a raise that nobody can call, and hand it straight back.
+        has_callers = rivals_most > table.top_bet or hand.from_site
+        if not (has_callers and (reopened or hand.reopens_freely)):
             return claims.CANNOT_RAISE
         # Less than a full raise will do if it puts everyone else all-in.
         hand.due = max(min(table.min_raise_to, rivals_most), table.top_bet + 1)

@@ -23,10 +23,11 @@ def _award(table: Table, hand: Claim, seats: NDArray[Any]) -> bool:
     contenders, boards = 0, 0
     for seat in range(table.seats):
         # A player who gives up a showdown has no claim, even with the best cards.
-        if hand.results_are == NO_RESULTS:
-            claims_pot = not (hand.mucked >> seat) & 1
-        else:
+        claims_pot = not (hand.mucked >> seat) & 1
+        if hand.results_are == WINNINGS:
             claims_pot = seats[seat].result > 0 or (hand.shown >> seat) & 1 == 1
+        elif hand.results_are == FINISHING_STACKS:
+            claims_pot = seats[seat].result > 0 or (claims_pot and seats[seat].card2 >= 0)
         contenders |= (claims_pot and is_in_hand(table, seat)) << seat
         table.shown[seat, 0], table.shown[seat, 1] = seats[seat].card1, seats[seat].card2
         table.stacks[seat] = 0

@@ -3,14 +3,17 @@
 import io
 import os
 import re
+import zipfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from datetime import tzinfo
 from itertools import chain
 from pathlib import Path
+from typing import IO
 
 import webencodings
 
-from arena.formats.draft import Draft, HandError, Refusal
+from arena.formats.draft import Draft, HandError, Refusal, excerpt
 from arena.formats.ipoker import read_ipoker
 from arena.formats.phh import read_phh
 from arena.formats.stars import read_stars
@@ -20,7 +23,7 @@ from arena_envs.errors import InputError
 
 MAX_FILE_BYTES = 2 << 30
 NOT_A_HISTORY = "not a hand history"
-SUFFIXES = (".txt", ".xml", ".phh", ".phhs", ".zip")
+SUFFIXES = (".txt", ".xml", ".phh", ".phhs")
 
 _BLOCK_BYTES = 1 << 20
 _XML_ENCODING = re.compile(rb"<\?xml[^>]{0,50}encoding=[\"'](?!utf)([\w-]+)", re.IGNORECASE)
@@ -49,31 +52,53 @@ def _cannot_list(error: OSError) -> None:
         raise InputError(f"{error.filename}: {error.strerror}")
 
 
-def _natural_order(path: Path) -> str:
+def _natural_order(path: Path | str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path))
 
 
 def read_file(
     path: Path, zone: tzinfo, advance: Callable[[float], None]
-) -> Iterator[Draft | Refusal]:
-    """Every hand of a file, or why not. `advance` is told of the bytes read."""
+) -> Iterator[tuple[Path, Draft | Refusal]]:
+    """Every hand of a file or of a zip file's members, or why not. `advance` counts bytes."""
+    place = path
     try:
         if not path.is_file():
             raise HandError(NOT_A_HISTORY, "it is not a regular file")
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise HandError("too large", f"a file of more than {MAX_FILE_BYTES >> 30} GB")
-        with path.open("rb") as file:
-
-            def blocks() -> Iterator[bytes]:
-                while block := file.read(_BLOCK_BYTES):
-                    advance(len(block))
-                    yield block
-
-            yield from read_bytes(blocks(), zone, path)
+        _check_size(size := path.stat().st_size)
+        if path.suffix.lower() != ".zip":
+            with path.open("rb") as file:
+                for found in read_bytes(_blocks(file, advance), zone, path):
+                    yield path, found
+            return
+        with zipfile.ZipFile(path) as archive:
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            _check_size(sum(member.file_size for member in members))
+            for member in sorted(members, key=lambda member: _natural_order(member.filename)):
+                place = Path(f"{path}/{member.filename}")
+                # Other methods unpack without a bound on memory.
+                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise HandError("unreadable file", "unpack this zip file first")
+                with archive.open(member) as packed:
+                    for found in read_bytes(_blocks(packed, lambda _: None), zone, place):
+                        yield place, found
+                advance(size / len(members))
     except OSError as error:
-        yield Refusal(1, "unreadable file", error.strerror or "")
+        yield place, Refusal(1, "unreadable file", error.strerror or "")
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError) as error:
+        yield place, Refusal(1, "unreadable file", excerpt(error))
     except HandError as error:
-        yield error.at(1)
+        yield place, error.at(1)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise HandError("too large", f"a file of more than {MAX_FILE_BYTES >> 30} GB")
+
+
+def _blocks(file: IO[bytes], advance: Callable[[float], None]) -> Iterator[bytes]:
+    while block := file.read(_BLOCK_BYTES):
+        advance(len(block))
+        yield block
 
 
 def read_bytes(blocks: Iterator[bytes], zone: tzinfo, path: Path) -> Iterator[Draft | Refusal]:

@@ -9,10 +9,10 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import tzinfo
 
-from arena.formats.draft import Draft, HandError, Refusal, excerpt, read_cards
+from arena.formats.draft import GGPOKER, Draft, HandError, Refusal, excerpt, read_cards
 from arena.formats.money import CHIPS, cents
 from arena.formats.sections import check_length, sections
-from arena.formats.stars_header import GGPOKER, hand_starts, read_header, read_origin
+from arena.formats.stars_header import hand_starts, read_header, read_origin
 from arena_envs.engine import codes
 
 _SEAT = re.compile(r"Seat (\d\d?): (.+) \((\S+) in chips(?:, [^()]*)?\)(.*)", re.A)
@@ -50,6 +50,7 @@ _WAGERS = {
 }
 _RUNS = {None: 0, "FIRST ": 0, "SECOND ": 1, "THIRD ": 2}
 _STREETS = {"FLOP": codes.FLOP, "TURN": codes.TURN, "RIVER": codes.RIVER}
+_SITS_OUT = (": is sitting out", ": sits out")
 _LONGEST_LINE = 600
 _LONGEST_SUMMARY = 10_000
 
@@ -59,6 +60,7 @@ def read_stars(pieces: Iterable[str], zone: tzinfo) -> Iterator[Draft | Refusal]
     for line, text, is_hand in sections(pieces, hand_starts):
         rest = 0
         if is_hand:
+            text = text.rstrip("\ufeff")  # where two files were joined
             summary = _SUMMARY.search(text)
             rest = summary.start() if summary else len(text)
             try:
@@ -84,15 +86,7 @@ def _read_hand(play: str, summary: str, zone: tzinfo) -> Draft:
         raise HandError("cancelled")
     if not summary:
         raise HandError("cut off", "it has no summary")
-    seats, at = [], 2
-    while at < 4 * codes.MAX_SEATS and (match := _SEAT.match(lines[at])):
-        number, name, stack, note = match.groups()
-        at += 1
-        away = note or f"{name}: is sitting out" in lines or f"{name}: sits out" in lines
-        if not away or _takes_part(name, lines):
-            seats.append((int(number), name, cents(stack)))
-    if lines[at].startswith("Seat ") and "in chips" in lines[at] and lines[at][-1] != '"':
-        raise HandError("unreadable line", excerpt(lines[at]))
+    seats, at = _read_seats(lines, some_sit_out=" out" in play)
     _read_play(draft, draft.seat_players(seats, button), iter(lines[at:-2]))
     _read_summary(draft, summary[:_LONGEST_SUMMARY])
     if draft.site == GGPOKER:
@@ -102,6 +96,29 @@ def _read_hand(play: str, summary: str, zone: tzinfo) -> Draft:
     if draft.currency == CHIPS:
         draft.count_whole_chips()
     return draft
+
+
+def _read_seats(lines: list[str], some_sit_out: bool) -> tuple[list[tuple[int, str, int]], int]:
+    """The number, name and stack of those dealt in, and the index of the line after them."""
+    seats, at = [], 2
+    sitting_out = []
+    if some_sit_out:
+        sitting_out = [line.rpartition(": ")[0] for line in lines if line.endswith(_SITS_OUT)]
+    while at < 4 * codes.MAX_SEATS and (seat := _read_seat(lines[at])):
+        number, name, stack, note = seat
+        at += 1
+        if not (note or name in sitting_out) or _takes_part(name, lines):
+            seats.append((number, name, stack))
+    if lines[at].startswith("Seat ") and "in chips" in lines[at] and lines[at][-1] != '"':
+        raise HandError("unreadable line", excerpt(lines[at]))
+    return seats, at
+
+
+# At a ring table most stacks do not change from one hand to the next.
+@functools.lru_cache(256)
+def _read_seat(line: str) -> tuple[int, str, int, str] | None:
+    match = _SEAT.match(line)
+    return (int(match[1]), match[2], cents(match[3]), match[4]) if match else None
 
 
 def _takes_part(name: str, lines: list[str]) -> bool:

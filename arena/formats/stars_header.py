@@ -7,10 +7,8 @@ from datetime import tzinfo
 from urllib.parse import parse_qsl
 
 from arena.formats.clock import agreed_time, find_zone, on_clock
-from arena.formats.draft import Draft, HandError, excerpt
+from arena.formats.draft import GGPOKER, POKERSTARS, Draft, HandError, excerpt
 from arena.formats.money import cents, currency_of
-
-POKERSTARS, GGPOKER = "pokerstars", "ggpoker"
 
 # Our exports end a hand with what the format has no place for, dressed as chat so that other
 # readers pass over it. Real chat never comes after the summary.
@@ -25,7 +23,7 @@ _CLUB = re.compile(r"\{.*\}\s*")
 _GAME = re.compile(r"([^(]*?)\s*\((.*)\)")
 _STAKES = re.compile(r"([^\s/(]+)/([^\s/(]+)(.*)")
 _NO_LIMIT_HOLDEM = re.compile(r"Hold['’]?em No Limit|No Limit Hold['’]?em", re.IGNORECASE)
-_TABLE = re.compile(r"Table ['‘](.*)['’](?: (\d\d?)-max)?.*?Seat #(\d\d?) is the button", re.A)
+_TABLE = re.compile(r"Table '(.*)'(?: (\d\d?)-max)?.*?Seat #(\d\d?) is the button", re.A)
 
 
 def hand_starts(text: str) -> Iterator[int]:

@@ -10,8 +10,8 @@ from arena.formats.page import FULL_BYTES, Page, put, put_money, put_text
 from arena.formats.stars_frame import (
     put_board,
     put_header,
-    put_hole_cards,
     put_holding,
+    put_hole_cards,
     put_origin,
     put_run,
     put_summary,

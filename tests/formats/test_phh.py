@@ -1,0 +1,115 @@
+import random
+import tomllib
+
+import pytest
+from pokerkit import Automation, HandHistory, NoLimitTexasHoldem
+
+from tests.formats.samples import PHH, PHH_NETS, edited, nets, only_hand, only_refusal, read
+
+
+def test_the_engine_pays_the_pots():
+    assert nets(only_hand(PHH)) == PHH_NETS
+
+
+def test_stacks_that_fall_short_are_rake():
+    hand = only_hand(PHH + "finishing_stacks = [358, 357.5, 100]")
+    assert (hand.decimals, hand.rake, nets(hand)["kite"]) == (1, 45, 2375)
+
+
+def test_unknown_stacks_and_cards():
+    actions = "actions = ['d dh p1 ????', 'p3 cbr 30', 'p1 f', 'p2 f']"
+    hand = only_hand(
+        edited(PHH, "[300, 120, 400]", "[inf, inf, inf]").split("actions")[0] + actions
+    )
+    assert (nets(hand)["heron"], hand.notes) == (15, "unknown stack")
+
+
+def test_one_bad_hand_among_many():
+    bad = edited(PHH, "min_bet = 10", "min_bet = ")
+    hands, refusals = read(f"# notes\n[1]\n{PHH}\n[2]\n{bad}\n[3]\n{PHH}")
+    assert [hand.hand_id for hand in hands] == ["sample/1", "sample/3"]
+    assert [(r.line, r.reason) for r in refusals] == [(15, "damaged TOML")]
+    assert "line 19" in refusals[0].detail
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("'NT'", "'PO'", "another game"),
+        ("cbr 30'", "cbr 19'", "heron bets or raises to 19 ('p3 cbr 19'), but the minimum is 20"),
+        ("cbr 300", "cbr 301", "the stack allows only 300"),
+        ("'p2 cc', 'p3 cc'", "'p3 cc', 'p2 cc'", "out of turn"),
+        ("'p2 cc', 'p3 cc'", "'p2 cc'", "heron is still to act"),
+        ("'p3 cc'", "'p4 cc'", "there is no player 'p4'"),
+        ("8c8d", "????", "unknown winner"),
+        ("min_bet = 10", "min_bet = 10\nfinishing_stacks = [720, 0, 100]", "can win only 360"),
+        ("min_bet = 10", "min_bet = 10\nfinishing_stacks = [360, 360, 101]", "does not add up"),
+        ("min_bet = 10", "min_bet = nan", "min_bet cannot hold"),
+        ("min_bet = 10", "min_bet = 1e999999", "min_bet cannot hold"),
+        ("min_bet = 10", "min_bet = " + "[" * 5000, "damaged TOML"),
+        ("min_bet = 10", "a." * 50_000 + "a = 1", "too large"),
+        ("[0, 0, 0]", "[0, 0]", "antes has 2 items, not 3"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_refusals(old, new, reason):
+    assert reason in only_refusal(edited(PHH, old, new))
+
+
+def played_by_pokerkit(rng):
+    seats, big_blind_ante = rng.randint(2, 6), rng.random() < 0.3
+    antes = [0, 6] + [0] * (seats - 2) if big_blind_ante else rng.choice([0, 0, 2])
+    blinds = (3, 6, 12) if seats > 2 and rng.random() < 0.2 else (3, 6)
+    by_hand = (Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING)
+    automatic = tuple(one for one in Automation if one not in by_hand)
+    game = NoLimitTexasHoldem(automatic, not big_blind_ante, antes, blinds, 6)
+    state = game([rng.randint(20, 150) for _ in range(seats)], seats)
+    deck = rng.sample([rank + suit for rank in "23456789TJQKA" for suit in "cdhs"], 52)
+    while state.status:
+        if state.can_burn_card("??"):
+            state.burn_card("??")
+        elif state.hole_dealee_index is not None:
+            state.deal_hole(deck.pop() + deck.pop())
+        elif state.board_dealing_count:
+            state.deal_board("".join(deck.pop() for _ in range(state.board_dealing_count)))
+        elif (roll := rng.random()) < 0.3 and state.can_complete_bet_or_raise_to():
+            least = state.min_completion_betting_or_raising_to_amount
+            most = state.max_completion_betting_or_raising_to_amount
+            state.complete_bet_or_raise_to(rng.choice([least, rng.randint(least, most)]))
+        elif roll > 0.8 and state.checking_or_calling_amount:
+            state.fold()
+        else:
+            state.check_or_call()
+    return HandHistory.from_game_state(game, state).dumps(), state.stacks
+
+
+@pytest.mark.filterwarnings("ignore:A card being dealt")
+def test_hands_that_pokerkit_played_reach_its_stacks():
+    rng = random.Random(5)
+    for _ in range(120):
+        text, stacks = played_by_pokerkit(rng)
+        assert [seat.stack + seat.net for seat in only_hand(text).seats] == stacks, text
+
+
+def test_the_legal_scenarios_reach_their_stacks(shared):
+    files = sorted((shared / "rules" / "legal").glob("*.phh"))
+    assert files
+    for file in files:
+        text = file.read_text()
+        hand = only_hand(text.replace("finishing_stacks", "_withheld"))
+        stacks = [seat.stack + seat.net for seat in hand.seats]
+        assert stacks == tomllib.loads(text)["finishing_stacks"], file.name
+        assert only_hand(text) == hand
+
+
+@pytest.mark.parametrize(
+    ("name", "action"),
+    [
+        ("below-minimum-reraise", "p2 cbr 250"),
+        ("more-than-stack", "p3 cbr 101"),
+        ("short-all-in-does-not-reopen", "p4 cbr 60"),
+    ],
+)
+def test_the_illegal_scenarios_are_refused_by_name(shared, name, action):
+    reason = only_refusal((shared / "rules" / "illegal" / f"{name}.phh").read_text())
+    assert reason.startswith("illegal action") and action in reason
