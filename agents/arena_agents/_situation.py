@@ -24,9 +24,9 @@ from arena_envs.engine.state import Pocket, Table
 from arena_envs.kernels import fast_math_kernel, inline_kernel, kernel
 
 _BASIC = {
-    "aggressive": aggressive.Parameters(),
-    "optimistic": optimistic.Parameters(),
-    "conservative": conservative.Parameters(),
+    "aggressive": aggressive.Parameters.checked({}),
+    "optimistic": optimistic.Parameters.checked({}),
+    "conservative": conservative.Parameters.checked({}),
 }
 STRATEGIES = tuple(_BASIC)
 THRESHOLDS = np.array([(each.weak_below, each.strong_from) for each in _BASIC.values()])

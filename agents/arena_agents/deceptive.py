@@ -29,7 +29,7 @@ def probabilities(
 
 
 def blueprint(parameters: Parameters) -> CompiledBlueprint:
-    phases = [conservative.Parameters(), aggressive.Parameters()]
+    phases = [conservative.Parameters.checked({}), aggressive.Parameters.checked({})]
     if parameters.first == "aggressive":
         phases.reverse()
     params = record_of(

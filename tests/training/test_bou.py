@@ -107,7 +107,7 @@ def test_the_genetic_search_finds_the_feature_that_matters():
 @pytest.mark.parametrize("seats", [2, 6])
 def test_a_few_dozen_hands_are_enough_to_train_on(tmp_path, seats, capsys):
     log = log_of(tmp_path / "log", ["always-call", "aggressive"], 24, seats)
-    file = {"train": SMALL | {"log": str(log.folder)}, "opponents": "self-play"}
+    file = {"train": SMALL | {"log": str(log.folder)}}
     (path,) = train(file, tmp_path / "first")
     assert "only 24 hands" in capsys.readouterr().err
     assert load_regions(path) == load_regions(train(file, tmp_path / "again")[0])

@@ -73,8 +73,8 @@ def read_evidence(logs: Sequence[Log], most_hands: int, rng: np.random.Generator
     deals = []
     for batch, seated in zip(batches, keys, strict=True):
         deals.append(_deals_of(batch, players.searchsorted(seated)))
-        actions = (batch[name] for name in _ACTION_COLUMNS)
-        _count_moves(deals[-1], batch.action_offsets, *actions, moves, raises)
+        seats, streets, kinds, amounts = (batch[name] for name in _ACTION_COLUMNS)
+        _count_moves(deals[-1], batch.action_offsets, seats, streets, kinds, amounts, moves, raises)
     return Evidence(np.concatenate(deals), moves, raises)
 
 

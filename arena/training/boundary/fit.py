@@ -33,14 +33,14 @@ RegionCount = Annotated[int, Field(ge=1, le=MAX_REGIONS)]
 
 
 class Fitting(Settings):
-    hands: int = Field(100_000, ge=100, le=1_000_000, description="deals to play again")
+    hands: int = Field(100_000, ge=100, le=500_000, description="deals to play again")
     features: tuple[Feature, ...] = Field(tuple(FEATURES), min_length=1, description="those to use")
     regions: tuple[RegionCount, ...] = Field(
         (4, 16, 64, 128, 256), min_length=1, max_length=16, description="the values of k to try"
     )
     coverage: float = Field(0.5, ge=0, le=1, description="the least that the chosen k must keep")
     tolerance: float = Field(0.02, ge=0, description="big blinds that a success may trail by")
-    queries: int = Field(300_000, ge=0, le=2_000_000, description="new deals for mixed regions")
+    queries: int = Field(300_000, ge=0, le=1_000_000, description="new deals for mixed regions")
     generations: int = Field(5, ge=0, le=100, description="of the genetic search; 0 skips it")
     population: int = Field(12, ge=2, le=200, description="feature subsets in a generation")
 

@@ -50,4 +50,4 @@ def _by_strength(shares: NDArray[Any]) -> NDArray[Any]:
     cuts = ndtri(np.clip(shares.cumsum(axis=-1)[..., None, : CALLS + 1], 0, 1))
     boldness = _ASSUMED_CORRELATION * ndtri((np.arange(LEVELS) + 0.5) / LEVELS)
     below = ndtr((cuts - boldness[:, None]) / np.sqrt(1 - _ASSUMED_CORRELATION**2))
-    return np.diff(below, axis=-1, prepend=0, append=1)
+    return np.asarray(np.diff(below, axis=-1, prepend=0, append=1))

@@ -51,7 +51,7 @@ class Replayer:
 
     def __init__(self, deals: NDArray[Any], opponents: Opponents, rake: Rake, seed: int) -> None:
         self._deals, self._opponents, self._seed = deals, opponents, seed
-        self._game = TableConfig(rake=rake).new_game()
+        self._game = TableConfig.checked({"rake": rake}).new_game()
         # A hand's history is only ever added to, so the table's other fields are its whole state.
         start = offset_of(GAME, "table")
         state = self._game.base.view(np.uint8)[start : start + offset_of(TABLE, "history")]
