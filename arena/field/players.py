@@ -9,7 +9,7 @@ import pandas as pd
 from arena.field import counting, ledger
 from arena.field.basics import Vpip, aggression_factor
 from arena.field.catalogue import find_statistics
-from arena.field.shrinkage import Floats, divide
+from arena.field.shrinkage import divide
 from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
 from arena_envs.errors import InputError, suggest
@@ -64,11 +64,3 @@ def players(
         table = table.iloc[log.roster.matching(log.filters.player)]
     table = table[table["hands"] > 0]
     return table.sort_values(["hands", "player"], ascending=[False, True], ignore_index=True)
-
-
-def rate_interval(rate: Floats, opportunities: Floats) -> tuple[Floats, Floats]:
-    """Wilson's 95% interval. It is NaN where there was no opportunity."""
-    extra = 1.96**2
-    centre = (rate * opportunities + extra / 2) / (opportunities + extra)
-    reach = 1.96 * np.sqrt(rate * (1 - rate) * opportunities + extra / 4) / (opportunities + extra)
-    return np.maximum(centre - reach, 0), np.minimum(centre + reach, 1)

@@ -9,6 +9,8 @@ Floats = NDArray[np.float64]
 
 # Prior weights to try, in opportunities.
 _WEIGHTS = np.geomspace(0.25, 2048, 27)
+# Players can look all alike by chance, so an interval credits the prior with no more than this.
+_MOST_CREDIT = 100
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,24 @@ class Shrinkage:
     def rates(self, done: Floats, chances: Floats) -> Floats:
         return (done + self.mean * self.weight) / (chances + self.weight)
 
+    def interval(self, rates: Floats, chances: Floats) -> tuple[Floats, Floats]:
+        """For a long-run rate, whose estimate has the prior's weight as well as its own."""
+        return rate_interval(rates, chances + np.minimum(self.weight, _MOST_CREDIT))
+
 
 def divide(top: Floats, bottom: Floats, empty: float = np.nan) -> Floats:
     """A quotient that is `empty` where there is nothing to divide by."""
     top, bottom = np.broadcast_arrays(top, bottom)
     quotient: Floats = np.divide(top, bottom, out=np.full(top.shape, empty), where=bottom > 0)
     return quotient
+
+
+def rate_interval(rate: Floats, opportunities: Floats) -> tuple[Floats, Floats]:
+    """Wilson's 95% interval. It is NaN where there was no opportunity."""
+    extra = 1.96**2
+    centre = (rate * opportunities + extra / 2) / (opportunities + extra)
+    reach = 1.96 * np.sqrt(rate * (1 - rate) * opportunities + extra / 4) / (opportunities + extra)
+    return np.maximum(centre - reach, 0), np.minimum(centre + reach, 1)
 
 
 def tune_shrinkage(done: Floats, chances: Floats, later: Floats, importance: Floats) -> Shrinkage:
@@ -52,4 +66,5 @@ def field_shrinkage(done: Floats, chances: Floats) -> Shrinkage:
     thinness = divide(divide(importance, chances, 0.0).sum(0), total, 0.0)
     between = divide(divide(spread, mean * (1 - mean), 0.0) - thinness, 1 - thinness, 0.0)
     weight = divide(1 - between, between, _WEIGHTS[-1])
-    return Shrinkage(mean, weight.clip(_WEIGHTS[0], _WEIGHTS[-1]))
+    # A handful of players cannot show that everybody is alike.
+    return Shrinkage(mean, np.minimum(weight, total - 1).clip(_WEIGHTS[0], _WEIGHTS[-1]))

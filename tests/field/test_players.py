@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from arena.field.players import players, rate_interval
+from arena.field.players import players
+from arena.field.shrinkage import rate_interval
 from arena.log.hand import batch_of
 from arena.log.writer import LogWriter
 from tests.field.paper import hand, walk, write_log

@@ -79,7 +79,7 @@ def _statistics_in(table: Any) -> list[str]:
 
 
 def _rows(table: Any) -> list[dict[str, Any]]:
-    from arena.field.players import rate_interval
+    from arena.field.shrinkage import rate_interval
 
     def pairs(low: Any, high: Any) -> list[list[float] | None]:
         return [None if a != a else [a, b] for a, b in zip(low, high, strict=True)]

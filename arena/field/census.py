@@ -1,0 +1,100 @@
+"""All that `arena field` needs from a log: each player's counts, and how some of them grew."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.field import counting
+from arena.field.catalogue import STATISTICS
+from arena.field.shrinkage import Floats
+from arena.log.reader import Log
+from arena_envs.errors import InputError
+from arena_envs.kernels import kernel
+
+NAMES = list(STATISTICS)
+BLOCK_HANDS = 10
+BLOCKS = 40
+LONG_RUN = 130  # hands: 30 to read a player from, and 100 to check the read against
+MOST_FOLLOWED = 1500
+MOST_PLAYERS = 100_000
+
+
+@dataclass(frozen=True)
+class Census:
+    """The last axis of each array of counts is NAMES."""
+
+    ids: NDArray[np.int64]  # in the log, most hands first
+    hands: NDArray[np.int64]
+    done: Floats
+    chances: Floats
+    followed: NDArray[np.int64]  # rows of players with a long run
+    early_done: Floats  # [followed, b]: the counts of their first b blocks of hands
+    early_chances: Floats
+    unnamed_done: Floats  # all anonymous seats together
+    unnamed_chances: Floats
+    unnamed_hands: int
+    seats: float  # at the table, for the average seat
+
+
+def take_census(log: Log, rng: np.random.Generator) -> Census:
+    hands, company = np.zeros(len(log.players) + 1, np.int64), 0
+    for batch in log.batches(["seat_player"], "Counting players"):
+        hands += np.bincount(batch["seat_player"] + 1, minlength=len(hands))
+        company += batch.seats @ batch.seats
+    unnamed, hands = int(hands[0]), hands[1:]
+    ids = np.argsort(-hands, kind="stable")[: np.count_nonzero(hands)]
+    if len(ids) == 0:
+        raise InputError(f"{log.folder}: there is no named player in these hands")
+    if len(ids) > MOST_PLAYERS:
+        raise InputError(
+            f"{log.folder}: {len(ids):,} players are more than the limit of {MOST_PLAYERS:,}; "
+            "choose fewer with --from, --to or --stakes"
+        )
+    hands = hands[ids]
+    followed = np.sort(rng.permutation(np.count_nonzero(hands >= LONG_RUN))[:MOST_FOLLOWED])
+
+    rows, first_block = np.full((2, len(log.players)), -1)
+    rows[ids] = np.arange(len(ids))
+    first_block[ids[followed]] = len(ids) + np.arange(len(followed)) * (BLOCKS + 1) + 1
+    last_row = len(ids) + len(followed) * (BLOCKS + 1)
+    tally = counting.Tally(list(STATISTICS.values()), last_row + 1)
+    seen = np.zeros(len(log.players), np.int64)
+    for batch in log.batches(counting.COLUMNS, "Counting statistics"):
+        tally.add(batch, _rows_of(batch["seat_player"], rows, first_block, seen, last_row))
+
+    def split(counts: Floats) -> tuple[Floats, Floats]:
+        totals = counts[: len(ids)]
+        early = counts[len(ids) : -1].reshape(len(followed), BLOCKS + 1, len(NAMES))
+        np.cumsum(early, axis=1, out=early)
+        totals[followed] += early[:, -1]
+        return totals, early
+
+    (done, early_done), (chances, early_chances) = split(tally.done), split(tally.chances)
+    return Census(
+        *(ids, hands, done, chances, followed, early_done, early_chances),
+        *(tally.done[-1], tally.chances[-1], unnamed),
+        seats=company / (hands.sum() + unnamed),
+    )
+
+
+@kernel
+def _rows_of(
+    players: NDArray[Any],
+    rows: NDArray[Any],
+    first_block: NDArray[Any],
+    seen: NDArray[Any],
+    unnamed_row: int,
+) -> NDArray[np.int64]:
+    """Where to count each seat: in a block while a followed player has one left, else in total."""
+    found = np.empty(len(players), np.int64)
+    for i, player in enumerate(players):
+        if player < 0:
+            found[i] = unnamed_row
+            continue
+        block = seen[player] // BLOCK_HANDS
+        seen[player] += 1
+        early = first_block[player] >= 0 and block < BLOCKS
+        found[i] = first_block[player] + block if early else rows[player]
+    return found

@@ -1,0 +1,53 @@
+"""What `arena field` finds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from arena.field.read_check import ReadCheck
+from arena.field.shrinkage import Shrinkage, divide
+from arena.log.roster import Roster
+from arena_envs.errors import InputError
+
+Structure = Literal["groups", "overlapping groups", "continuum", "too few players"]
+
+
+@dataclass(frozen=True)
+class Field:
+    """The players of a log. docs/field.md describes each table's columns."""
+
+    players: pd.DataFrame
+    groups: pd.DataFrame
+    structure: Structure
+    statistics: pd.DataFrame
+    # A row for each player and a column for each statistic:
+    rates: pd.DataFrame
+    imputed: pd.DataFrame
+    opportunities: pd.DataFrame
+    predicted: pd.DataFrame
+    read_check: ReadCheck | None
+    findings: list[str]
+    player: str | None  # the one asked about, or else the owner of the files
+    min_hands: int  # of the players who set the groups
+    map_share: float  # of the squared distances between them, that the map keeps
+    _roster: Roster
+    _shrinkage: Shrinkage
+
+    def read(self, player: str) -> pd.DataFrame:
+        """One player: each rate so far, its long-run prediction, and everybody else's rate."""
+        name = self._roster.names[self._roster.only(self._roster.matching(player), repr(player))]
+        if name not in self.rates.index:
+            raise InputError(f"{name!r} has no hands that pass the filters")
+        chances = self.opportunities.loc[name].to_numpy(float)
+        rate, predicted = self.rates.loc[name].to_numpy(), self.predicted.loc[name].to_numpy()
+        low, high = self._shrinkage.interval(predicted, chances)
+        others = divide(
+            self.statistics["times"].to_numpy() - np.nan_to_num(rate * chances).round(),
+            self.statistics["opportunities"].to_numpy() - chances,
+        )
+        columns = {"rate": rate, "imputed": self.imputed.loc[name]}
+        columns |= {"opportunities": self.opportunities.loc[name], "predicted": predicted}
+        columns |= {"ci95_low": low, "ci95_high": high, "others": others}
+        return pd.DataFrame(columns, index=self.statistics.index)
