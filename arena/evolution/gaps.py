@@ -26,7 +26,7 @@ def _design(table: PayoffTable, zero_sum: bool) -> Floats:
     return by_pair[:, by_pair.any(axis=0)]
 
 
-def fill(table: PayoffTable, zero_sum: bool) -> PayoffTable:
+def fill(table: PayoffTable, zero_sum: bool, seed: int = 0) -> PayoffTable:
     """Give thin and missing rows the payoffs of a pairwise model fitted to all the rows.
 
     They are NaN if the rows do not determine the model.
@@ -36,7 +36,7 @@ def fill(table: PayoffTable, zero_sum: bool) -> PayoffTable:
     if not unknown.any():
         return table
     design = _design(table, zero_sum)
-    hands = (table.status != MISSING) if table.hands is None else table.hands
+    hands = (table.status != MISSING) * (1 if table.hands is None else table.hands)
     weight = np.sqrt(table.profiles[row, own] * hands[row])[:, None]
     versions = table.payoffs[None]
     if table.draws is not None:
@@ -46,7 +46,29 @@ def fill(table: PayoffTable, zero_sum: bool) -> PayoffTable:
     versions = versions.copy()
     modelled = (design[unknown] @ pairs).T if rank == design.shape[1] else np.nan
     versions[:, row[unknown], own[unknown]] = modelled
-    return replace(table, payoffs=versions[0], draws=None if table.draws is None else versions[1:])
+    if table.draws is None:
+        return replace(table, payoffs=versions[0])
+    misfit = _misfit(table, (seen - design @ pairs) * weight, zero_sum, seed)
+    versions[1:, row[unknown], own[unknown]] += misfit[:, row[unknown], own[unknown]]
+    return replace(table, payoffs=versions[0], draws=versions[1:])
+
+
+def _misfit(table: PayoffTable, residuals: Floats, zero_sum: bool, seed: int) -> Floats:
+    """[draw, row, strategy]: random errors as large as the model's in the rows that we have.
+
+    Without them a modelled row would look surer than a measured one. The weighted residuals are
+    [cell, version], the estimate first; what sampling noise explains of them is not the model's.
+    """
+    assert table.hands is not None
+    squares = (residuals[:, 1:] ** 2).sum(axis=0)
+    noise = ((residuals[:, 1:] - residuals[:, :1]) ** 2).sum(axis=0).mean()
+    freedom = table.hands @ ((table.profiles > 0).sum(axis=1) - zero_sum)
+    variance = np.maximum(squares - 2 * noise, 0) / max(freedom, 1)  # a draw has the noise twice
+    errors = np.random.default_rng([seed, 1]).normal(size=(len(variance), *table.profiles.shape))
+    errors *= np.sqrt(variance[:, None, None] / np.maximum(table.profiles, 1))
+    if zero_sum:
+        errors -= ((errors * table.profiles).sum(axis=2) / table.seats)[:, :, None]
+    return errors
 
 
 def shortfall(table: PayoffTable, min_hands: int) -> list[str]:

@@ -17,7 +17,7 @@ from arena.evolution.labels import (
 from arena.evolution.options import Options
 from arena.evolution.schemes import BY_AGENT, NO_RULE, load_scheme
 from arena.evolution.table import PayoffTable
-from arena.evolution.tally import Tally
+from arena.evolution.tally import BLOCK_HANDS, Tally
 from arena.evolution.winrates import Comparison, WinrateTally
 from arena.log.batch import Batch
 from arena.log.reader import Log, open_log
@@ -25,8 +25,6 @@ from arena.log.schema import SIMULATED
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.errors import InputError, suggest
 
-BLOCK_HANDS = 100
-MIN_BLOCKS = 3  # for a row to count as measured, where blocks are runs of hands
 ROLES = ("button", "big blind")
 
 _OTHER_SIZE = -6
@@ -117,9 +115,8 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
             labels[starts] += len(names)  # heads-up, the first seat is the big blind
         tally.add(batch.seat_offsets, labels, payoffs, np.where(reason == 0, blocks, -1))
 
-    min_blocks = 1 if run == 1 else MIN_BLOCKS
     zero_sum = options.rake == "spread"
-    table = tally.table(zero_sum, options.min_hands, min_blocks, options.bootstrap, options.seed)
+    table = tally.table(zero_sum, options.min_hands, run > 1, options.bootstrap, options.seed)
     return table, Survey(
         scheme=name,
         window=scheme.window if scheme else None,

@@ -48,7 +48,7 @@ class _Sheet:
     def __init__(self, path: Path) -> None:
         self.path = path
         text = read_text(path, MAX_BYTES)
-        self._delimiter = max("\t;,", key=lambda mark: _widest(text, mark))
+        self._delimiter = max("\t;,", key=lambda mark: _lines_with(text, mark))
         reader = csv.reader(io.StringIO(text), delimiter=self._delimiter, skipinitialspace=True)
         try:
             rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
@@ -93,7 +93,7 @@ class _Sheet:
         return value
 
 
-def _widest(text: str, mark: str) -> int:
+def _lines_with(text: str, mark: str) -> int:
     """How many lines near the top have this mark. A decimal comma never reaches the header."""
     return sum(mark in line for line in text[:20_000].splitlines())
 
@@ -139,7 +139,9 @@ def _table(sheet: _Sheet, populations: int) -> PayoffTable:
 
     hands = errors = statuses = None
     if "hands" in keys and not np.isnan(given := sheet.numbers([column("hands")])[:, 0]).any():
-        hands = np.maximum(given, 0).astype(np.int64)
+        if (odd := np.flatnonzero((given < 0) | (given % 1 > 0))).size:
+            raise sheet.error(sheet.rows[odd[0]][0], "hands: write a whole number, in digits alone")
+        hands = given.astype(np.int64)
     if all(f"se_{name}".lower() in keys for name in names):
         errors = sheet.numbers([column(f"se_{name}") for name in names])
     if "status" in keys:

@@ -20,6 +20,10 @@ from arena_envs.kernels import kernel
 PILES = (1021, 251, 61)
 _MAX_CELLS = 10**7
 
+BLOCK_HANDS = 100  # in a run
+MIN_BLOCKS = 3  # runs, for a row to count as measured
+_POOLED_BLOCKS = 10  # the weight that the whole table's variance has in a row's
+
 
 @kernel
 def _add(
@@ -52,6 +56,23 @@ def _add(
             sums[piles[hand], row, labels[seat]] += payoffs[seat]
 
 
+def _lift(profiles: Ints, hands: Floats, errors: Floats) -> Floats:
+    """By how much to raise each row's errors toward those that the whole table implies.
+
+    Rare big pots hold most of the variance, and a short row that has seen none looks precise.
+    """
+    contrasts = np.maximum((profiles > 0).sum(axis=1) - 1, 1)
+    variance = np.nan_to_num((profiles * errors**2).sum(axis=1)) * hands / contrasts
+    known = (variance > 1e-12) & ((profiles > 0).sum(axis=1) > 1)
+    lift = np.ones(len(hands))
+    if known.any():
+        own, weight = variance[known], hands[known] / BLOCK_HANDS
+        pooled = np.average(own, weights=weight)
+        blend = (weight * own + _POOLED_BLOCKS * pooled) / (weight + _POOLED_BLOCKS)
+        lift[known] = np.sqrt(np.maximum(blend / own, 1))
+    return lift
+
+
 class Tally:
     def __init__(self, strategies: tuple[str, ...], population: Ints, sizes: Sequence[int]) -> None:
         self._strategies, self._population = strategies, population
@@ -76,9 +97,10 @@ class Tally:
         _add(offsets, labels, payoffs, piles, self._steps, self._row_of_rank, *totals)
 
     def table(
-        self, zero_sum: bool, min_hands: int, min_blocks: int, draws: int, seed: int
+        self, zero_sum: bool, min_hands: int, runs: bool, draws: int, seed: int
     ) -> PayoffTable:
-        """There are no draws if a measured row is a single sample, whose error nothing shows."""
+        """`runs` says that blocks are runs of hands among many players, and not a tournament's
+        samples. There are no draws if a measured row is one sample, whose error nothing shows."""
         profiles, present = self._profiles, self._profiles > 0
         hands, blocks = self._hands.sum(axis=0), (self._hands > 0).sum(axis=0)
         means = self._sums / np.maximum(profiles, 1)
@@ -90,11 +112,11 @@ class Tally:
         freedom = np.where(blocks > 1, blocks - 1, np.nan)
         errors = np.sqrt((residuals**2).sum(axis=0) * (blocks / freedom)[:, None]) / seen
         errors[exact] = 0
-        status = np.select(
-            [exact, hands == 0, (hands < min_hands) | (blocks < min_blocks)],
-            [EXACT, MISSING, THIN],
-            MEASURED,
-        )
+        if runs:
+            lift = _lift(profiles, hands, errors)[:, None]
+            errors, residuals, freedom = errors * lift, residuals * lift, freedom + _POOLED_BLOCKS
+        thin = (hands < min_hands) | (runs & (blocks < MIN_BLOCKS))
+        status = np.select([exact, hands == 0, thin], [EXACT, MISSING, THIN], MEASURED)
         table = PayoffTable(
             self._strategies,
             self._population,
@@ -106,15 +128,15 @@ class Tally:
             np.where(present & (hands > 0)[:, None], payoffs, np.nan),
         )
         if draws and (blocks[status == MEASURED] > 1).all():
-            shifts = self._shifts(residuals, blocks, status == MEASURED, draws, seed)
+            shifts = self._shifts(residuals, blocks, np.nan_to_num(freedom, nan=1), draws, seed)
             table = replace(table, draws=payoffs + shifts)
-        table = gaps.fill(table, zero_sum)
+        table = gaps.fill(table, zero_sum, seed)
         modelled = np.isin(status, (THIN, MISSING))[:, None]
         spread = table.draws.std(axis=0) if table.draws is not None and draws > 1 else np.nan
         return replace(table, errors=np.where(present, np.where(modelled, spread, errors), np.nan))
 
     def _shifts(
-        self, residuals: Floats, blocks: Ints, measured: NDArray[np.bool_], draws: int, seed: int
+        self, residuals: Floats, blocks: Ints, freedom: Floats, draws: int, seed: int
     ) -> Floats:
         """How far each draw moves each payoff.
 
@@ -127,5 +149,5 @@ class Tally:
         hands = np.maximum(weights @ self._hands, 1e-12)
         shifts = np.tensordot(weights, residuals, 1) / hands[:, :, None]
         n = np.maximum(blocks, 2)
-        widening = np.sqrt((n + 1) / (n - 1)) * np.where(measured, stdtrit(n - 1, 0.975) / 1.96, 1)
+        widening = np.sqrt((n + 1) / (n - 1)) * stdtrit(freedom, 0.975) / 1.96
         return np.asarray(shifts * widening[:, None])

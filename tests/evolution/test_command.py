@@ -87,6 +87,11 @@ def test_a_missing_row_is_never_zero(arena, file):
     assert (found["table"][1]["u_hawk"], found["table"][1]["status"]) == (None, "missing")
 
 
+def test_an_empty_payoff_is_missing_even_if_it_has_hands(file):
+    text = "n_a,n_b,u_a,u_b,hands\n2,0,,0,90\n1,1,3,1,90\n0,2,0,1,90\n"
+    assert analyze(file(text)).too_little_data
+
+
 def test_a_scheme_of_ones_own(arena, file, write_log):
     text = "window: 20\nstrategies:\n  nit: {vpip: {below: 0.1}}\n  wild: {agr: {at_least: 3}}\n"
     seated = np.array([[0, 1], [0, 2]] * 400)

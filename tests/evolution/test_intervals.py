@@ -7,6 +7,7 @@ from arena.evolution.analysis import analyze
 from arena.evolution.options import Options
 from arena.evolution.portrait import portray
 from arena.evolution.survey import survey
+from arena.evolution.table import all_profiles
 from arena.evolution.tally import Tally
 from arena.log.reader import open_log
 
@@ -24,7 +25,7 @@ def noisy_portrait(matrix, seed, sessions=12, hands=50, session_noise=0.1):
     blocks = np.arange(len(pairs)).repeat(hands)
     offsets = 2 * np.arange(len(blocks) + 1)
     tally.add(offsets, pairs.repeat(hands, axis=0).ravel(), payoffs.ravel(), blocks)
-    table = tally.table(zero_sum=False, min_hands=50, min_blocks=1, draws=60, seed=seed)
+    table = tally.table(zero_sum=False, min_hands=50, runs=False, draws=60, seed=seed)
     return portray(table.strategies, table.games())
 
 
@@ -47,6 +48,40 @@ def test_intervals_cover_the_true_basin():
 def test_an_attractor_made_by_noise_is_often_missing_from_the_draws():
     portraits = [noisy_portrait(np.zeros((2, 2)), seed) for seed in range(5)]
     assert np.mean([point.exists for each in portraits for point in each.attractors]) < 0.85
+
+
+def test_short_rows_of_heavy_tailed_hands_are_not_too_sure():
+    """Labels mean nothing here, so every payoff is truly 0. One hand in 150 is a big pot."""
+    covered = []
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        pots = np.where(rng.random(4000) < 1 / 150, 100, 2)
+        payoffs = pots[:, None] * rng.permuted(np.tile([1.0, -1, 0, 0], (4000, 1)), axis=1)
+        labels = rng.choice(3, payoffs.size, p=[0.6, 0.25, 0.15])
+        tally = Tally(("a", "b", "c"), np.zeros(3, np.int64), [4])
+        tally.add(4 * np.arange(4001), labels, payoffs.ravel(), np.arange(4000) // 100)
+        table = tally.table(zero_sum=True, min_hands=50, runs=True, draws=0, seed=0)
+        short = ((table.status == "measured") & (table.hands < 300))[:, None] & (table.profiles > 0)
+        covered += list(np.abs(table.payoffs[short]) < 2 * table.errors[short])
+    assert 0.93 < np.mean(covered) < 1
+
+
+def test_a_modelled_row_is_as_unsure_as_the_model_is_wrong():
+    """Payoffs are exact and follow no pairwise rule. Five rows of the table are never played."""
+    covered = []
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        profiles = all_profiles(np.zeros(3, np.int64), [6])
+        truth = rng.normal(size=profiles.shape) / np.sqrt(np.maximum(profiles, 1))
+        truth -= (truth * profiles).sum(axis=1, keepdims=True) / 6
+        rows = rng.permutation(28)[5:].repeat(50)
+        labels = np.array([np.arange(3).repeat(profile) for profile in profiles])[rows]
+        tally, hands = Tally(("a", "b", "c"), np.zeros(3, np.int64), [6]), np.arange(len(rows) + 1)
+        tally.add(6 * hands, labels.ravel(), truth[rows[:, None], labels].ravel(), hands[:-1])
+        table = tally.table(zero_sum=True, min_hands=50, runs=False, draws=100, seed=seed)
+        cells = (table.status == "missing")[:, None] & (profiles > 0)
+        covered += list(np.abs(table.payoffs - truth)[cells] < 2 * table.errors[cells])
+    assert 0.8 < np.mean(covered) < 1
 
 
 def duel(write_log, won, **columns):
