@@ -78,6 +78,10 @@ def centrewire_figure(report: WinrateReport, window: str = "cumulative") -> Figu
     """`window` is `cumulative` or `rolling`."""
     rows = report.centrewire[report.centrewire["window"] == window]
     by_day = report.centrewire["day"].notna().all()
+    if by_day and window == "rolling":
+        # An empty row breaks the curve where the player was away for a whole window.
+        away = rows.index[rows["day"].diff() > np.timedelta64(ROLLING_DAYS, "D")]
+        rows = rows.reindex(rows.index.union(away - 0.5))
     clock = rows["day" if by_day else "hands_played"]
     figure = Figure(figsize=(9, 4.4))
     axes = figure.subplots()

@@ -29,8 +29,8 @@ HOLE_LUCK = _HOLE_VALUES / np.sqrt(DEALT @ _HOLE_VALUES**2)
 ON_HOLE = HOLE_LUCK.shape[1]
 MEASURES = ON_HOLE + 2 * 3  # and two for each of the flop, the turn and the river
 
-# The board's bias measured up to 0.008 of its correction's spread; this is 1 / 0.008².
-_HALF_WEIGHT_HANDS = 15_000
+# The board's bias measured up to about 0.005 of its correction's spread; this is 1 / 0.005².
+_HALF_WEIGHT_HANDS = 40_000
 
 
 def board_weight(hands: float) -> float:
@@ -38,7 +38,7 @@ def board_weight(hands: float) -> float:
 
     It is 0 once the gain would not be worth the time.
     """
-    return 1 / (1 + hands / _HALF_WEIGHT_HANDS) if hands <= 20 * _HALF_WEIGHT_HANDS else 0.0
+    return 1 / (1 + hands / _HALF_WEIGHT_HANDS) if hands <= 10 * _HALF_WEIGHT_HANDS else 0.0
 
 
 @inline_kernel

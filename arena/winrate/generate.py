@@ -15,7 +15,7 @@ from arena_envs.kernels import kernel
 from arena_envs.streams import STREAM
 
 FLOPS = 19_600
-DEALS = 400_000  # for each equity, which leaves an error below 0.001
+DEALS = 400_000  # for each equity, which leaves a standard error below 0.001
 
 
 @kernel

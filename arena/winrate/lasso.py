@@ -7,7 +7,7 @@ import numpy as np
 from arena.winrate.estimators import Floats
 from arena.winrate.tables import EQUITIES
 
-DEGREE = 4
+DEGREE = 3  # 55 terms; degree 4 predicted fresh hands no better
 FOLDS = 10
 FEWEST_HANDS = 500  # below this the folds have next to nothing to predict
 _PENALTIES = 20

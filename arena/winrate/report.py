@@ -85,8 +85,8 @@ class WinrateReport:
         if len(leaks := self.leaks):
             return [
                 f"Leak: {leak.hand} makes {leak.actual:+,.0f} bb/100 over {leak.dealt:,} deals, "
-                f"where its strength and hands like it point to {leak.actual + leak.shortfall:+,.0f}. "
-                f"That costs about {leak.cost:,.1f} bb/100 overall."
+                f"where its strength and hands like it point to "
+                f"{leak.actual + leak.shortfall:+,.0f}. That costs about {leak.cost:,.1f} bb/100 overall."
                 for leak in leaks.itertuples()
             ]
         example = self.starting_hands.set_index("hand").loc["AJo"]
@@ -94,7 +94,7 @@ class WinrateReport:
             return ["There are too few hands to look for leaks."]
         return [
             "No starting hand stands out as a leak among 169 comparisons. That rules out only "
-            f"large ones: AJo would have to fall {example.detectable:,.0f} bb/100 short to be named."
+            f"large ones: AJo would have to fall {example.detectable:,.0f} bb/100 short."
         ]
 
     def _effects(self) -> list[str]:
