@@ -36,7 +36,7 @@ def _opponent(key: str | int, agent: Any) -> tuple[str, Blueprint]:
 
 def _table(opponents: Any, options: dict[str, Any]) -> tuple[Options, Opponents]:
     """Unless `seats` is given, the table has a seat for each opponent and one for the learner."""
-    if opponents == SELF_PLAY:
+    if opponents in (SELF_PLAY, [SELF_PLAY]):
         return Options.checked(options), []
     listed = [opponents] if isinstance(opponents, str) else opponents
     if not isinstance(listed, Mapping | Sequence) or not listed:
@@ -48,18 +48,24 @@ def _table(opponents: Any, options: dict[str, Any]) -> tuple[Options, Opponents]
     return checked, [_opponent(key, agent) for key, agent in keyed]
 
 
-def _single(
-    opponents: Any = "random", recorder: HandWriter | None = None, **options: Any
-) -> SingleEnv:
-    return SingleEnv(*_table(opponents, options), recorder)
+class Holdem(SingleEnv):
+    def __init__(
+        self, opponents: Any = "random", recorder: HandWriter | None = None, **options: Any
+    ) -> None:
+        super().__init__(*_table(opponents, options), recorder)
 
 
-def _vector(
-    num_envs: int, opponents: Any = "random", recorder: HandWriter | None = None, **options: Any
-) -> ManyEnvs:
-    return ManyEnvs(num_envs, *_table(opponents, options), recorder)
+class HoldemVector(ManyEnvs):
+    def __init__(
+        self,
+        num_envs: int,
+        opponents: Any = "random",
+        recorder: HandWriter | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(num_envs, *_table(opponents, options), recorder)
 
 
 gymnasium.register(
-    "Holdem-v0", entry_point=f"{__name__}:_single", vector_entry_point=f"{__name__}:_vector"
+    "Holdem-v0", entry_point=f"{__name__}:Holdem", vector_entry_point=f"{__name__}:HoldemVector"
 )

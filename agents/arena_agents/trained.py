@@ -88,7 +88,7 @@ def network_blueprint(
 
 
 def save_network(path: Path, encoding: Encoding, layers: Layers) -> None:
-    arrays = {}
+    arrays: dict[str, NDArray[Any]] = {}
     for number, (weights, biases) in enumerate(layers):
         arrays |= {f"weights_{number}": weights, f"biases_{number}": biases}
     settings = encoding.model_dump(mode="json", include=set(Encoding.model_fields))

@@ -26,7 +26,7 @@ class LossCurves(KVWriter):
 
 
 class PlayCurves(BaseCallback):
-    """For each rollout: how often each action was taken, and the winrate at each opponent's tables."""
+    """For each rollout: each action's share, and the winrate at each opponent's tables."""
 
     def __init__(
         self, envs: ManyEnvs, curves: CurveWriter, advance: Callable[[float], None]

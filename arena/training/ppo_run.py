@@ -80,7 +80,7 @@ class _Training(BaseCallback):
         self._seat_pool()
 
     def _seed(self, steps: int) -> int:
-        """Not the file's seed itself, or `arena run` would judge the agent on its training hands."""
+        """Not the file's own seed, or `arena run` would judge the agent on its training hands."""
         return int(np.random.SeedSequence([self._job.seed, steps]).generate_state(1)[0])
 
     def _resume(self) -> None:

@@ -168,7 +168,7 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
             )
             self._next_hand += 1
         self._to_act = seat
-        self.agent_selection: str = self.possible_agents[max(seat, 0)]
+        self.agent_selection = self.possible_agents[max(seat, 0)]
         if self.render_mode == "human":
             self.render()
 

@@ -41,7 +41,7 @@ class MenusSpace(spaces.MultiDiscrete):
         return chosen
 
 
-def observation_box(encoding: Encoding) -> spaces.Box:
+def observation_box(encoding: Encoding) -> spaces.Space[Any]:
     return spaces.Box(np.zeros(encoding.size, np.float32), encoding.upper_bounds())
 
 
