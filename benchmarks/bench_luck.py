@@ -19,7 +19,7 @@ def _python(kind: str) -> dict[str, Any]:
 
 # The experiment, and its hands when raw and when corrected.
 _TABLES: dict[str, tuple[dict[str, Any], int, int]] = {
-    "heads-up": ({"agents": _MIXTURES[:2]}, 2_000_000, 60_000),
+    "heads-up": ({"agents": _MIXTURES[:2]}, 2_000_000, 100_000),
     "six seats": ({"agents": _MIXTURES, "table": {"seats": 6}}, 600_000, 18_000),
     "Python agent": (_python("OpenBook"), 30_000, 12_000),
 }

@@ -17,6 +17,14 @@ from arena.luck.replay import (
     rewind,
     settle_chances,
 )
+from arena.luck.trust import (
+    BOARD_CARDS,
+    CORRECTIONS_SHAPE,
+    DICE,
+    HOLE_CARDS,
+    TRUST,
+    apply_corrections,
+)
 from arena.luck.value import VALUER, add_value
 from arena_envs.cards.evaluator import sum_cards
 from arena_envs.engine.betting import apply_action, next_street
@@ -36,7 +44,9 @@ STATE = np.dtype(
         ("least_scenes", "i8"),
         ("scenes_per_big_blind", "f8"),
         ("all_in_boards", "i8"),
-        ("nets", "f8", (MAX_SEATS,)),
+        ("corrections", "f8", CORRECTIONS_SHAPE),
+        ("shifted", "f8", CORRECTIONS_SHAPE[1:]),
+        ("trust", TRUST),
         ("outlook", OUTLOOK),
         ("deal_luck", "f8", (2, GRADES, GRADES)),  # the button's, by its player and the grades
         ("branch", TABLE),
@@ -61,27 +71,28 @@ def _scenes_for(played: Table, street: int, state: Record) -> int:
 @kernel
 def _correct_hole_cards(played: Table, state: Record) -> None:
     """The same cards passed round the table were as likely a deal, so compare with those."""
-    replay, seats = state.replay, played.seats
+    replay, seats, out = state.replay, played.seats, state.corrections[HOLE_CARDS]
     for shift in range(seats - 1, -1, -1):
         rewind(played, replay, shift)
         for seat in range(seats):
             state.valuer.players[(seat + shift) % seats] = played.player_ids[seat]
-            state.nets[seat] = 0.0
+            state.shifted[0, seat] = state.shifted[1, seat] = 0.0
         weight = 1 / seats - (shift == 0)
-        add_value(state.valuer, replay.table, replay.rules, state.outlook, weight, state.nets)
+        add_value(state.valuer, replay.table, replay.rules, state.outlook, weight, state.shifted)
         for seat in range(seats):
-            state.corrected[seat] += state.nets[(seat + shift) % seats]
+            for part in range(2):
+                out[part, seat] += state.shifted[part, (seat + shift) % seats]
     if seats == 2:
         button, blind, grades = played.button, 1 - played.button, state.outlook.grades
         luck = state.deal_luck[played.player_ids[button], grades[button], grades[blind]]
-        state.corrected[button] -= luck
-        state.corrected[blind] += luck
+        out[1, button] -= luck
+        out[1, blind] += luck
 
 
 @kernel
 def _correct_dice(state: Record, choices: Choices, taken: int) -> None:
     """Swap the value of the action taken for the mean value of the actions on offer."""
-    table, rules = state.replay.table, state.replay.rules
+    table, rules, out = state.replay.table, state.replay.rules, state.corrections[DICE]
     if choices.size and settle_chances(choices, taken) == 0:
         raise ValueError("it took an action to which it gave no probability")
     for i in range(choices.size):
@@ -89,13 +100,13 @@ def _correct_dice(state: Record, choices: Choices, taken: int) -> None:
         weight = chance - (action == taken)
         if chance > 0 and abs(weight) > 1e-12:
             branch_off(table, action, state.branch)
-            add_value(state.valuer, state.branch, rules, state.outlook, weight, state.corrected)
+            add_value(state.valuer, state.branch, rules, state.outlook, weight, out)
 
 
 @kernel
 def _correct_play(game: Game, state: Record, key: int) -> None:
     played, replay, outlook = game.table, state.replay, state.outlook
-    table = replay.table
+    table, out = replay.table, state.corrections[BOARD_CARDS]
     look_ahead(outlook, replay, _scenes_for(played, 0, state), key)
     _correct_hole_cards(played, state)
     while table.to_act >= 0:
@@ -110,11 +121,11 @@ def _correct_play(game: Game, state: Record, key: int) -> None:
         apply_action(table, action)
         if betting_goes_on(table):
             next_street(table)
-            add_value(state.valuer, table, replay.rules, outlook, 1.0, state.corrected)
+            add_value(state.valuer, table, replay.rules, outlook, 1.0, out)
             for i in range(table.board_size):
                 table.board[i] = replay.runout[i]
             look_ahead(outlook, replay, _scenes_for(played, table.street, state), key)
-            add_value(state.valuer, table, replay.rules, outlook, -1.0, state.corrected)
+            add_value(state.valuer, table, replay.rules, outlook, -1.0, out)
 
 
 @kernel
@@ -135,8 +146,10 @@ def pay_at_equity(game: Game, boards: int, stream: Stream, nets: NDArray[np.floa
 def correct_hand(game: Game, state: Record) -> None:
     """Fill `state.corrected` for a finished hand, before any agent has learnt from it."""
     pay_at_equity(game, state.all_in_boards, state.outlook.stream, state.corrected)
+    state.corrections.fill(0.0)
     copy_deal(game, state.replay)
     rewind(game.table, state.replay, 0)
     if not state.replay.table.finished:
         # Keyed by the deal, so that a deal's rotations share their samples and the noise cancels.
         _correct_play(game, state, np.int64(game.dealer.state))
+    apply_corrections(state.trust, game, state.corrections, state.corrected)

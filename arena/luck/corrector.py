@@ -15,10 +15,12 @@ from arena_envs.errors import InputError, suggest
 from arena_envs.table_config import TableConfig
 from arena_envs.view import View
 
-# Samples of the cards to come: the fewest scenes, more for each big blind in the pot, and boards
-# for an all-in before the flop. `chance` leaves the dice in, which hide more sampling noise.
-_EFFORTS = {"chance": (2, 0.25, 300), "aivat": (6, 1.0, 2000)}
-_EFFORT_FIELDS = ("least_scenes", "scenes_per_big_blind", "all_in_boards")
+METHODS = ("chance", "aivat")
+
+# How many samples of the cards to come. Only `aivat` heads-up leaves so little luck that the
+# noise of a rough sample would show.
+_ROUGH = {"least_scenes": 2, "scenes_per_big_blind": 0.25, "all_in_boards": 300}
+_FINE = {"least_scenes": 6, "scenes_per_big_blind": 1.0, "all_in_boards": 2000}
 
 
 @functools.cache
@@ -48,8 +50,8 @@ class Corrector:
     """
 
     def __init__(self, method: str, table: TableConfig, blueprints: Sequence[Blueprint]) -> None:
-        if method not in _EFFORTS:
-            raise InputError(f"unknown variance reduction {method!r}; {suggest(method, _EFFORTS)}")
+        if method not in METHODS:
+            raise InputError(f"unknown variance reduction {method!r}; {suggest(method, METHODS)}")
         self._sources = [_source(method, blueprint) for blueprint in blueprints]
         self.address = _address()
         self.state = new_record(STATE)
@@ -59,7 +61,7 @@ class Corrector:
         if table.seats == 2:
             models = [each if _can_model(method, each) else None for each in blueprints]
             tailor(table, models, self.state["valuer"]["allowances"], self.state["deal_luck"])
-        for field, value in zip(_EFFORT_FIELDS, _EFFORTS[method], strict=True):
+        for field, value in (_FINE if (method, table.seats) == ("aivat", 2) else _ROUGH).items():
             self.state[field] = value
 
     def saw(self, view: View, agent: Agent, action_code: int) -> None:

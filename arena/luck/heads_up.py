@@ -38,7 +38,7 @@ _STAND_IN = mixture_blueprint(Mixture(weak_below=0.3, strong_from=0.7))  # plays
 
 @dataclass(frozen=True)
 class _Model:
-    """Compiled agents with equal parameters share a solution, whichever blueprint they came from."""
+    """Compiled agents with equal parameters share a solution, whatever their blueprint."""
 
     identity: Hashable
     blueprint: Blueprint = field(compare=False)

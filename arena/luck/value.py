@@ -126,11 +126,14 @@ def _allowance(by_grades: NDArray[Any], mine: int, theirs: int, share: float) ->
 def add_value(
     valuer: Record, table: Table, rules: Rules, outlook: Outlook, weight: float, out: Any
 ) -> None:
-    """Add `weight` times the value of a table on the outlook's street or the one after it."""
+    """Add `weight` times the value of a table on the outlook's street or the one after it.
+
+    Row 0 of `out` gets the check-down, by seat, and row 1 the allowance.
+    """
     pot, live = call_around(table, valuer.stakes), count_bits(table.in_hand)
     raked = live > 1 or table.street > PREFLOP or rules.rake_without_flop
     rake = min(rules.rake_cap, pot * (rules.rake_per_million / 1e6)) if raked else 0.0
-    add_check_down(table, outlook, valuer.stakes, 1 - rake / max(pot, 1), weight, out)
+    add_check_down(table, outlook, valuer.stakes, 1 - rake / max(pot, 1), weight, out[0])
     if table.to_act == NOBODY:
         return
     share_out(outlook, table.in_hand)
@@ -156,4 +159,4 @@ def add_value(
     # What one seat gains the others lose, so corrected results still add up.
     for seat in range(table.seats):
         if is_in_hand(table, seat):
-            out[seat] += weight * pot * (valuer.gains[seat] - total / live)
+            out[1, seat] += weight * pot * (valuer.gains[seat] - total / live)
