@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from arena.log.filters import Filters
+    from arena.report.page import write_report
     from arena.tournament.runner import run
     from arena_envs.errors import InputError
 
 __version__ = "0.1.0"
 
-__all__ = ["Filters", "InputError", "run"]
+__all__ = ["Filters", "InputError", "run", "write_report"]
 
 _HOMES = {
     "Filters": "arena.log.filters",
     "InputError": "arena_envs.errors",
     "run": "arena.tournament.runner",
+    "write_report": "arena.report.page",
 }
 
 

@@ -20,7 +20,7 @@ MAX_YAML_DEPTH = 32
 
 
 def read_text(path: Path, max_bytes: int) -> str:
-    """UTF-8, or UTF-16 with a byte-order mark, with `\\n` for line ends. Bad bytes become U+FFFD."""
+    """UTF-8, or UTF-16 with a byte-order mark. Lines end in `\\n`; bad bytes become U+FFFD."""
     try:
         with path.open("rb") as file:
             too_large = path.stat().st_size > max_bytes

@@ -42,10 +42,8 @@ def standings_document(standings: Standings) -> dict[str, Any]:
 
 def print_standings(standings: Standings) -> None:
     results, ranking = standings.rows["results"], standings.rows.get("ranking", [])
-    speed = standings.hands / max(standings.seconds, 1e-9)
-    say(
-        f"{standings.name}: {standings.hands:,} hands in {standings.seconds:.2f} s, {speed:,.0f} a second"
-    )
+    hands, seconds = standings.hands, standings.seconds
+    say(f"{standings.name}: {hands:,} hands in {seconds:.2f} s, {hands / seconds:,.0f} a second")
     say()
     if len(results) <= _MOST_ROWS or not ranking:
         _print_results(results, standings.reduces_luck)

@@ -1,6 +1,7 @@
 """Choosing hands by player, dates, stakes and seats."""
 
 import re
+import shlex
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal
@@ -45,7 +46,9 @@ class Filters:
     def __str__(self) -> str:
         flags = {"since": "from", "until": "to"}
         given = {name: value for name, value in vars(self).items() if value is not None}
-        return " ".join(f"--{flags.get(name, name)} {value}" for name, value in given.items())
+        return " ".join(
+            f"--{flags.get(name, name)} {shlex.quote(str(value))}" for name, value in given.items()
+        )
 
     @property
     def columns(self) -> list[str]:

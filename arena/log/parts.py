@@ -43,17 +43,20 @@ def write_part(path: Path, batches: Iterable[Batch], hands_before: int) -> Draft
     """Write batches that are in time order. Hands with no id are numbered on from the others."""
     hands, first_time, last_time = 0, NO_TIME, NO_TIME
     players: dict[PlayerKey, None] = {}
-    with synced(path) as file, pq.ParquetWriter(
-        file,
-        SCHEMA,
-        compression="zstd",
-        compression_level=1,
-        use_dictionary=_DICTIONARIES,
-        column_encoding=_COUNTERS,
-        write_statistics=["time"],
-        write_batch_size=1 << 14,
-        store_schema=False,
-    ) as writer:
+    with (
+        synced(path) as file,
+        pq.ParquetWriter(
+            file,
+            SCHEMA,
+            compression="zstd",
+            compression_level=1,
+            use_dictionary=_DICTIONARIES,
+            column_encoding=_COUNTERS,
+            write_statistics=["time"],
+            write_batch_size=1 << 14,
+            store_schema=False,
+        ) as writer,
+    ):
         for batch in filter(len, batches):
             writer.write_table(_with_ids(batch.table, hands_before + hands), ROW_GROUP_HANDS)
             first_time = first_time if hands else int(batch["time"][0])

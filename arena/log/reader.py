@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from arena.log.batch import Batch
@@ -60,7 +61,7 @@ class Log:
         samples = _SampleCounter() if "sample" in wanted else None
         found = False
         with progress(task, self.stored_hands) as advance:
-            for table in self._tables(_stored_columns(wanted)):
+            for table in _joined_up(self._tables(_stored_columns(wanted))):
                 batch = Batch(table, self.roster)
                 if len(batch := batch.where(self.filters.passing(batch))):
                     if samples:
@@ -74,6 +75,16 @@ class Log:
     def hands(self) -> Iterator[Hand]:
         for batch in self.batches():
             yield from hands_of(batch)
+
+    def hands_with_id(self, hand_id: str) -> Iterator[Hand]:
+        """Usually one, but two sites may use the same id."""
+        for part in self.manifest.parts:
+            with self._open(part) as file:
+                for group in range(file.num_row_groups):
+                    same = pc.equal(file.read_row_group(group, ["hand_id"])["hand_id"], hand_id)
+                    if pc.any(same).as_py():
+                        batch = Batch(file.read_row_group(group).filter(same), self.roster)
+                        yield from hands_of(batch.where(self.filters.passing(batch)))
 
     def verify(self) -> None:
         """Check every part now, not when it is first read."""
@@ -121,6 +132,19 @@ def open_log(log: "str | Path | Log", filters: Filters | None = None) -> Log:
     if isinstance(log, Log):
         return Log(log.folder, filters) if filters else log
     return Log(Path(log), filters or Filters())
+
+
+def _joined_up(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    """Join tiny tables, such as a person's play leaves, since each batch has a fixed cost."""
+    waiting: list[pa.Table] = []
+    hands = 0
+    for table in tables:
+        waiting.append(table)
+        if (hands := hands + len(table)) >= ROW_GROUP_HANDS // 8:
+            yield pa.concat_tables(waiting)
+            waiting, hands = [], 0
+    if waiting:
+        yield pa.concat_tables(waiting)
 
 
 def _stored_columns(wanted: set[str]) -> list[str]:

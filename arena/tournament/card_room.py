@@ -43,7 +43,7 @@ class RoomPlan:
     def play(self, orders: int, logged: bool, tick: Tick) -> Generator[Batch, None, NDArray[Any]]:
         """A sample is what all the players of a type won in one hand."""
         players, count = self.room.players, len(self.types)
-        type_of = dict(zip(players["player"], map(self.types.index, players["type"]), strict=True))
+        type_of = dict(zip(players["player"], map(self.types.index, players["agent"]), strict=True))
         sums = np.zeros(count, SUMS)
         for batch in self.room.units[orders].batches():
             types = np.array([type_of[name] for name in batch.players])[batch["seat_player"]]
@@ -66,7 +66,7 @@ class CardRoom:
         room = open_room(
             experiment.pool, experiment.table, agents, experiment.hands, experiment.seed, folder
         )
-        self.plan = RoomPlan(room, sorted(set(room.players["type"])))
+        self.plan = RoomPlan(room, sorted(set(room.players["agent"])))
         self._sums = np.zeros(len(self.plan.types), SUMS)
 
     def files(self) -> dict[str, str]:

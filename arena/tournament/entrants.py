@@ -95,6 +95,13 @@ def resolve_agent(agent: str | Path, folder: Path = Path()) -> Blueprint:
         raise InputError(f"{text}: {error.cause}") from error.__cause__
 
 
+def short_name(agent: str) -> str:
+    """What to call an agent that `resolve_agent` takes: `Tight`, or `ppo` for ppo/agent.npz."""
+    if (path := Path(agent)).suffix == ".npz":
+        return path.resolve().parent.name if path.stem == "agent" else path.stem
+    return agent.rpartition(":")[2]
+
+
 def _from_file(path: Path, name: str) -> Blueprint:
     def enter(values: dict[str, Any]) -> Blueprint:
         agents = Lineup.checked({"agents": values.get("agents", {})}).agents

@@ -106,14 +106,18 @@ def _score_deal(session: Record, seats: int, score: Record) -> None:
 
 @kernel
 def play_deals(
-    game: Game,
-    session: Record,
-    score: Record,
+    games: NDArray[Any],
+    sessions: NDArray[Any],
+    scores: NDArray[Any],
     corrected: NDArray[np.float64],
     recording: Recording,
     kept: NDArray[np.float32],
 ) -> int:
-    """Play up to `session.stop`. The corrector writes `corrected`, which is logged in `kept`."""
+    """Play up to `session.stop`. The corrector writes `corrected`, which is logged in `kept`.
+
+    The records come in arrays of one, which Numba takes from Python twenty times faster.
+    """
+    game, session, score = games[0], sessions[0], scores[0]
     table = game.table
     while session.deal < session.stop:
         if session.paused:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shlex
 import shutil
 import sys
 import zipfile
@@ -49,6 +50,20 @@ def refuse_used(folder: Path, resume: bool) -> None:
     raise InputError(f"{folder}: this folder is not empty, and is never overwritten; {advice}")
 
 
+def _identity_in(folder: Path) -> Any:
+    try:
+        return json.loads((folder / RUN_FILE).read_bytes())
+    except ValueError as error:
+        raise InputError(f"{folder / RUN_FILE}: damaged ({error})") from None
+
+
+def repeat_command(folder: Path) -> str:
+    """The command that plays a run's hands again from its resolved experiment file."""
+    until = _identity_in(folder).get("until")
+    options = f" --until {until['width']:g} --max-hands {until['max_hands']}" if until else ""
+    return f"arena run {EXPERIMENT_FILE}{options} --out {shlex.quote(folder.resolve().name)}"
+
+
 class RunFolder:
     """Holds the log's lock. `identity` is all that must not change for a run to be resumed."""
 
@@ -71,11 +86,7 @@ class RunFolder:
             raise
 
     def _refuse_changed(self, identity: dict[str, Any]) -> None:
-        try:
-            before = json.loads((self.folder / RUN_FILE).read_bytes())
-        except ValueError as error:
-            raise InputError(f"{self.folder / RUN_FILE}: damaged ({error})") from None
-        if change := _first_change(before, identity, ()):
+        if change := _first_change(_identity_in(self.folder), identity, ()):
             raise InputError(f"{self.folder}: cannot resume a changed experiment: {change}")
 
     def finished(self) -> Standings | None:

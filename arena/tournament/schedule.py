@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -102,14 +101,17 @@ class Schedule:
                 yield Stretch(session, deals * i // pieces, deals * (i + 1) // pieces)
 
 
+def numbered(names: Sequence[str]) -> tuple[str, ...]:
+    """Names for a table's players: `owl#1` and `owl#2` where `owl` sits twice."""
+    return tuple(
+        f"{name}#{names[: i + 1].count(name)}" if names.count(name) > 1 else name
+        for i, name in enumerate(names)
+    )
+
+
 def _matchup(entrants: Sequence[Entrant], carry_over: bool) -> Matchup:
-    copies, seen = Counter(entrant.name for entrant in entrants), Counter[str]()
-    players = []
-    for entrant in entrants:
-        seen[name := entrant.name] += 1
-        players.append(f"{name}#{seen[name]}" if copies[name] > 1 else name)
     learning = carry_over or any(entrant.blueprint.remembers for entrant in entrants)
-    return Matchup(tuple(entrants), tuple(players), learning)
+    return Matchup(tuple(entrants), numbered([entrant.name for entrant in entrants]), learning)
 
 
 def _tables(experiment: Experiment, entrants: dict[str, Entrant]) -> list[Sequence[Entrant]]:

@@ -1,9 +1,7 @@
 """Playing stretches of sessions: the Python side of the compiled loop."""
 
 import time
-import traceback
 from collections.abc import Generator, Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,26 +10,21 @@ from numpy.typing import NDArray
 from arena.log.batch import Batch
 from arena.log.parts import ROW_GROUP_HANDS
 from arena.log.played import batch_of_played
+from arena.tournament.agent_error import agent_error
 from arena.tournament.contest import Tick
 from arena.tournament.play_deals import HAND_ENDED, RECORDING_FULL, SCORE, SESSION, play_deals
 from arena.tournament.schedule import Schedule, Stretch
-from arena_envs import contract
 from arena_envs.action import Action
 from arena_envs.contract import Agent, CompiledAgent, CompiledBlueprint
 from arena_envs.engine.calls import record_address
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.loop import FINISHED, PAUSED
 from arena_envs.engine.record import clear_recording, new_recording
-from arena_envs.engine.state import Record, new_record
+from arena_envs.engine.state import new_record
 from arena_envs.errors import InputError
 from arena_envs.view import HandResult, View, checked_action
 
 _SECONDS_BETWEEN_TICKS = 0.05
-_OWN_FOLDERS = (Path(__file__).parents[1], Path(contract.__file__).parent)
-
-
-class AgentError(InputError):
-    """An agent raised an exception or acted illegally."""
 
 
 class Croupier:
@@ -49,8 +42,9 @@ class Croupier:
     def play(self, stretches: list[Stretch]) -> Generator[Batch, None, NDArray[Any]]:
         """Yields the hands if they are logged, and returns a SCORE for each stretch."""
         scores = np.zeros(len(stretches), SCORE)
-        for stretch, score in zip(stretches, scores, strict=True):
-            yield from self._play_stretch(stretch, score)
+        scores["session"] = [stretch.session for stretch in stretches]
+        for i, stretch in enumerate(stretches):
+            yield from self._play_stretch(stretch, scores[i : i + 1])
         if self.recording.used[0]["hands"]:
             yield self._take_batch()
         return scores
@@ -61,9 +55,9 @@ class Croupier:
             for entrant in matchup.entrants:
                 if isinstance(entrant.blueprint, CompiledBlueprint):
                     entrant.blueprint.addresses()
-        _Sitting(self, Stretch(0, 0, 0), new_record(SCORE)).play()
+        play_deals(*_Sitting(self, Stretch(0, 0, 0), np.zeros(1, SCORE)).arguments)
 
-    def _play_stretch(self, stretch: Stretch, score: Record) -> Iterator[Batch]:
+    def _play_stretch(self, stretch: Stretch, score: NDArray[Any]) -> Iterator[Batch]:
         sitting = _Sitting(self, stretch, score)
         state = sitting.state
         while (deal := int(state["deal"])) < stretch.stop:
@@ -99,14 +93,14 @@ class Croupier:
 class _Sitting:
     """Fresh agents at a table, for one stretch. Each rotation has its own."""
 
-    def __init__(self, croupier: Croupier, stretch: Stretch, score: Record) -> None:
+    def __init__(self, croupier: Croupier, stretch: Stretch, score: NDArray[Any]) -> None:
         schedule, config = croupier.schedule, croupier.config
         experiment = schedule.experiment
         self.matchup = matchup = schedule.matchup_of(stretch.session)
         self.game = config.new_game()
         self.state = state = new_record(SESSION)
         state["seed"], state["deals"] = experiment.seed, experiment.hands
-        state["number"] = score["session"] = stretch.session
+        state["number"] = stretch.session
         state["deal"], state["rotations"] = stretch.start, schedule.rotations
         state["logged"], state["reports_hands"] = croupier.logged, matchup.in_python
         state["log_ids"][: config.seats] = [croupier.log_ids[name] for name in matchup.players]
@@ -115,7 +109,7 @@ class _Sitting:
             state["shuffle_every"] = experiment.hands if matchup.learning else config.seats
         self.agents = [
             [self._fresh_agent(rotation, player) for player in range(config.seats)]
-            for rotation in range(schedule.rotations)
+            for rotation in range(schedule.rotations if stretch.stop else 0)  # none to warm up
         ]
         self.corrector, corrected = None, np.zeros(MAX_SEATS)
         if experiment.variance_reduction != "none":
@@ -126,7 +120,8 @@ class _Sitting:
             state["corrector"] = self.corrector.address
             state["corrector_state"] = record_address(self.corrector.state)
             corrected = self.corrector.state["corrected"]
-        self.arguments = (self.game, state, score, corrected, croupier.recording, croupier.kept)
+        records = (self.game.base, state.base, score)
+        self.arguments = (*records, corrected, croupier.recording, croupier.kept)
 
     def _fresh_agent(self, rotation: int, player: int) -> Agent:
         blueprint = self.matchup.entrants[player].blueprint
@@ -166,16 +161,6 @@ class _Sitting:
         if self.corrector:
             self.corrector.saw(view, agent, code)
 
-    def _blame(self, player: int, when: str, error: BaseException) -> AgentError:
-        name, session = self.matchup.players[player], self.state["number"]
-        report = traceback.TracebackException.from_exception(error)
-        report.stack[:] = [frame for frame in report.stack if not _is_ours(frame.filename)]
-        if report.stack:
-            cause = "\n" + "".join(report.format()).rstrip()
-        else:
-            cause = f" {error}" if isinstance(error, InputError) else f" {error!r}"
-        return AgentError(f"the agent {name!r} failed {when} of session {session}:{cause}")
-
-
-def _is_ours(file: str) -> bool:
-    return any(Path(file).is_relative_to(folder) for folder in _OWN_FOLDERS)
+    def _blame(self, player: int, when: str, error: BaseException) -> InputError:
+        when += f" of session {self.state['number']}"
+        return agent_error(self.matchup.players[player], when, error)

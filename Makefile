@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
+
+.PHONY: demo install test test-bounds test-wheel lint bench
+
+demo: install
+	$(BIN)/arena run demo --out $(DEMO)
+	$(BIN)/arena analyze $(DEMO) --scheme agent --out $(DEMO)/evolution
+
+install: .venv/.core
+
+test: .venv/.dev
+	$(BIN)/pytest -n 2 --dist loadfile
+
+# Numba checks no bounds unless it is asked to.
+test-bounds: .venv/.dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2 --dist loadfile
+
+test-wheel: .venv/.dev
+	$(BIN)/pytest -m wheel
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/.bench
+	$(BIN)/python -m benchmarks.run $(ONLY)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.core: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev,cluster]'
+	touch $@ .venv/.core
+
+.venv/.bench: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[bench]'
+	touch $@ .venv/.core

@@ -1,0 +1,126 @@
+"""A person's seat in the terminal: showing the table, and reading their moves."""
+
+import re
+
+from arena.cli.output import print_table, say
+from arena.human_table import PERSON, HumanTable
+from arena.report.story import move_words, outcome, showdown
+from arena_envs.action import Action
+from arena_envs.cards.notation import format_cards
+from arena_envs.engine.codes import ANTE, BOARD_SIZES, KINDS, STREETS
+from arena_envs.errors import InputError
+from arena_envs.view import View
+
+_RAISE = re.compile(r"(?:r|raise|b|bet) ?(?:to )?(\d{1,3}(?:,\d{3}){1,5}|\d{1,18})")
+
+
+def pot_total(view: View) -> int:
+    """The raise that is the size of the pot after calling, kept within the limits."""
+    wanted = max(view.bets) + view.pot + view.to_call
+    return max(view.min_raise_to, min(wanted, view.max_raise_to))
+
+
+def read_move(typed: str, view: View) -> Action:
+    """Raises InputError for what is no legal move, and EOFError to leave the table."""
+    text = " ".join(typed.lower().split())
+    if text in ("q", "quit", "exit"):
+        raise EOFError
+    if text in ("f", "fold"):
+        return Action.fold()
+    if text in ("c", "call") or (text == "check" and not view.to_call):
+        return Action.call()
+    if text == "check":
+        raise InputError(f"You cannot check: it is {view.to_call:,} to call.")
+    if text in ("a", "all-in", "allin", "all in"):
+        if not view.can_raise and view.to_call:
+            return Action.call()
+        total = view.max_raise_to
+    elif text in ("p", "pot"):
+        total = pot_total(view)
+    elif found := _RAISE.fullmatch(text):
+        total = int(found[1].replace(",", ""))
+    else:
+        raise InputError(f"{typed.strip()[:30]!r} is not a move." if text else "Type a move.")
+    if not view.can_raise:
+        raise InputError("You cannot raise here.")
+    if not view.min_raise_to <= total <= view.max_raise_to:
+        raise InputError(f"A raise is to between {view.min_raise_to:,} and {view.max_raise_to:,}.")
+    return Action.raise_to(total)
+
+
+def legal_moves(view: View) -> str:
+    moves = ["f (fold)", f"c (call {view.to_call:,})" if view.to_call else "c (check)"]
+    if view.can_raise:
+        moves.append(f"r N (raise to {view.min_raise_to:,}-{view.max_raise_to:,})")
+        moves += [f"pot ({pot_total(view):,})", "all-in"]
+    return ", ".join([*moves, "q (quit)"])
+
+
+class TerminalSeat:
+    def __init__(self, table: HumanTable) -> None:
+        self._table = table
+
+    def play_hand(self) -> None:
+        table = self._table
+        self._told = self._street = 0
+        say(f"\n━━ Hand {table.hands + 1} ━━")
+        hand = table.play_hand(self._ask)
+        view = View(table.game, PERSON)
+        self._tell(view)
+        self._tell_cards(view, view.street)
+        for text, _ in showdown(hand):
+            say(f"  {text}")
+        net = int(table.game["table"]["net"][PERSON])
+        cards = format_cards(view.hole, " ")
+        say(f"{outcome(hand)}. You: {net:+,} with {cards}, and {table.net:+,} in all.")
+
+    def _ask(self, view: View) -> Action:
+        self._tell(view)
+        self._tell_cards(view, view.street)
+        self._show(view)
+        while True:
+            say(f"Your move: {legal_moves(view)}")
+            try:
+                return read_move(input("> "), view)
+            except InputError as mistake:
+                say(mistake)
+
+    def _tell(self, view: View) -> None:
+        """Say what has happened since last time."""
+        for i, (seat, street, kind, added) in enumerate(view.history[self._told :], self._told):
+            self._tell_cards(view, street)
+            own = [each for each in view.history[: i + 1] if each.seat == seat]
+            bet = sum(
+                each.amount for each in own if each.street == street and each.kind != KINDS[ANTE]
+            )
+            stack = int(self._table.game["table"]["starting_stacks"][seat])
+            all_in = sum(each.amount for each in own) == stack
+            words = move_words(KINDS.index(kind), f"{added:,}", f"{bet:,}", all_in)
+            say(f"  {self._table.names[seat]} {words}")
+        self._told = len(view.history)
+
+    def _tell_cards(self, view: View, street: int) -> None:
+        while self._street < street:
+            self._street += 1
+            cards = format_cards(view.board[: BOARD_SIZES[self._street]], " ")
+            say(f"{STREETS[self._street].title()}: {cards}")
+
+    def _show(self, view: View) -> None:
+        rows = [
+            [
+                name,
+                "button" if seat == view.button else "",
+                format_cards(view.hole, " ")
+                if seat == PERSON
+                else "?? ??"
+                if playing
+                else "folded",
+                f"{view.stacks[seat]:,}",
+                f"{view.bets[seat]:,}",
+            ]
+            for seat, (name, playing) in enumerate(
+                zip(self._table.names, view.in_hand, strict=True)
+            )
+        ]
+        board = f"   Board {format_cards(view.board, ' ')}" if view.board else ""
+        print_table(["player", "", "cards", "stack", "bet"], rows, f"\nPot {view.pot:,}{board}")

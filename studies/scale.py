@@ -1,0 +1,47 @@
+"""Time and peak memory on a long log: `python -m studies.scale [HANDS]`. It needs 25 GB of disk."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from arena.cli.output import print_table, warn
+
+EXPERIMENT = (
+    "agents: [aggressive, optimistic, conservative]\ntable: {seats: 6}\nmatchups: all-profiles"
+)
+MATCHUPS = 28
+
+
+def measured(*words: object) -> list[str]:
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "arena", *map(str, words)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"{command} failed")
+    return [f"{time.perf_counter() - start:,.0f} s", f"{usage.ru_maxrss / 1024:,.0f} MB"]
+
+
+def measure(hands: int) -> dict[str, list[str]]:
+    warn(f"{hands:,} hands")
+    with tempfile.TemporaryDirectory() as scratch:
+        file, log = Path(scratch, "scale.yaml"), Path(scratch, "log")
+        file.write_text(EXPERIMENT)
+        return {
+            "run": measured("run", file, "--hands", -(-hands // MATCHUPS), "--out", log),
+            "players": measured("players", log),
+            "analyze": measured("analyze", log),
+            "winrate": measured("winrate", log, "--player", "aggressive#1"),
+            "export": measured("export", log, "--format", "csv", "--out", Path(scratch, "out.csv")),
+        }
+
+
+if __name__ == "__main__":
+    most = int(sys.argv[1]) if len(sys.argv) > 1 else 50_000_000
+    measure(50_000)  # fills the compile cache
+    tenth, whole = measure(most // 10), measure(most)
+    header = ["command", f"{most // 10:,} hands", "memory", f"{most:,} hands", "memory"]
+    print_table(header, [[name, *tenth[name], *whole[name]] for name in whole])

@@ -1,0 +1,129 @@
+"""Real interruptions of real processes, and resuming after them."""
+
+import json
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import arena as api
+from arena.log.reader import open_log
+
+EXPERIMENT = """\
+agents: [q-learning, aggressive, optimistic]
+hands: 8000
+repeats: 24
+"""
+
+
+def start(*words, **options):
+    command = [sys.executable, "-m", "arena", "run", *map(str, words)]
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+    )
+
+
+def parts_of(folder):
+    manifest = folder / "manifest.json"
+    return json.loads(manifest.read_text())["parts"] if manifest.exists() else []
+
+
+def wait_for_parts(process, folder, count):
+    while len(parts_of(folder)) < count:
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.005)
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    (folder / "race.yaml").write_text(EXPERIMENT)
+    return folder / "race.yaml", api.run(folder / "race.yaml", folder / "out")
+
+
+def assert_resumes_exactly(whole, out):
+    file, expected = whole
+    log = open_log(out)
+    assert log.stored_hands == sum(map(len, log.batches(["seat_net"]))) < expected.hands
+    resumed = api.run(file, out, resume=True)
+    assert parts_of(out) == parts_of(expected.folder)
+    assert len(list((out / "hands").iterdir())) == len(parts_of(out))
+    pd.testing.assert_frame_equal(resumed.results, expected.results, check_exact=True)
+    pd.testing.assert_frame_equal(api.run(file, out, resume=True).curves, expected.curves)
+
+
+def test_kills_at_random_moments_lose_nothing(whole, tmp_path):
+    rng = random.Random(0)
+    for stop in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL):
+        process = start(whole[0], "--out", tmp_path, "--resume", "--workers", 2)
+        wait_for_parts(process, tmp_path, len(parts_of(tmp_path)) + 1)
+        time.sleep(rng.uniform(0, 0.05))
+        process.send_signal(stop)
+        _, errors = process.communicate()
+        if stop == signal.SIGINT:
+            assert (process.returncode, "--resume goes on" in errors) == (130, True)
+        open_log(tmp_path).verify()
+    assert_resumes_exactly(whole, tmp_path)
+
+
+def test_a_full_disk_loses_nothing(whole, tmp_path):
+    process = start(whole[0], "--out", tmp_path, "--workers", 1)
+    wait_for_parts(process, tmp_path, 1)
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (20_000, 20_000))
+    _, errors = process.communicate()
+    assert (process.returncode, "Traceback" in errors, "--resume" in errors) == (1, False, True)
+    assert_resumes_exactly(whole, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("change", "named"), [({"seed": 5}, "seed was 0 and is now 5"), ({"until": 9}, "changed")]
+)
+def test_a_changed_experiment_is_not_resumed(whole, change, named):
+    with pytest.raises(api.InputError, match=named):
+        api.run(whole[0], whole[1].folder, resume=True, **change)
+
+
+def test_changed_agent_code_is_not_resumed(tmp_path):
+    bot = "from arena_envs import Action\nclass Bot:\n    def act(self, view): return Action.{}()"
+    (tmp_path / "duel.yaml").write_text("agents: [random, 'changing:Bot']\nhands: 5\nrepeats: 1")
+    (tmp_path / "changing.py").write_text(bot.format("call"))
+    api.run(tmp_path / "duel.yaml", tmp_path / "out", workers=1)
+    (tmp_path / "changing.py").write_text(bot.format("fold"))
+    with pytest.raises(api.InputError, match="behind 'changing:Bot' is different"):
+        api.run(tmp_path / "duel.yaml", tmp_path / "out", resume=True)
+
+
+def test_processes_fill_a_cold_cache_at_once_and_never_write_to_the_install(tmp_path):
+    root, install = Path(__file__).parents[2], tmp_path / "install"
+    for package in ("arena", "agents/arena_agents", "envs/arena_envs"):
+        target = install / Path(package).name
+        shutil.copytree(root / package, target, ignore=shutil.ignore_patterns("__pycache__"))
+    files = set(install.rglob("*"))
+    settings = {
+        "PYTHONPATH": install,
+        "ARENA_CACHE": tmp_path / "cache",
+        "PYTHONDONTWRITEBYTECODE": "1",
+    }
+    script = "import arena_envs as envs; print(envs.__file__, envs.hand_strength('AhKh', 'Qh7d2c'))"
+
+    def run_some(count):
+        options = {"env": os.environ | settings, "cwd": tmp_path, "stdout": subprocess.PIPE}
+        processes = [
+            subprocess.Popen([sys.executable, "-c", script], **options) for _ in range(count)
+        ]
+        for process in processes:
+            file, strength = process.communicate()[0].decode().split()
+            assert Path(file).is_relative_to(install)
+            assert float(strength) == pytest.approx(0.5962072)
+        return {path: path.stat().st_mtime_ns for path in (tmp_path / "cache").iterdir()}
+
+    assert run_some(3) == run_some(1) != {}
+    assert set(install.rglob("*")) == files
