@@ -1,7 +1,7 @@
 """The settings of a card room: the value of `matchups: {pool: ...}`."""
 
 from datetime import date
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import pydantic
 from pydantic import Field
@@ -38,6 +38,14 @@ class Pool(Settings):
 
     start: date = Field(default=date(2024, 1, 1), ge=date(1971, 1, 1), le=date(2200, 1, 1))
     days: int = Field(default=28, ge=1, le=3660)
+
+    @pydantic.field_validator("start", mode="before")
+    @classmethod
+    def _year_first(cls, start: Any) -> Any:
+        try:
+            return start if isinstance(start, date) else date.fromisoformat(str(start))
+        except ValueError:
+            raise ValueError(f"{start!r} should be a date written as 2024-01-31") from None
 
     @pydantic.model_validator(mode="after")
     def _everyone_has_a_type(self) -> Self:
