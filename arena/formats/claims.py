@@ -18,7 +18,6 @@ STATED = (
     "rake",
     "total_pot",
     "uncalled",
-    "pot_withheld",
     "shown",
     "mucked",
     "results_are",

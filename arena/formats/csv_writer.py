@@ -61,7 +61,7 @@ def _hand_cells(page: Page, hand: Row) -> None:
     if hand.dated:
         put_three(page, hand.day, b"-")
         put(page, b"T")
-        put_time_of_day(page, hand.time, np.int64(0))
+        put_time_of_day(page, hand.time, 0)
         put(page, b"Z")
     put(page, b",")
     _text_cell(page, hand.table)
@@ -117,7 +117,7 @@ def _seat_cells(page: Page, hand: Row, seat: int, player: Row, moves: Rows) -> N
     _number_cell(page, player.shown)
     _action_cells(page, seat, moves)
     _amount_cell(page, player.net)
-    put_decimal(page, round(player.net / hand.big_blind * 10_000), np.int64(4))
+    put_decimal(page, round(player.net / hand.big_blind * 10_000), 4)
     put(page, b"\n")
 
 

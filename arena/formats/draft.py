@@ -65,7 +65,6 @@ class Draft:
     rake: int = UNSTATED
     total_pot: int = UNSTATED
     uncalled: int = UNSTATED
-    pot_withheld: bool = False  # the site keeps what a player who cashed out would have won
     fast_fold: bool = False
     owner: str = ""
     names: list[str] = field(default_factory=list)

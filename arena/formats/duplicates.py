@@ -41,12 +41,13 @@ def _keys(batch: Batch) -> NDArray[np.int64]:
     Other sources number their hands from 1 again and again, so all that happened counts too.
     """
     seat_at, action_at = batch.seat_offsets.tolist(), batch.action_offsets.tolist()
-    stacks, keys, names = batch["seat_stack"], [], []
+    stacks, keys = batch["seat_stack"], []
+    names: list[str] = []
     for i, (source, hand_id) in enumerate(zip(batch["source"], batch["hand_id"], strict=True)):
         seats = slice(seat_at[i], seat_at[i + 1])
         key: tuple[object, ...] = (source, hand_id.rpartition("/")[2], stacks[seats].tobytes())
         if source not in SITES:
-            names = names or batch.table["seat_player"].chunk(0).flatten().to_pylist()
+            names = names or batch.table["seat_player"].chunk(0).flatten().cast("str").to_pylist()
             actions = slice(action_at[i], action_at[i + 1])
             key += (int(batch["time"][i]) // 1000, *names[seats])
             key += tuple(batch[c][seats if "seat" in c else actions].tobytes() for c in _CONTENT)

@@ -135,7 +135,8 @@ def _is_move(action: ElementTree.Element) -> bool:
 
 
 def _read_rounds(draft: Draft, seats: dict[str, int], game: ElementTree.Element) -> None:
-    moves, folded = [], 0
+    moves: list[tuple[tuple[int, int, int], tuple[int, int, int, int]]] = []
+    folded = 0
     for betting_round in sorted(game.iter("round"), key=lambda one: one.get("no", "")):
         street = _STREETS[betting_round.attrib["no"]]
         for element in betting_round:

@@ -74,13 +74,13 @@ def put_number(page: Page, number: int) -> None:
 @kernel
 def put_decimal(page: Page, units: int, decimals: int) -> None:
     if units < 0:
-        _put_byte(page, np.int64(_MINUS))
+        _put_byte(page, _MINUS)
     if decimals == 0:
         put_number(page, abs(units))
         return
     whole, part = divmod(abs(units), _POWERS[decimals])
     put_number(page, whole)
-    _put_byte(page, np.int64(_POINT))
+    _put_byte(page, _POINT)
     _put_digits(page, part, decimals)
 
 
@@ -96,25 +96,25 @@ def put_money(page: Page, units: int) -> None:
     put_text(page, page.sign)
     hundredths = units * _POWERS[2 - page.decimals]
     if hundredths % 100:
-        put_decimal(page, hundredths, np.int64(2))
+        put_decimal(page, hundredths, 2)
     else:
         put_number(page, hundredths // 100)
 
 
 @kernel
 def put_card(page: Page, card: int) -> None:
-    _put_byte(page, np.int64(_RANKS[card >> 2] if card >= 0 else _QUERY))
-    _put_byte(page, np.int64(_SUITS[card & 3] if card >= 0 else _QUERY))
+    _put_byte(page, _RANKS[card >> 2] if card >= 0 else _QUERY)
+    _put_byte(page, _SUITS[card & 3] if card >= 0 else _QUERY)
 
 
 @kernel
 def put_three(page: Page, digits: int, mark: bytes) -> None:
     """20240331 as a date, or 93000 as a time of day, with this mark between the parts."""
-    _put_digits(page, digits // 10_000, np.int64(4 if digits >= 10**6 else 2))
+    _put_digits(page, digits // 10_000, 4 if digits >= 10**6 else 2)
     put(page, mark)
-    _put_digits(page, digits // 100 % 100, np.int64(2))
+    _put_digits(page, digits // 100 % 100, 2)
     put(page, mark)
-    _put_digits(page, digits % 100, np.int64(2))
+    _put_digits(page, digits % 100, 2)
 
 
 @kernel
@@ -122,4 +122,4 @@ def put_time_of_day(page: Page, digits: int, milliseconds: int) -> None:
     put_three(page, digits, b":")
     if milliseconds:
         put(page, b".")
-        _put_digits(page, milliseconds, np.int64(3))
+        _put_digits(page, milliseconds, 3)

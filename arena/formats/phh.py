@@ -31,6 +31,10 @@ _POSTS = {codes.KINDS[kind]: kind for kind in range(codes.ANTE, len(codes.KINDS)
 
 def read_phh(pieces: Iterable[str], zone: tzinfo, path: PurePath) -> Iterator[Draft | Refusal]:
     """The hands in a text. The path gives an id to those that have none of their own."""
+    # A file's name need not be valid text.
+    stem, folder = (
+        name[:90].encode(errors="replace").decode() for name in (path.stem, path.parent.name)
+    )
     for line, text, has_start in sections(pieces, _starts):
         heading = _START.match(text) if has_start else None
         first_key = None if heading or line > 1 else _CONTENT.search(text)
@@ -46,10 +50,10 @@ def read_phh(pieces: Iterable[str], zone: tzinfo, path: PurePath) -> Iterator[Dr
             yield error.at(line)
             continue
         if not draft.hand_id:
-            draft.hand_id = f"{path.stem[:90]}/{heading[1] if heading else 1}"
+            draft.hand_id = f"{stem}/{heading[1] if heading else 1}"
         elif draft.site == PHH and heading is None and "/" not in draft.hand_id:
             # Sets of single files count from 1 again in each folder.
-            draft.hand_id = f"{path.parent.name[:90]}/{draft.hand_id}"
+            draft.hand_id = f"{folder}/{draft.hand_id}"
         draft.line = line
         yield draft
 
@@ -189,7 +193,7 @@ def _read_results(draft: Draft, fields: Fields) -> None:
     draft.rake = fields.amount("_rake", drafts.UNSTATED)
     draft.fees, draft.promotion = fields.amount("_fees", 0), fields.amount("_promotion", 0)
     if "_cash_outs" in fields.values:
-        draft.cash_outs, draft.pot_withheld = fields.amounts("_cash_outs", signed=True), True
+        draft.cash_outs = fields.amounts("_cash_outs", signed=True)
     if "finishing_stacks" in fields.values and drafts.UNKNOWN_STACK not in draft.stacks:
         draft.results = fields.amounts("finishing_stacks")
         draft.results_are = drafts.FINISHING_STACKS

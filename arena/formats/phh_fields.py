@@ -79,7 +79,7 @@ class Fields:
         return decimals
 
     def units(self, name: str, value: Any, signed: bool = False) -> int:
-        number = value if type(value) is int else _decimal(name, value)
+        number: int | Decimal = value if type(value) is int else _decimal(name, value)
         if number == Decimal("inf") and name == "starting_stacks":
             return UNKNOWN_STACK
         if abs(number) * self._scale >= MAX_CHIPS:

@@ -112,8 +112,12 @@ def settle(table: Table, hand: Claim, seats: NDArray[Any]) -> int:
         if not 0 <= hand.rake <= MAX_HIDDEN_RAKE * pot:
             hand.found, hand.due = paid_out, pot
             return claims.WRONG_PAYOUT
-    due = pot - hand.rake - hand.fees
-    if paid_out > due or (paid_out < due and not hand.pot_withheld):
+    # The site may keep what a player who cashed out would have won.
+    due, forfeit = pot - hand.rake - hand.fees, 0
+    for seat in range(table.seats):
+        if seats[seat].cash_out > 0:
+            forfeit += table.stacks[seat] + table.seats if by_cards else pot
+    if not due - forfeit <= paid_out <= due:
         hand.found, hand.due = paid_out, due
         return claims.WRONG_PAYOUT
     for seat in range(table.seats):

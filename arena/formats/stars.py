@@ -183,7 +183,6 @@ def _read_remark(draft: Draft, seats: dict[str, int], line: str) -> bool:
             draft.results[seats[match[1]]] += cents(match[2])
         else:
             draft.cash_outs[seats[match[1]]] += cents(match[3])
-            draft.pot_withheld = True
     elif (match := _UNCALLED.match(line)) and match[2] in seats:
         draft.uncalled = max(draft.uncalled, 0) + cents(match[1])
     elif line[-1] == "]" and (match := _DEALT.fullmatch(line)) and match[1] in seats:

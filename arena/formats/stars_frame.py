@@ -1,6 +1,5 @@
 """Writing PokerStars text: a hand's header and summary."""
 
-import numpy as np
 
 from arena.formats.draft import UNKNOWN_STACK
 from arena.formats.outgoing import NEVER, Row, Rows
@@ -152,7 +151,7 @@ def _put_fate(page: Page, hand: Row, player: Row) -> None:
             put_money(page, player.won)
         if shows:
             put(page, b") with " if player.won else b" and lost with ")
-            put_holding(page, hand, player, np.int64(0))
+            put_holding(page, hand, player, 0)
     else:
         put(page, b" collected (")
         put_money(page, player.won)
@@ -171,7 +170,7 @@ def put_summary(page: Page, hand: Row, seats: Rows, moves: Rows) -> None:
         if hand.runs > 1:
             put_run(page, run)
         put(page, b"Board ")
-        put_board(page, hand, run, np.int64(0), _cards_on(hand, run))
+        put_board(page, hand, run, 0, _cards_on(hand, run))
         put(page, b"\n")
     small_blind = big_blind = codes.NOBODY
     for move in moves:

@@ -3,8 +3,6 @@
 import re
 from urllib.parse import quote
 
-import numpy as np
-
 from arena.formats.outgoing import NEVER, Row, Rows, Writer, board_size
 from arena.formats.page import FULL_BYTES, Page, put, put_money, put_text
 from arena.formats.stars_frame import (
@@ -88,7 +86,7 @@ def _put_street(page: Page, hand: Row, run: int, street: int, is_repeated: bool)
         put_run(page, run)
     put(page, (b"", b"FLOP *** ", b"TURN *** ", b"RIVER *** ")[street])
     if street > codes.FLOP:
-        put_board(page, hand, run, np.int64(0), board_size(street - 1))
+        put_board(page, hand, run, 0, board_size(street - 1))
         put(page, b" ")
     put_board(page, hand, run, board_size(street - 1), board_size(street))
     put(page, b"\n")
@@ -157,7 +155,7 @@ def _put_play(page: Page, hand: Row, seats: Rows, moves: Rows) -> None:
     for i in range(posts, len(moves)):
         if moves[i].street > street:
             street += 1
-            _put_street(page, hand, np.int64(0), street, np.bool_(False))
+            _put_street(page, hand, 0, street, False)
         _put_decision(page, seats[moves[i].seat], moves[i])
     if hand.uncalled:
         put(page, b"Uncalled bet (")

@@ -97,6 +97,22 @@ def test_anonymizing_keeps_people_apart(logs, tmp_path):
     assert len(aliases) == len(dict(aliases)) == len(open_log(logs / "sites").players)
 
 
+def test_a_raise_that_nobody_can_call_suits_both_readers(tmp_path):
+    text = edited(
+        STARS, "Seat 6: heron (€300", "Seat 6: heron (€150", "€710", "€410", "€398", "€98"
+    )
+    bets = "kite: bets €500\nheron: calls €200 and is all-in\nUncalled bet (€300)"
+    idle = "kite: checks\nheron: bets €50\nkite: raises €50 to €100\nUncalled bet (€50)"
+    (tmp_path / "in.txt").write_text(edited(text, bets, idle), encoding="utf-8")
+    import_hands(tmp_path / "in.txt", tmp_path / "log")
+    (hand,) = hands(tmp_path / "log")
+    assert "irregular raise" in hand.notes
+    assert round_trip(tmp_path / "log", "phh", tmp_path) == [hand]
+    (history,) = HandHistory.loads_all((tmp_path / "out").read_text(encoding="utf-8"))
+    stacks = list(history)[-1].stacks
+    assert sum(stacks) * 100 - hand.rake == sum(seat.stack + seat.net for seat in hand.seats)
+
+
 def named(tmp_path, *names):
     players = json.dumps(names)
     (tmp_path / "in.phh").write_text(edited(PHH, "['wren', 'kite', 'heron']", players))

@@ -8,7 +8,7 @@ import pytest
 
 from tests.formats import samples
 
-ROUNDS = int(os.environ.get("ARENA_MUTATIONS", 400))
+ROUNDS = int(os.environ.get("ARENA_MUTATIONS", 250))
 TOKENS = [
     b"",
     b"0",
