@@ -59,6 +59,12 @@ STATE = np.dtype(
 
 
 @inline_kernel
+def _key_of(game: Game) -> int:
+    """Samples are keyed by the deal, so that its rotations share them and their noise cancels."""
+    return int(np.int64(game.dealer.state))
+
+
+@inline_kernel
 def _scenes_for(played: Table, street: int, state: Record) -> int:
     """Big pots hold most of the luck, so they get most of the samples."""
     pot = 0
@@ -136,7 +142,7 @@ def pay_at_equity(game: Game, boards: int, stream: Stream, nets: NDArray[np.floa
         nets[seat] = table.net[seat]
         dealt |= sum_cards(game.pockets[seat].cards, 2)[1]
     if is_all_in(table) and last_betting_street(table) == PREFLOP:
-        open_stream(stream, np.int64(game.dealer.state), len(STREETS))
+        open_stream(stream, _key_of(game), len(STREETS))
         sampled_all_in_nets(table, dealt, boards, stream, nets)
     elif is_all_in(table):
         all_in_nets(table, dealt, nets)
@@ -150,6 +156,5 @@ def correct_hand(game: Game, state: Record) -> None:
     copy_deal(game, state.replay)
     rewind(game.table, state.replay, 0)
     if not state.replay.table.finished:
-        # Keyed by the deal, so that a deal's rotations share their samples and the noise cancels.
-        _correct_play(game, state, np.int64(game.dealer.state))
+        _correct_play(game, state, _key_of(game))
     apply_corrections(state.trust, game, state.corrections, state.corrected)

@@ -81,7 +81,7 @@ def _tally(
 
 def _random_agent(rng: np.random.Generator) -> CompiledAgent:
     tactics = {
-        name: tuple(rng.dirichlet(30 * np.array(getattr(Tactics(), name))))
+        name: tuple(rng.dirichlet(30 * np.array(getattr(Tactics.checked({}), name))))
         for name in ("weak", "medium", "strong")
     }
     mixture = Mixture.checked(
@@ -131,7 +131,7 @@ def _count_moves(game: Game, moves: NDArray[np.float64]) -> None:
 
 def count_moves() -> NDArray[np.float64]:
     moves = np.zeros((3, 2, GRADES, GRADES, GRADES, GRADES))
-    _count_moves(TableConfig().new_game(), moves)
+    _count_moves(TableConfig(seats=2).new_game(), moves)
     return moves + moves[:, ::-1].transpose(0, 1, 3, 2, 5, 4)  # as the other hand sees it
 
 

@@ -32,8 +32,9 @@ Values = NDArray[np.float64]  # the button's chips, by its grade, its rival's, a
 _BOARDS = (parse_cards("Ks9d4h7cJd"), parse_cards("Qh8h3cTd2h"))  # one dry, one with draws
 _PROBES = 4  # holdings for each grade on each board
 _MOST_ACTIONS = 6
-_SHOWDOWN = np.broadcast_to([-0.5, 0.5], (GRADES, GRADES, 2))  # in pots
-_STAND_IN = mixture_blueprint(Mixture(weak_below=0.3, strong_from=0.7))  # plays for a black box
+_SHOWDOWN: Values = np.broadcast_to([-0.5, 0.5], (GRADES, GRADES, 2))  # in pots
+# An agent that cannot be asked is taken to play like this one.
+_STAND_IN = mixture_blueprint(Mixture.checked({"weak_below": 0.3, "strong_from": 0.7}))
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ class _Walk:
         table = game["table"]
         if table["finished"]:
             return int(table["pot"]) * _SHOWDOWN
-        pot = call_around(table, self._stakes)
+        pot: int = call_around(table, self._stakes)
         spots = spot_of(table, 0, pot), spot_of(table, 1, pot)
         if spots not in self.allowances:
             # Small raises can lead back to this spot; it then has its usual allowance.
@@ -159,7 +160,7 @@ def tailor(
     if not any(models):
         return
     stack = min((least + most) // 2 for least, most in zip(*table.stack_bounds, strict=True))
-    seen = table.model_copy(update={"stack": stack, "rake": Rake()})
+    seen = table.model_copy(update={"stack": stack, "rake": Rake(rate=0)})
     players = [_Model.of(model or _STAND_IN) for model in models]
     for button, blind in ((0, 1), (1, 0)):
         try:
