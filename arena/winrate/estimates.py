@@ -26,8 +26,10 @@ NEED_CARDS = (
     "card_luck",
 )
 
-# The sizes from which each family's interval held in the study of docs/winrate.md.
-_FEWEST_HANDS = {"hios_start": 1000, "hios_flop": 10_000, "": 1000}
+# From docs/winrate-study.md. With few hands HIOS-Flop's strata are mostly empty; with many, its
+# error falls to the size of its bias (flops are not uniform once opponents have chosen to play).
+_FEWEST_HANDS = 1000
+_HIOS_FLOP_HANDS = (10_000, 200_000)
 _BEYOND_LUCK = 0.9995
 
 
@@ -59,7 +61,9 @@ def _doubt(name: str, tally: Tally, from_raw: Floats) -> str | None:
         return "the hands are a single sample, which gives no error"
     if name.endswith("equity") and trusted_base(tally) == RAW:
         return "too many all-ins have a hand that was not shown"
-    fewest = next(hands for family, hands in _FEWEST_HANDS.items() if name.startswith(family))
+    fewest, most = _HIOS_FLOP_HANDS if "flop" in name else (_FEWEST_HANDS, math.inf)
+    if tally.totals["hands"] > most:
+        return f"above {most:,} hands its bias is not small beside its error"
     if tally.totals["hands"] < fewest:
         return f"its interval cannot be trusted below {fewest:,} hands"
     if abs(from_raw[0]) > reach(tally, _BEYOND_LUCK) * jackknife(from_raw) + 1e-9:

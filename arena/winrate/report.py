@@ -86,7 +86,8 @@ class WinrateReport:
             return [
                 f"Leak: {leak.hand} makes {leak.actual:+,.0f} bb/100 over {leak.dealt:,} deals, "
                 f"where its strength and hands like it point to "
-                f"{leak.actual + leak.shortfall:+,.0f}. That costs about {leak.cost:,.1f} bb/100 overall."
+                f"{leak.actual + leak.shortfall:+,.0f}. "
+                f"That costs about {leak.cost:,.1f} bb/100 overall."
                 for leak in leaks.itertuples()
             ]
         example = self.starting_hands.set_index("hand").loc["AJo"]

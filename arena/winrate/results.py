@@ -112,7 +112,7 @@ def _seat_players(table: Table, log: _Columns, hand: int, first: int, seats: int
 @inline_kernel
 def _note_street(table: Table, me: int, street: int, board_luck: bool, row: Record) -> None:
     """The player is still in the hand, and betting is about to start on a new street."""
-    first, second = np.int64(table.shown[me, 0]), np.int64(table.shown[me, 1])
+    first, second = int(np.int64(table.shown[me, 0])), int(np.int64(table.shown[me, 1]))
     if row.hand == HIDDEN or table.board[street + 1] < 0:
         return
     board = np.ascontiguousarray(table.board)
@@ -180,7 +180,7 @@ def _fill(
             seat, street, amount = log.action_seat[i], log.action_street[i], log.action_amount[i]
             if street > table.history[0].street:
                 table.history[0].street = street
-                _note_street(table, me, np.int64(street), scratch.board_luck, row)
+                _note_street(table, me, int(np.int64(street)), scratch.board_luck, row)
             table.pot += amount
             if log.action_kind[i] == DEAD_BLIND:
                 table.dead_money += amount
