@@ -45,7 +45,7 @@ def read_ipoker(pieces: Iterable[str], zone: tzinfo) -> Iterator[Draft | Refusal
         if text.startswith("<session"):
             try:
                 settings = _parse(text[text.find("<general") :], "</general>")
-                general = {child.tag: (child.text or "").strip() for child in settings}
+                general = {child.tag: " ".join((child.text or "").split()) for child in settings}
             except HandError as error:
                 general = error
         elif has_start:

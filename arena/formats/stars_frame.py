@@ -1,6 +1,5 @@
 """Writing PokerStars text: a hand's header and summary."""
 
-
 from arena.formats.draft import UNKNOWN_STACK
 from arena.formats.outgoing import NEVER, Row, Rows
 from arena.formats.page import (
