@@ -30,7 +30,7 @@ class Parameters(Settings):
     pfr: Pfr = 0.17
     agr: Agr = 2.0
     raise_size: float = Field(
-        0.75,
+        default=0.75,
         gt=0,
         le=LARGEST_SIZE,
         description="its usual pre-flop raise, as a fraction of the pot",
