@@ -82,7 +82,7 @@ class Fields:
         number: int | Decimal = value if type(value) is int else _decimal(name, value)
         if number == Decimal("inf") and name == "starting_stacks":
             return UNKNOWN_STACK
-        if abs(number) * self._scale >= MAX_CHIPS:
+        if not -MAX_CHIPS < number * self._scale < MAX_CHIPS:
             raise HandError("too large", f"an amount in {name}")
         if number < 0 and not signed:
             raise _wrong(name, value)
