@@ -1,4 +1,4 @@
-"""Ponsen et al.'s three schemes on other hands: the tables and pictures of docs/evolution.md.
+"""Ponsen et al.'s three schemes on other hands: the figures of docs/evolution.md.
 
     python studies/ponsen.py LOGS
 
@@ -9,6 +9,8 @@ from `arena run experiments/card-room.yaml`.
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+
+from PIL import Image
 
 from arena.evolution.analysis import Analysis, analyze
 from arena.evolution.findings import percent, shares_in_words
@@ -32,7 +34,7 @@ def attractors(portrait: Portrait | None) -> str:
     ]
     if portrait.unsettled >= 0.005:
         found.append(f"{portrait.unsettled:.0%} never settle")
-    return "<br>".join(found)
+    return " | ".join(found)
 
 
 def winrate(found: Winrate) -> str:
@@ -54,6 +56,11 @@ def lines(analysis: Analysis) -> Iterator[str]:
         yield f"{each.strategy}: {winrate(each.same_window)} | {winrate(each.previous_window)}"
 
 
+def draw(analysis: Analysis) -> None:
+    (path,) = save(evolution_figures(analysis)["simplex"], IMAGES, "evolution-ipoker")
+    Image.open(path).convert("RGB").quantize().save(path, optimize=True)  # a third of the size
+
+
 def main(folder: Path) -> None:
     for log in LOGS:
         for scheme in SCHEMES:
@@ -61,7 +68,7 @@ def main(folder: Path) -> None:
                 analysis = analyze(folder / log, scheme=scheme, labels=labels)
                 print(f"\n## {log}, {scheme}, {labels}", *lines(analysis), sep="\n", flush=True)
                 if (log, scheme, labels) == ("ipoker", "postflop", "same-window"):
-                    save(evolution_figures(analysis)["simplex"], IMAGES, "evolution-ipoker")
+                    draw(analysis)
     for labels in LABELS:
         analysis = analyze(folder / "stars-zoom", labels=labels, unknown="shrink", seats="all")
         print(f"\n## stars-zoom, preflop, {labels}", *lines(analysis), sep="\n", flush=True)

@@ -79,7 +79,7 @@ class Games:
     @functools.cached_property
     def kin(self) -> Floats:
         """1 where two strategies share a population, so `values @ kin` sums within each."""
-        return np.equal.outer(self.population, self.population).astype(float)
+        return np.asarray(np.equal.outer(self.population, self.population), float)
 
     @functools.cached_property
     def scale(self) -> Floats:

@@ -151,7 +151,9 @@ def _with_intervals(
         gaps = np.abs(marks - mark).max(axis=1)
         nearest.append(np.maximum(marks[gaps.argmin()], 0))
         # A draw may split an attractor in two, and then both basins are its own.
-        own = gaps <= np.abs(rivals[:, None] - marks).max(axis=2).min(axis=0, initial=NEARBY)
+        own = gaps <= NEARBY
+        rival_gaps = np.abs(rivals[:, None] - marks[own]).max(axis=2)
+        own[own] = gaps[own] <= rival_gaps.min(axis=0, initial=1.0)
         if own.any():
             cloud.append(np.maximum(marks[own][gaps[own].argmin()], 0))
             basins[-1] = draw.basins[alike[own]].sum()

@@ -14,6 +14,7 @@ ATTRACTOR, SADDLE, REPELLER, NEUTRAL = range(4)
 
 MAX_FACES = 1100  # every face of ten strategies
 _SAME = 2e-4  # rest points nearer than this are one
+_PROBES = 12
 _FLAT = 1e-6  # an eigenvalue this small, against the game's scale, is zero
 
 
@@ -161,26 +162,27 @@ def classify(games: Games, points: Points) -> tuple[Points, Ints]:
     keep[flat[central]] = True
 
     undecided = singular | (np.abs(invasion) <= _FLAT).any(axis=1)
-    for index in np.flatnonzero(keep & undecided & ((rising == 0) | (falling == 0))):
-        kinds[index] = _probe(games, shares[index], int(points.game[index]))
+    if (doubt := keep & undecided & ((rising == 0) | (falling == 0))).any():
+        kinds[doubt] = _probe(games, shares[doubt], points.game[doubt])
     return points[keep], kinds[keep]
 
 
-def _probe(games: Games, rest: Floats, game: int) -> int:
-    """The kind of a rest point with a zero eigenvalue, from what nearby populations do."""
-    starts = 0.97 * rest + 0.03 * games.spread(12)
-    before = np.abs(starts - rest).max(axis=1)
+def _probe(games: Games, rests: Floats, game: Ints) -> Ints:
+    """The kinds of rest points with a zero eigenvalue, from what nearby populations do."""
+    starts = 0.97 * rests[:, None] + 0.03 * games.spread(_PROBES)
+    before = np.abs(starts - rests[:, None]).max(axis=2)
 
-    def drift(direction: int) -> Floats:
-        logs, span, effort = np.log(starts), 1.0, 0
+    def distance(direction: int) -> Floats:
+        logs, span, effort = np.log(starts).reshape(-1, games.strategies), 1.0, 0
         while effort < 600 and span < 1e9:
-            logs, spent = advance(games, logs, np.full(len(starts), game), direction * span)
+            logs, spent = advance(games, logs, game.repeat(_PROBES), direction * span)
             span, effort = 3 * span, effort + spent
-        return np.asarray(np.abs(games.shares(logs) - rest).max(axis=1) / before)
+        ends = games.shares(logs).reshape(starts.shape)
+        return np.asarray(np.abs(ends - rests[:, None]).max(axis=2))
 
-    forwards = drift(1)
-    if (forwards < 0.3).all():
-        return ATTRACTOR
-    if not games.tau and (drift(-1) < 0.3).all():
-        return REPELLER
-    return SADDLE if (forwards * before > 0.15).any() else NEUTRAL
+    after = distance(1)
+    # Mutation, run backwards, drives the logs beyond any bound.
+    earlier = before if games.tau else distance(-1)
+    attracts, repels = ((each < 0.3 * before).all(axis=1) for each in (after, earlier))
+    escapes = (after > 0.15).any(axis=1)
+    return np.select([attracts, repels, escapes], [ATTRACTOR, REPELLER, SADDLE], NEUTRAL)

@@ -51,12 +51,14 @@ class Survey:
 
 
 def chosen(names: Sequence[str], wanted: Sequence[str] | None) -> list[int]:
-    for name in wanted or ():
+    if not wanted:
+        return list(range(len(names)))
+    for name in wanted:
         if name not in names:
             raise InputError(f"--strategies: no strategy {name!r}; {suggest(name, names)}")
-    if wanted and len(set(wanted)) < len(wanted):
+    if len(set(wanted)) < len(wanted):
         raise InputError("--strategies: name each strategy once")
-    return [names.index(name) for name in wanted or names]
+    return [names.index(name) for name in wanted]
 
 
 def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:

@@ -124,6 +124,11 @@ def test_bad_tables_and_options(arena, file, text, options, message):
     assert message in outcome.err
 
 
+def test_the_table_being_read_is_not_replaced(arena, file, tmp_path):
+    assert arena("analyze", file(HAWK_DOVE), "--out", tmp_path).status == 2
+    assert (tmp_path / "table.csv").read_text() == HAWK_DOVE
+
+
 def test_bad_schemes(arena, file, tournament):
     assert "did you mean 'preflop'?" in arena("analyze", tournament, "--scheme", "preflp").err
     percent = file("strategies:\n  a: {vpip: {below: 25}}\n  b: {}\n", "mine.yaml")

@@ -94,6 +94,11 @@ def errors_of(log):
     return table.errors[1, 0], table.draws[:, 1, 0].std()
 
 
+def test_agents_that_always_tie_are_neutral_in_every_draw(write_log):
+    found = analyze(duel(write_log, np.zeros(100))).selection
+    assert {(point.kind, point.exists) for point in found.rest_points} == {("neutral", 1)}
+
+
 def test_a_learners_session_is_one_sample(write_log):
     sessions = np.random.default_rng(0).normal(size=30).round(2)
     log = duel(write_log, sessions.repeat(100), session=np.arange(30).repeat(100), learning=True)

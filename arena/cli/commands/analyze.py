@@ -70,7 +70,10 @@ def command(
     Example: arena analyze runs/demo --scheme agent --out runs/demo-plots
     """
     from arena.evolution.analysis import analyze
+    from arena_envs.errors import InputError
 
+    if out and (out / "table.csv").resolve() in (source.resolve(), (against or source).resolve()):
+        raise InputError(f"--out {out}: this would replace the table.csv that is being read")
     analysis = analyze(
         source,
         against,
