@@ -30,6 +30,7 @@ def measure() -> Iterator[Row]:
     if status:
         raise subprocess.CalledProcessError(status, words)
     yield Row("arena field, 10,000 players", time.perf_counter() - start, "s")
+    # An upper bound: a child starts with its parent's high-water mark.
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     yield Row("arena field, 10,000 players, peak memory", peak / 1e9, "GB", target=2)
 

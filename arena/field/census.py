@@ -17,7 +17,7 @@ NAMES = list(STATISTICS)
 BLOCK_HANDS = 10
 BLOCKS = 40
 LONG_RUN = 130  # hands: 30 to read a player from, and 100 to check the read against
-MOST_FOLLOWED = 1500
+MOST_FOLLOWED = 1000
 MOST_PLAYERS = 100_000
 
 
@@ -42,7 +42,7 @@ def take_census(log: Log, rng: np.random.Generator) -> Census:
     hands, company = np.zeros(len(log.players) + 1, np.int64), 0
     for batch in log.batches(["seat_player"], "Counting players"):
         hands += np.bincount(batch["seat_player"] + 1, minlength=len(hands))
-        company += batch.seats @ batch.seats
+        company += int(batch.seats @ batch.seats)
     unnamed, hands = int(hands[0]), hands[1:]
     ids = np.argsort(-hands, kind="stable")[: np.count_nonzero(hands)]
     if len(ids) == 0:

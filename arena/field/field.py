@@ -22,7 +22,13 @@ from arena_envs.errors import InputError
 
 _MIN_HANDS = (500, 200, 100, FIRST_HANDS)
 _ENOUGH_PLAYERS = 50
-_PROFILE = ["vpip", "pfr", "three_bet", "aggression", "fold_to_bet", "went_to_showdown"]
+_PROFILE = {
+    "vpip": "VPIP",
+    "pfr": "PFR",
+    "three_bet": "3-bet",
+    "aggression": "aggression",
+    "went_to_showdown": "WTSD",
+}
 
 
 def field(
@@ -110,7 +116,7 @@ def field(
 def _min_hands(census: Census, given: int | None) -> int:
     most = int(census.hands[0])
     if given is None:
-        counts = [min(np.count_nonzero(census.hands >= n), _ENOUGH_PLAYERS) for n in _MIN_HANDS]
+        counts = [min(int((census.hands >= n).sum()), _ENOUGH_PLAYERS) for n in _MIN_HANDS]
         return min(_MIN_HANDS[int(np.argmax(counts))] if any(counts) else 1, most)
     if given > most:
         raise InputError(f"--min-hands {given}: the most that any player has is {most:,}")
@@ -169,4 +175,11 @@ def _groups(
                 **{name: usual[name] for name in _PROFILE},
             }
         )
-    return pd.DataFrame(rows)
+    table = pd.DataFrame(rows)
+    # Groups that earn the same words are told apart by the rate in which they differ most.
+    apart = table[list(_PROFILE)] - table.groupby("style")[list(_PROFILE)].transform("mean")
+    for group in table.index[table["style"].duplicated(keep=False)]:
+        name = apart.loc[group].abs().idxmax()
+        side = "higher" if apart.loc[group, name] > 0 else "lower"
+        table.loc[group, "style"] += f", {side} {_PROFILE[name]}"
+    return table

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from arena.field.census import LONG_RUN
 from arena.field.quick_read import FEWEST_PLAYERS
 from arena.field.read_check import FIRST_HANDS
@@ -39,10 +37,12 @@ def _who(field: Field, unnamed_hands: int) -> Iterator[str]:
 
 
 def _groups(field: Field) -> Iterator[str]:
-    settled, groups = np.count_nonzero(~field.players["provisional"]), field.groups
+    settled, groups = (~field.players["provisional"]).sum(), field.groups
     who = f"{_count(settled, 'player')} with {_count(field.min_hands, 'hand')} or more"
     if field.structure == "too few players":
         yield f"With only {who}, there is no telling whether the field has real groups."
+    elif field.structure == "continuum" and len(groups) == 1:
+        yield f"The {who} are kept as one cluster, with no clear groups."
     elif field.structure == "continuum":
         yield (
             f"The {who} form a continuum with no clear groups: styles shade into one another, "
@@ -51,8 +51,8 @@ def _groups(field: Field) -> Iterator[str]:
     elif field.structure == "groups":
         yield f"The {who} fall into {len(groups)} clear groups, with gaps between them."
     else:
-        blurred = ", ".join(map(str, groups["cluster"][~groups["distinct"]]))
-        yield f"The {who} fall into {len(groups)} groups, of which {blurred} shade into another."
+        blurred = "clusters " + ", ".join(map(str, groups["cluster"][~groups["distinct"]]))
+        yield f"The {who} fall into {len(groups)} groups, with no clear gap round {blurred}."
     if len(groups) > 1:
         top = groups.loc[groups["players"].idxmax()]
         yield (

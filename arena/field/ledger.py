@@ -12,7 +12,7 @@ from arena_envs.kernels import inline_kernel, kernel
 
 COLUMNS = (*basics.COLUMNS, "seat_net", "big_blind", "currency", "decimals", "sample", "learning")
 
-# Below this, most players have not yet played a big pot, and their spread looks far too small.
+# Below this, the spread of a player's results hangs on whether they have met a big pot yet.
 FEWEST_HANDS = 100
 
 _ACCOUNT = np.dtype(

@@ -1,5 +1,7 @@
 """Statistics that a player has had no chance to show: when they appear, and what to put instead."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,12 +13,12 @@ DONORS = 5
 _DONOR_CHANCES = 10  # a rate of one in one would be a poor gift
 
 
-def _terms(hands: Floats) -> Floats:
+def _terms(hands: NDArray[Any]) -> Floats:
     # The log-odds of having met a rare spot grow as log(hands) at first, and as hands later on.
     return np.column_stack([np.ones(len(hands)), np.log(hands), np.sqrt(hands) / 10])
 
 
-def hands_needed(hands: Floats, seen: NDArray[np.bool_]) -> tuple[float, float, float]:
+def hands_needed(hands: NDArray[np.int64], seen: NDArray[np.bool_]) -> tuple[float, float, float]:
     """The hands for a 95% chance of one opportunity, then the ends of its 95% interval.
 
     Each is NaN where the players cannot tell: if they are too few, or if the answer lies beyond

@@ -21,7 +21,8 @@ MOST_CLUSTERED = 3000  # Ward's method takes memory in the square of this
 FEWEST_TO_JUDGE = 20
 
 _SAME_STYLE = 0.25  # about 8 points apart on each of STYLE; used where players are too few to judge
-_GAP_LEVEL = 0.002  # strict, since the groups were cut where the players happen to be sparse
+_NEARLY_BEST = 0.9
+_GAP_LEVEL = 0.01  # strict, since the groups were cut where the players happen to be sparse
 
 
 def style_points(rates: Floats) -> Floats:
@@ -40,30 +41,43 @@ class Grouping:
 
     def nearest(self, points: Floats) -> Labels:
         distances = [((points - centre) ** 2).sum(1) for centre in self.centres]
-        return np.array(distances).argmin(0).astype(np.int64)
+        labels: Labels = np.array(distances).argmin(0)
+        return labels
 
 
 def find_groups(points: Floats, groups: int | None = None) -> Grouping:
-    """Ward's agglomerative clusters, in the number with the best silhouette unless one is given.
+    """Ward's agglomerative clusters, after which each player moves to the nearest centre.
 
-    More are taken where every one of them is parted from the others by a gap.
+    The silhouette likes to lump neighbouring groups, so the finest cut is taken that scores nearly
+    best or has a gap round every group. A continuum gets the best-scoring cut.
     """
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import pdist, squareform
+    from sklearn.cluster import KMeans
     from sklearn.metrics import silhouette_score
 
     if not np.ptp(points, axis=0).any():
         return _grouping(points, np.zeros(len(points), np.int64))
     distances = pdist(points)
     tree = linkage(distances, "ward")
+
+    def cut_into(count: int) -> Grouping:
+        labels = fcluster(tree, count, "maxclust")
+        centres = np.array([points[labels == k].mean(0) for k in np.unique(labels)])
+        return _grouping(points, KMeans(len(centres), init=centres, n_init=1).fit_predict(points))
+
     if groups is not None:
-        return _grouping(points, fcluster(tree, groups, "maxclust"))
+        return cut_into(groups)
     if len(points) < FEWEST_TO_JUDGE:
-        return _grouping(points, fcluster(tree, _SAME_STYLE, "distance"))
-    cuts = [_grouping(points, fcluster(tree, k, "maxclust")) for k in range(2, MOST_GROUPS + 1)]
-    square = squareform(distances)
-    best = max(cuts, key=lambda cut: silhouette_score(square, cut.labels, metric="precomputed"))
-    return max([best, *cuts], key=lambda cut: (cut is best or _all_apart(cut)) * len(cut.centres))
+        return _grouping(points, fcluster(linkage(distances, "average"), _SAME_STYLE, "distance"))
+    cuts, square = [cut_into(k) for k in range(2, MOST_GROUPS + 1)], squareform(distances)
+    scores = [silhouette_score(square, cut.labels, metric="precomputed") for cut in cuts]
+    good = [
+        cut
+        for cut, score in zip(cuts, scores, strict=True)
+        if cut.islands.any() and (score >= _NEARLY_BEST * max(scores) or _all_apart(cut))
+    ]
+    return good[-1] if good else cuts[int(np.argmax(scores))]
 
 
 def _all_apart(grouping: Grouping) -> bool:

@@ -37,7 +37,7 @@ def style_map(field: Field) -> Figure:
         name = "".join(filter(str.isprintable, row.player))[:_LONGEST_NAME]
         axes.annotate(name, (row.x, row.y), (7, 6), textcoords="offset points", fontsize=9)
 
-    axes.set(xticks=[], yticks=[], xlabel="tighter  ←    →  looser")
+    axes.set(xticks=[], yticks=[], xlabel="tighter  ←    →  looser, calls more")
     axes.set_ylabel("more passive  ←    →  more aggressive")
     axes.set_aspect("equal", "datalim")
     axes.margins(0.08)

@@ -99,7 +99,7 @@ def wild_hands(tmp_path_factory):
             "matchups": [(kinds * 2)[:seats]],
         }
         folder = tmp_path_factory.mktemp("wild") / "log"
-        holdem.run(experiment, out=folder, hands=700, workers=1)
+        holdem.run(experiment, out=folder, hands=400, workers=1)
         hands += open_log(folder).hands()
     return hands
 

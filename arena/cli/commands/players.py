@@ -124,7 +124,10 @@ def _print(rows: list[dict[str, Any]], names: list[str], total: int) -> None:
         ends = {name: row[f"{name}_ci95"] or (None, None) for name in names}
         print_table(
             ["statistic", "rate (opportunities)", "95% interval"],
-            [[name, rate(row, name), interval(*ends[name], ".1%")] for name in names],
+            [
+                [name, rate(row, name), interval(ends[name][0], ends[name][1], ".1%")]
+                for name in names
+            ],
         )
     elif names and not across:
         print_table(
