@@ -34,7 +34,8 @@ def long_run(portrait: Portrait) -> list[str]:
             sentence += f" This attractor appears in {point.exists:.0%} of bootstrap draws."
         sentences.append(sentence)
     if portrait.unsettled >= 0.005:
-        sentences.append(f"{opening} {portrait.unsettled:.0%} of mixes never settle.")
+        share = percent(portrait.unsettled, portrait.unsettled_ci95)
+        sentences.append(f"{opening} {share} of mixes never settle.")
     if portrait.stalled >= 0.005:
         sentences.append(
             f"{opening} {portrait.stalled:.0%} of mixes come to rest at neutral points, which "

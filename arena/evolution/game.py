@@ -88,7 +88,7 @@ class Games:
         growth = self.growth(logs, np.repeat(np.arange(len(self)), 16))
         typical = np.sqrt((growth.reshape(len(self), -1) ** 2).mean(axis=1))
         rounding = 1e-12 * np.abs(self.weights).max(axis=(1, 2))
-        return np.where(typical > rounding, typical, np.maximum(1.0, 1e12 * rounding))
+        return np.asarray(np.where(typical > rounding, typical, np.maximum(1.0, 1e12 * rounding)))
 
     def normalised(self, amounts: Floats) -> Floats:
         return np.asarray(amounts / (amounts @ self.kin))

@@ -40,6 +40,7 @@ class Portrait:
     strategies: tuple[str, ...]
     rest_points: tuple[RestPoint, ...]
     unsettled: float
+    unsettled_ci95: Floats | None
     stalled: float
     games: Games = field(repr=False)
     _outcome: Outcome = field(repr=False)
@@ -70,6 +71,7 @@ class Portrait:
             "attractors": [point.to_dict() for point in self.attractors],
             "rest_points": [point.to_dict() for point in self.rest_points],
             "unsettled": self.unsettled,
+            "unsettled_ci95": np.asarray(self.unsettled_ci95).tolist(),
             "stalled": self.stalled,
         }
 
@@ -104,7 +106,8 @@ def portray(
             found[index] = _with_intervals(point, marks[index], rivals, draws)
     unsettled, stalled = (float(np.mean(ends == end)) for end in (UNSETTLED, STALLED))
     ordered = tuple(found[index] for index in order)
-    return Portrait(strategies, ordered, unsettled, stalled, game, outcome, order)
+    unsettled_ci95 = _interval([draw.unsettled for draw in draws]) if draws else None
+    return Portrait(strategies, ordered, unsettled, unsettled_ci95, stalled, game, outcome, order)
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,7 @@ class _Draw:
     marks: Floats
     kinds: Ints
     basins: Floats
+    unsettled: float
 
 
 def _marks(games: Games, points: Points) -> Floats:
@@ -135,7 +139,11 @@ def _solve_draws(games: Games, seed: int, estimate: Points) -> list[_Draw]:
     points, kinds, ends = outcome.points, outcome.kinds, outcome.ends
     basins = np.bincount(ends[ends >= 0], minlength=len(kinds)) / counts[points.game]
     marks = _marks(games, points)
-    return [_Draw(marks[own], kinds[own], basins[own]) for own in points.game == each[:, None]]
+    unsettled = np.bincount(each.repeat(counts), ends == UNSETTLED) / counts
+    return [
+        _Draw(marks[own], kinds[own], basins[own], share)
+        for own, share in zip(points.game == each[:, None], unsettled, strict=True)
+    ]
 
 
 def _with_intervals(

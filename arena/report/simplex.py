@@ -88,12 +88,11 @@ def caption(portrait: Portrait) -> list[tuple[str, Any]]:
         lines.append((basin, SMALL_PRINT))
     if len(portrait.attractors) > 3:
         lines.append((f"and {len(portrait.attractors) - 3} more", SMALL_PRINT))
-    for share, fate in (
-        (portrait.unsettled, "never settle"),
-        (portrait.stalled, "stop at neutral points"),
-    ):
-        if share >= 0.005:
-            lines.append((f"{share:.0%} of mixes {fate}", SMALL_PRINT))
+    if portrait.unsettled >= 0.005:
+        share = percent(portrait.unsettled, portrait.unsettled_ci95)
+        lines.append((f"{share} of mixes never settle", SMALL_PRINT))
+    if portrait.stalled >= 0.005:
+        lines.append((f"{portrait.stalled:.0%} of mixes stop at neutral points", SMALL_PRINT))
     return lines
 
 

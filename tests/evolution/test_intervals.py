@@ -94,6 +94,13 @@ def errors_of(log):
     return table.errors[1, 0], table.draws[:, 1, 0].std()
 
 
+def test_a_clear_cycle_never_settles_in_any_draw(write_log):
+    seated = np.array([[0, 1], [1, 2], [2, 0]] * 100)
+    won = np.random.default_rng(0).normal(1, 1, len(seated))
+    found = analyze(write_log(list("abc"), seated, np.column_stack([won, -won])), bootstrap=10)
+    assert found.selection.unsettled_ci95.tolist() == [1, 1]
+
+
 def test_agents_that_always_tie_are_neutral_in_every_draw(write_log):
     found = analyze(duel(write_log, np.zeros(100))).selection
     assert {(point.kind, point.exists) for point in found.rest_points} == {("neutral", 1)}
