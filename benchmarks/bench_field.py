@@ -5,6 +5,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
 import arena
 from arena.field.players import players
@@ -14,13 +16,18 @@ HANDS = 500_000
 SHARES = {"rock": 0.2, "shark": 0.3, "fish": 0.3, "gambler": 0.2}
 
 
+def _list_players(log: Path, stats: str) -> int:
+    players(log, stats)
+    return HANDS
+
+
 def measure() -> Iterator[Row]:
     log = SCRATCH / "field-log"
     pool = {"players": 10_000, "shares": SHARES}
     experiment = {"agents": list(SHARES), "table": {"seats": 6}, "matchups": {"pool": pool}}
     arena.run(experiment, log, hands=HANDS)
-    for work, stats in (("players", ()), ("players, every statistic", "all")):
-        speed = rate(lambda stats=stats: players(log, stats)["hands"].size and HANDS)
+    for work, stats in (("players", ""), ("players, every statistic", "all")):
+        speed = rate(partial(_list_players, log, stats))
         yield Row(f"{work}, six seats", speed, "hands/s")
 
     start = time.perf_counter()

@@ -15,25 +15,25 @@ _EXAMPLES = {
 
 
 def findings_of(field: Field, unnamed_hands: int) -> list[str]:
-    return [*_who(field, unnamed_hands), *_groups(field), *_player(field), *_trust(field)]
+    """The first says who is here, and the second whether they fall into groups."""
+    return [_who(field, unnamed_hands), *_groups(field), *_player(field), *_trust(field)]
 
 
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _who(field: Field, unnamed_hands: int) -> Iterator[str]:
+def _who(field: Field, unnamed_hands: int) -> str:
     hands = field.players["hands"]
+    text = f"The field has {_count(len(hands), 'named player')}"
     if len(hands) > 1:
-        yield (
-            f"The field has {len(hands):,} players, and the median one has "
-            f"{_count(round(hands.median()), 'hand')}."
-        )
+        text += f", and the median one has {_count(round(hands.median()), 'hand')}"
     if unnamed_hands:
-        yield (
-            f"{unnamed_hands / (unnamed_hands + hands.sum()):.0%} of the seats have anonymous or "
-            "throwaway names. They count in the field's rates, but cannot be followed as players."
+        text += (
+            f". {unnamed_hands / (unnamed_hands + hands.sum()):.1%} of the seats have anonymous or "
+            "throwaway names: they count in the field's rates, but cannot be followed as players"
         )
+    return text + "."
 
 
 def _groups(field: Field) -> Iterator[str]:

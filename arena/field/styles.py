@@ -102,6 +102,13 @@ def _has_gap(first: Floats, second: Floats) -> bool:
     start, line = first.mean(0), second.mean(0) - first.mean(0)
     along = (np.vstack([first, second]) - start) @ line / (line @ line)
 
+    # Small groups can never pass the test below, however far apart they lie.
+    low, high = np.split(along, [len(first)])
+    if min(len(low), len(high)) >= 3 and high.min() - low.max() > 4 * max(
+        np.ptp(low), np.ptp(high)
+    ):
+        return True
+
     def near(place: float) -> int:
         return int(np.count_nonzero(abs(along - place) < 0.18))
 

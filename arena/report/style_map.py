@@ -3,9 +3,10 @@
 from matplotlib.figure import Figure
 
 from arena.field.result import Field
+from arena.log.roster import agent_of
 from arena.report.figures import COLOURS, INK, MUTED, styled
 
-_MOST_NAMED = 15
+_MOST_NAMED = 30
 _LONGEST_NAME = 24
 _TITLES = {
     "groups": "clear groups",
@@ -22,7 +23,7 @@ def style_map(field: Field) -> Figure:
     axes = figure.subplots()
     players = field.players
     placed = players.dropna(subset="cluster")
-    size = 60 if len(placed) <= _MOST_NAMED else 14
+    size = 90 if len(placed) <= _MOST_NAMED else 14
     for group in field.groups.itertuples():
         members = placed[placed["cluster"] == group.cluster]
         faint, firm = members[members["provisional"]], members[~members["provisional"]]
@@ -32,10 +33,12 @@ def style_map(field: Field) -> Figure:
         axes.scatter(firm["x"], firm["y"], size, alpha=0.85, label=label, zorder=2, **look)
 
     chosen = players[players["player"] == field.player]
-    axes.scatter(chosen["x"], chosen["y"], 130, facecolors="none", edgecolors=INK, zorder=3)
-    for row in (placed if len(placed) <= _MOST_NAMED else chosen).itertuples():
-        name = "".join(filter(str.isprintable, row.player))[:_LONGEST_NAME]
-        axes.annotate(name, (row.x, row.y), (7, 6), textcoords="offset points", fontsize=9)
+    axes.scatter(chosen["x"], chosen["y"], size + 116, facecolors="none", edgecolors=INK, zorder=3)
+    named = placed if len(placed) <= _MOST_NAMED else chosen
+    for player, seats in named.groupby(named["player"].map(agent_of)):
+        name = "".join(filter(str.isprintable, player))[:_LONGEST_NAME]
+        corner = seats["x"].max(), seats["y"].max()
+        axes.annotate(name, corner, (7, 6), textcoords="offset points", fontsize=9)
 
     axes.set(xticks=[], yticks=[], xlabel="tighter  ←    →  looser, calls more")
     axes.set_ylabel("more passive  ←    →  more aggressive")

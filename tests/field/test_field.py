@@ -11,6 +11,7 @@ from arena.field.census import NAMES, take_census
 from arena.field.field import field
 from arena.field.players import players
 from arena.log.reader import open_log
+from arena.report.style_map import style_map
 from tests.field import plain_count
 from tests.field.paper import walk, write_log
 
@@ -84,7 +85,9 @@ def test_a_tiny_field_with_odd_names(arena, odd_log, tmp_path):
 
 def test_naming_a_player_reads_them_and_keeps_the_field(arena, odd_log):
     out = arena("field", odd_log, "--player", "passer-by").out
-    assert "A read on passer-by" in out and "has 3 players" in out and "too few to place" in out
+    assert (
+        "A read on passer-by" in out and "has 3 named players" in out and "too few to place" in out
+    )
 
 
 @pytest.mark.parametrize(
@@ -93,6 +96,16 @@ def test_naming_a_player_reads_them_and_keeps_the_field(arena, odd_log):
 def test_mistakes_get_one_line(arena, odd_log, words):
     outcome = arena("field", odd_log, *words)
     assert outcome.status == 2 and outcome.err.count("\n") == 1 and words[1] in outcome.err
+
+
+def test_a_few_agents_in_many_seats_are_clear_groups(tmp_path):
+    agents = ["aggressive", "optimistic", "conservative"]
+    seated = [[agent] * 7 for agent in agents]
+    experiment = {"agents": agents, "table": {"seats": 7}, "matchups": seated}
+    holdem.run(experiment, out=tmp_path / "log", hands=4000, workers=1)
+    found = field(tmp_path / "log")
+    assert found.structure == "groups" and "3 clear groups" in found.findings[1]
+    assert {label.get_text() for label in style_map(found).axes[0].texts} == set(agents)
 
 
 def test_a_log_of_one_hand(arena, tmp_path):

@@ -79,6 +79,11 @@ def test_groups_are_found_and_a_continuum_is_not_cut_into_islands(rng):
         assert len(set(styles.find_groups(spread + noise).islands)) == 1
 
 
+def test_small_groups_far_apart_are_not_a_continuum(rng):
+    points = rng.uniform(0.3, 1, (5, len(styles.STYLE))).repeat(4, axis=0)
+    assert len(set(styles.find_groups(rng.normal(points, 0.01)).islands)) == 5
+
+
 def test_the_map_is_classical_scaling(rng):
     points = rng.normal(size=(40, len(styles.STYLE))) * np.arange(len(styles.STYLE), 0, -1)
     places = styles.draw_up_map(points).place(points)
