@@ -140,7 +140,7 @@ def _refusal(cause: str, mark: Any) -> yaml.MarkedYAMLError:
 
 
 # YAML 1.1 reads 1e6 as text, and 010 as eight.
-_Loader.add_implicit_resolver(  # type: ignore[no-untyped-call]
+_Loader.add_implicit_resolver(
     "tag:yaml.org,2002:float",
     re.compile(r"[-+]?\d[\d_]*(\.\d*)?[eE][-+]?\d+$"),
     list("-+0123456789"),

@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from arena.agent_error import agent_error
 from arena.log.hand import Hand, hands_of
 from arena.log.played import batch_of_played
 from arena.log.schema import SIMULATED
 from arena.log.writer import LogWriter
-from arena.tournament.agent_error import agent_error
 from arena.tournament.schedule import numbered
 from arena_envs.action import Action
 from arena_envs.contract import Blueprint

@@ -1,21 +1,19 @@
 """Playing a stretch of a card room's life. Stretches are independent, so any worker can."""
 
-import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from arena.agent_error import agent_error
 from arena.cardroom.floor import Floor, new_floor, seat_players, settle_up
 from arena.cardroom.settings import Pool
 from arena.cardroom.timetable import plan_hands
 from arena.log.batch import Batch
 from arena.log.played import batch_of_played
-from arena_envs import contract
 from arena_envs.action import Action
 from arena_envs.contract import Agent, Blueprint, CompiledBlueprint, copy_record, record_of
 from arena_envs.engine.betting import left_of
@@ -36,7 +34,6 @@ from arena_envs.streams import hand_key, subkey
 from arena_envs.table_config import TableConfig
 from arena_envs.view import HandResult, View, checked_action
 
-_OWN_FOLDERS = (str(Path(__file__).parent), str(Path(contract.__file__).parent))
 _BATCH_HANDS = 1 << 15
 _PYTHON_BATCH_HANDS = 1 << 12  # smaller, so that progress shows
 _SHOW_RESULT = REFUSED + 1  # why the loop came back: Python agents have a finished hand to see
@@ -150,13 +147,10 @@ class _Dealer:
     def _fault(self, seat: int, error: BaseException) -> InputError:
         table = self._game["table"]
         player, population = table["player_ids"][seat], self._stretch.population
-        who = f"the agent {population.agents[player]!r} of {population.names[player]}"
-        when = f"hand {table['hand_number']} of session {self._stretch.session}"
-        frames = traceback.extract_tb(error.__traceback__)
-        theirs = [each for each in frames if not each.filename.startswith(_OWN_FOLDERS)]
-        line = f" ({theirs[-1].filename}:{theirs[-1].lineno})" if theirs else ""
-        cause = str(error) if isinstance(error, InputError) else repr(error)
-        return InputError(f"{who} failed in {when}: {cause}{line}")
+        when = f"in hand {table['hand_number']} of session {self._stretch.session}"
+        return agent_error(
+            population.agents[player], f"as {population.names[player]} {when}", error
+        )
 
 
 @kernel

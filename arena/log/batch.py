@@ -69,7 +69,7 @@ class Batch:
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         if column not in self.arrays:
-            self.arrays[column] = np.require(self._decode(column), requirements="CW")
+            self.arrays[column] = np.require(self._decode(column), requirements=("C", "W"))
         return self.arrays[column]
 
     def where(self, keep: NDArray[np.bool_]) -> "Batch":

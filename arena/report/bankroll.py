@@ -41,7 +41,8 @@ def _page(panels: list[list[Row]]) -> Figure:
     zoom = 1.7 if len(panels) == 1 else 1.0
     width, height = zoom * _PANEL_INCHES[0] * columns + 0.4, zoom * _PANEL_INCHES[1] * rows + 0.3
     # Fixed margins, since an automatic layout of many panels takes seconds.
-    figure = Figure(figsize=(width, height), layout="none")
+    figure = Figure(figsize=(width, height))
+    figure.set_layout_engine("none")
     margins = {"left": 0.95 / width, "right": 1 - 0.2 / width, "bottom": 0.6 / height}
     grid = figure.add_gridspec(
         rows, columns, top=1 - 0.55 / height, hspace=0.5, wspace=0.25, **margins

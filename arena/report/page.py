@@ -42,7 +42,8 @@ def write_report(
     named = [log.player_id(log.filters.player)] if log.filters.player else log.heroes
     hero = log.roster.keys[named[0]][1] if named else None
     builders = _builders(log, standings, [log.players[number] for number in named[:4]])
-    sections, hands, pots = [], 0, []
+    sections: list[Section] = []
+    hands, pots = 0, []
     with progress("Writing the report", len(builders) + 1) as advance:
         if log.stored_hands:
             hands = sum(map(len, log.batches(["big_blind"])))

@@ -53,7 +53,7 @@ def money(hand: Hand, amount: int) -> str:
 
 def heading(hand: Hand) -> str:
     blinds = f"blinds {money(hand, hand.small_blind)}/{money(hand, hand.big_blind)}"
-    when = hand.time and f"{hand.time:%Y-%m-%d %H:%M} UTC"
+    when = f"{hand.time:%Y-%m-%d %H:%M} UTC" if hand.time else None
     return ", ".join(filter(None, [f"Hand {hand.hand_id}", blinds, hand.table, when, hand.notes]))
 
 
@@ -91,8 +91,8 @@ def steps_of(hand: Hand) -> Iterator[Step]:
             yield step(f"{hand.seats[seat].player} takes back {money(hand, uncalled)}", seat)
     yield from deal_up_to(max(0, len(hand.board) - 2))
     bets[:] = [0] * len(bets)
-    for text, seat in showdown(hand):
-        yield step(text, seat)
+    for text, shower in showdown(hand):
+        yield step(text, shower)
     stacks[:] = [each.stack + each.net for each in hand.seats]
     yield step(outcome(hand))
 

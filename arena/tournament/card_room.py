@@ -83,7 +83,7 @@ class CardRoom:
         types, learning = self.plan.types, self.plan.learning
         results = []
         for kind, sums in zip(types, self._sums, strict=True):
-            rate = winrate_of(sums)
+            rate = winrate_of(np.asarray(sums))
             if learning or sums["samples"] < LEAST_DEALS:
                 rate = rate._replace(se=np.nan, low=np.nan, high=np.nan)
             row = {"matchup": types, "player": kind, "hands": int(sums["hands"])}

@@ -23,7 +23,7 @@ class Lineup(Settings):
 
     name: str | None = Field(None, coerce_numbers_to_str=True, max_length=200)
     seed: int = Field(0, ge=0, lt=2**63)
-    table: TableConfig = TableConfig()
+    table: TableConfig = TableConfig.checked({})
     agents: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
     @pydantic.field_validator("agents", mode="before")

@@ -42,7 +42,9 @@ def cross_table(tallies: Sequence[Tally], order: Sequence[str]) -> list[Row]:
             gap = (tally.weights(agent) - tally.weights(other)) / 2
             meetings.setdefault((agent, other), []).append((tally, gap))
     pairs = sorted(meetings, key=lambda pair: (place[pair[0]], place[pair[1]]))
-    rows = [{"agent": pair[0], "opponent": pair[1]} | _mean_of(meetings[pair]) for pair in pairs]
+    rows: list[Row] = [
+        {"agent": pair[0], "opponent": pair[1]} | _mean_of(meetings[pair]) for pair in pairs
+    ]
     real = True
     for rank, row in enumerate(sorted(rows, key=lambda row: row["p"])):
         row["real"] = real = real and bool(row["p"] <= FAMILY_ERROR / (len(rows) - rank))

@@ -30,8 +30,8 @@ def fingerprint(entrant: Entrant) -> str:
     """A hash of what an agent is beyond its settings: the user's code, and loaded tables."""
     digest = hashlib.sha256()
     if isinstance(blueprint := entrant.blueprint, CompiledBlueprint):
-        for record in (blueprint.params, blueprint.memory):
-            for name in record.dtype.names if record is not None else ():
+        for record in (each for each in (blueprint.params, blueprint.memory) if each is not None):
+            for name in record.dtype.names:
                 digest.update(np.asarray(record[name]).tobytes())
     for value in (entrant.kind, *entrant.settings.values()):
         module, colon, _ = str(value).partition(":")

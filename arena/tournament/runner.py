@@ -129,7 +129,9 @@ def _build(keys: dict[str, Any], name: str, folder: Path, precision: Precision |
 
         contest = CardRoom(experiment, entrants, folder)
     agents = {each.name: all_settings(each, folder) for each in entrants.values()}
-    resolved |= Lineup(agents=agents).model_dump(mode="json", include={"agents"}, fallback=repr)
+    resolved |= Lineup.checked({"agents": agents}).model_dump(
+        mode="json", include={"agents"}, fallback=repr
+    )
     files = contest.files()
     fingerprints = {each.name: fingerprint(each) for each in entrants.values()}
     fingerprints |= {

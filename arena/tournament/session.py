@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.agent_error import agent_error
 from arena.log.batch import Batch
 from arena.log.parts import ROW_GROUP_HANDS
 from arena.log.played import batch_of_played
-from arena.tournament.agent_error import agent_error
 from arena.tournament.contest import Tick
 from arena.tournament.play_deals import HAND_ENDED, RECORDING_FULL, SCORE, SESSION, play_deals
 from arena.tournament.schedule import Schedule, Stretch

@@ -82,7 +82,7 @@ class Tally:
         return np.asarray(sits / sits.sum())
 
     def _hand_variances(self) -> NDArray[np.float64]:
-        return np.maximum(self._squares / self.hands - (self._won[RAW] / self.hands) ** 2, 0)
+        return np.asarray(self._squares / self.hands - (self._won[RAW] / self.hands) ** 2).clip(0)
 
     def results(self) -> Iterator[Row]:
         for player, alone in enumerate(np.eye(self.seats)):

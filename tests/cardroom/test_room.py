@@ -172,7 +172,7 @@ def test_each_python_player_has_their_own_parameters_and_memory(tmp_path):
 def test_a_failing_agent_is_named(tmp_path, name, cause):
     (tmp_path / "room_bots.py").write_text(BOTS)
     room = room_of(shares={f"room_bots:{name}": 0.5, "fish": 0.5}, folder=tmp_path)
-    with pytest.raises(InputError, match=rf"'room_bots:{name}' of player\d+ failed.*{cause}"):
+    with pytest.raises(InputError, match=rf"(?s)'room_bots:{name}' failed as player\d+.*{cause}"):
         seats_of(room)
 
 

@@ -5,11 +5,14 @@ import sys
 import pexpect
 
 from arena.log.reader import open_log
+from tests.support import hear_ctrl_c
 
 
 def sit_down(*words):
     arguments = ["-m", "arena", "play", *map(str, words)]
-    return pexpect.spawn(sys.executable, arguments, encoding="utf-8", timeout=180)
+    return pexpect.spawn(
+        sys.executable, arguments, encoding="utf-8", timeout=180, preexec_fn=hear_ctrl_c
+    )
 
 
 def move(terminal, typed):

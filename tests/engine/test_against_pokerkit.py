@@ -1,11 +1,12 @@
 """The same random hands in our engine and in pokerkit. ARENA_DIFFERENTIAL_HANDS sets how many."""
 
+import functools
 import os
 import random
 import warnings
 
 import pytest
-from pokerkit import Automation, Mode, NoLimitTexasHoldem
+from pokerkit import Automation, Mode, NoLimitTexasHoldem, StandardHighHand
 
 from arena_envs.cards.notation import format_cards
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
@@ -16,11 +17,26 @@ HANDS = int(os.environ.get("ARENA_DIFFERENTIAL_HANDS", 2000))
 BY_HAND = (Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING)
 
 
+class RememberedHand(StandardHighHand):
+    """pokerkit's own ranking. It asks for the same hand dozens of times, so answers are kept."""
+
+    @classmethod
+    def from_game(cls, hole_cards, board_cards=()):
+        return _ranked(tuple(hole_cards), tuple(board_cards))
+
+
+_ranked = functools.lru_cache(64)(StandardHighHand.from_game)
+
+
+class Holdem(NoLimitTexasHoldem):
+    hand_types = (RememberedHand,)
+
+
 def pokerkit_state(config, game, order):
     blinds = (*config.blinds, config.straddle) if config.straddle else config.blinds
     stacks = [int(game["table"]["starting_stacks"][seat]) for seat in order]
     automations = tuple(each for each in Automation if each not in BY_HAND)
-    state = NoLimitTexasHoldem.create_state(
+    state = Holdem.create_state(
         automations,
         True,
         config.ante,

@@ -1,6 +1,5 @@
 """A real Dask scheduler and worker processes on loopback."""
 
-import json
 import subprocess
 import sys
 import threading
@@ -9,6 +8,7 @@ import time
 import pytest
 
 import arena as api
+from tests.support import parts_of
 
 distributed = pytest.importorskip("distributed")
 
@@ -26,11 +26,6 @@ class Tight:
 def tight(table, pocket, params, memory, stream):
     return 0 if strength(table, pocket) > THRESHOLD else check_or_fold(table)
 """
-
-
-def parts_of(folder):
-    manifest = folder / "manifest.json"
-    return json.loads(manifest.read_text())["parts"] if manifest.exists() else []
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """Real interruptions of real processes, and resuming after them."""
 
-import json
 import os
 import random
 import resource
@@ -16,6 +15,7 @@ import pytest
 
 import arena as api
 from arena.log.reader import open_log
+from tests.support import hear_ctrl_c, parts_of
 
 EXPERIMENT = """\
 agents: [q-learning, aggressive, optimistic]
@@ -24,16 +24,9 @@ repeats: 24
 """
 
 
-def start(*words, **options):
+def start(*words):
     command = [sys.executable, "-m", "arena", "run", *map(str, words)]
-    return subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
-    )
-
-
-def parts_of(folder):
-    manifest = folder / "manifest.json"
-    return json.loads(manifest.read_text())["parts"] if manifest.exists() else []
+    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c)
 
 
 def wait_for_parts(process, folder, count):

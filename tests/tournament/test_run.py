@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,16 +5,13 @@ import yaml
 
 import arena as api
 from arena.log.reader import open_log
+from tests.support import parts_of
 
 MIXTURES = ["aggressive", "optimistic", "conservative"]
 
 
 def hands_in(folder):
     return pd.read_parquet(folder / "hands")
-
-
-def parts_of(folder):
-    return json.loads((folder / "manifest.json").read_text())["parts"]
 
 
 def test_the_command_reports_what_the_log_holds(arena, tmp_path):

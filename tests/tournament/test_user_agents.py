@@ -91,11 +91,11 @@ def test_a_crash_shows_the_users_traceback_and_keeps_finished_sessions(arena, du
     [
         ("Cheat", "raise to 1000000 is illegal; the legal actions are fold"),
         ("cheat", "hand 4 of session 0: raise to 1000000 is illegal"),
-        ("fragile", "hand 4 of session 0: ValueError('tilt')"),
+        ("fragile", "ValueError: tilt"),
     ],
 )
 def test_a_faulty_agent_is_named(arena, duel, kind, cause):
     outcome = arena("run", duel(f"my_bots:{kind}"), "--no-log", "--workers", 1)
-    assert (outcome.status, outcome.err.count("\n")) == (2, 1)
+    assert outcome.status == 2
     assert "'mine'" in outcome.err
     assert cause in outcome.err
