@@ -16,7 +16,7 @@ from sklearn.metrics import adjusted_rand_score
 import arena
 from arena.field import styles
 from arena.field.census import NAMES, take_census
-from arena.field.field import field
+from arena.field.field import study_field
 from arena.field.quick_read import Reader
 from arena.field.read_check import HEADLINE
 from arena.field.shrinkage import field_shrinkage
@@ -75,7 +75,7 @@ def shapes(repeats: int = 50) -> None:
 
 
 def real(folder: str) -> None:
-    found, log = field(folder), open_log(folder)
+    found, log = study_field(folder), open_log(folder)
     print(*found.findings, found.read_check, sep="\n")
     print(found.statistics.loc[HEADLINE, "hands_needed":])
     save(style_map(found), Path("docs/images"), "style-map")

@@ -31,7 +31,7 @@ _PROFILE = {
 }
 
 
-def field(
+def study_field(
     log: str | Path | Log,
     filters: Filters | None = None,
     min_hands: int | None = None,

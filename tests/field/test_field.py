@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import arena as holdem
 from arena.field.census import NAMES, take_census
-from arena.field.field import field
+from arena.field.field import study_field
 from arena.field.players import players
 from arena.log.reader import open_log
 from arena.report.style_map import style_map
@@ -29,7 +29,7 @@ def room(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def found(room):
-    return field(room)
+    return study_field(room)
 
 
 def test_clusters_are_the_true_types(room, found):
@@ -103,7 +103,7 @@ def test_a_few_agents_in_many_seats_are_clear_groups(tmp_path):
     seated = [[agent] * 7 for agent in agents]
     experiment = {"agents": agents, "table": {"seats": 7}, "matchups": seated}
     holdem.run(experiment, out=tmp_path / "log", hands=4000, workers=1)
-    found = field(tmp_path / "log")
+    found = study_field(tmp_path / "log")
     assert found.structure == "groups" and "3 clear groups" in found.findings[1]
     assert {label.get_text() for label in style_map(found).axes[0].texts} == set(agents)
 

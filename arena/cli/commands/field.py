@@ -36,14 +36,14 @@ def command(
     Example: arena field runs/mine --player Villain --out runs/mine-field
     """
     from arena.field.catalogue import find_statistics
-    from arena.field.field import field
+    from arena.field.field import study_field
     from arena.field.read_check import HEADLINE
     from arena_envs.errors import InputError
 
     names = [statistic.name for statistic in find_statistics(stats or HEADLINE)]
     if out and out.is_file():
         raise InputError(f"--out {out}: this is a file, not a folder")
-    found = field(log, filters, min_hands, groups)
+    found = study_field(log, filters, min_hands, groups)
     if as_json:
         print_json(_document(found, names if stats else []))
     else:
