@@ -51,8 +51,13 @@ def _surprises(residuals: Floats, noise: Floats, swings: Floats) -> tuple[Floats
 
     sizes = itertools.product((0.02, 0.05, 0.12), (0.005, 0.015, 0.04))
     precision = np.linalg.inv(min(itertools.starmap(covariance, sizes), key=deviance))
-    variances = 1 / precision.diagonal()
-    return precision @ residuals * variances, variances
+    pulls, own = precision @ residuals, precision.diagonal()
+    # Where a player's range ends the chart is rougher than elsewhere. That is judged from the
+    # neighbours' gaps with this hand left out, or else a leak would excuse itself.
+    links = np.take_along_axis(precision, _NEAREST, axis=1) / own[:, None]
+    gaps = pulls[_NEAREST] - links * pulls[:, None]
+    roughness = (gaps**2 / (own[_NEAREST] - links**2 * own[:, None])).mean(axis=1)
+    return pulls / own, np.maximum(1, roughness) / own
 
 
 def starting_hand_table(won: Floats, dealt: Floats, predicted: Floats) -> pd.DataFrame:
@@ -68,8 +73,6 @@ def starting_hand_table(won: Floats, dealt: Floats, predicted: Floats) -> pd.Dat
     squares = np.maximum(squares, np.median(squares[_NEAREST], axis=1))
     noise = mean_of(squares, hands, 1e6)
     surprises, variances = _surprises(residuals, noise, np.sqrt(squares))
-    # Where a player's range ends the chart is rougher than elsewhere.
-    variances = variances * np.maximum(1, (surprises**2 / variances)[_NEAREST].mean(axis=1))
     judged = (hands >= FEWEST_DEALT) & (len(won) > 1)
     one_sided = t_quantile(np.clip(len(won) - 1, 1, _MOST_DEGREES), 1 - 2 * _FALSE_ALARMS / HIDDEN)
     detectable = np.where(judged, one_sided * np.sqrt(variances), np.nan)
