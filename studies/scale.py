@@ -1,10 +1,9 @@
-"""Time and peak memory on a long log: `python -m studies.scale [HANDS]`. It needs 25 GB of disk."""
+"""CPU time and peak memory on a long log: `python -m studies.scale [HANDS]`. It needs 25 GB of disk."""
 
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from arena.cli.output import print_table, warn
@@ -16,13 +15,12 @@ MATCHUPS = 28
 
 
 def measured(*words: object) -> list[str]:
-    start = time.perf_counter()
     command = [sys.executable, "-m", "arena", *map(str, words)]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise RuntimeError(f"{command} failed")
-    return [f"{time.perf_counter() - start:,.0f} s", f"{usage.ru_maxrss / 1024:,.0f} MB"]
+    return [f"{usage.ru_utime + usage.ru_stime:,.0f} s", f"{usage.ru_maxrss / 1024:,.0f} MB"]
 
 
 def measure(hands: int) -> dict[str, list[str]]:
