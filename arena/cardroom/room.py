@@ -18,6 +18,7 @@ from arena.cardroom.population import (
 )
 from arena.cardroom.settings import Pool
 from arena.cardroom.stretch import Population, Stretch
+from arena.spreadsheet import csv_text
 from arena_envs.settings import SettingError
 from arena_envs.table_config import TableConfig
 
@@ -31,6 +32,9 @@ class Room:
 
     players: pd.DataFrame
     units: list[Stretch]
+
+    def players_csv(self) -> str:
+        return csv_text(self.players)
 
 
 def open_room(

@@ -1,7 +1,5 @@
 """Writing CSV: a row for each player in each hand."""
 
-import re
-
 import numpy as np
 
 from arena.formats.draft import UNKNOWN_STACK
@@ -18,6 +16,7 @@ from arena.formats.page import (
     put_three,
     put_time_of_day,
 )
+from arena.spreadsheet import cell
 from arena_envs.engine import codes
 from arena_envs.kernels import kernel
 
@@ -25,14 +24,6 @@ HEADER = (
     "source,hand_id,session,time,table,currency,small_blind,big_blind,pot,rake,fees,board,notes,"
     "seats,position,seat,player,anonymous,stack,cards,shown,preflop,flop,turn,river,net,net_bb\n"
 )
-
-
-def cell(text: str) -> str:
-    """A quote mark in front keeps a spreadsheet from running a name as a formula."""
-    if re.match(r"\s*[=+\-@]|[\t\r\n]", text):
-        text = "'" + text
-    # Where `;` or a tab is the separator, a formula could otherwise start after one.
-    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', text) else text
 
 
 @kernel

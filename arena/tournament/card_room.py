@@ -70,7 +70,7 @@ class CardRoom:
         self._sums = np.zeros(len(self.plan.types), SUMS)
 
     def files(self) -> dict[str, str]:
-        return {"players.csv": self.plan.room.players.to_csv(index=False, lineterminator="\n")}
+        return {"players.csv": self.plan.room.players_csv()}
 
     def rounds(self) -> Iterator[Round]:
         units = [Unit(each.hands, number) for number, each in enumerate(self.plan.room.units)]
