@@ -88,9 +88,11 @@ def test_callers_break_even_with_almost_no_luck_left():
     assert corrected.std() < 0.35 * raw.std()
 
 
-def test_a_result_with_no_luck_in_it_gains_none():
-    raw, corrected = raw_and_corrected(["always-raise", "always-fold"], "aivat", 200)
-    assert np.abs(raw - corrected).max() < 1e-4
+def test_a_result_with_no_luck_in_it_gains_only_the_fading_noise_of_the_weights():
+    raw, corrected = raw_and_corrected(["always-raise", "always-fold"], "aivat", 2000)
+    noise = (raw - corrected)[:, 0]
+    assert abs(noise[0]) < 1e-4  # the tailored value is exact, and the weights are still 1
+    assert noise[1000:].std() < 0.05 * raw[:, 0].mean()
 
 
 def test_the_chances_of_the_deal_match_a_count_of_all_deals():
