@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from arena.evolution.analysis import Analysis, analyze
-from arena.field.field import field
+from arena.field.field import study_field
 from arena.field.players import players
 from arena.log.reader import Log, open_log
 from arena.report.blocks import Cell, Picture, Section, Table, figure_cell, interval_cell
 from arena.report.evolution import evolution_figures
 from arena.report.style_map import style_map
 from arena.report.winrate import winrate_figures
-from arena.winrate.analysis import winrate
+from arena.winrate.analysis import estimate_winrate
 from arena_envs.errors import InputError
 
 _CAPTIONS = {
@@ -25,7 +25,7 @@ def _everyone(log: Log) -> Log:
 
 
 def winrate_section(log: Log, player: str) -> Section:
-    report = winrate(log, player)
+    report = estimate_winrate(log, player)
     headline = report.findings
     section = Section("winrate", f"Winrate and leaks of {report.player}")
     leaks = [line for line in headline[2:] if "leak" in line.lower()][:3]
@@ -84,7 +84,7 @@ def players_section(log: Log) -> Section:
 
 def field_section(log: Log) -> Section | None:
     try:
-        found = field(log)
+        found = study_field(log)
     except InputError:  # too few players to map
         return None
     if found.structure == "too few players":

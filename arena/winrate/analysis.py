@@ -25,7 +25,7 @@ from arena_envs.errors import InputError
 LEAST_WITH_CARDS = 0.99
 
 
-def winrate(
+def estimate_winrate(
     log: str | Path | Log,
     player: str | None = None,
     filters: Filters | None = None,

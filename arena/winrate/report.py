@@ -1,4 +1,4 @@
-"""Everything that `winrate` finds, and the same in plain sentences."""
+"""Everything that `estimate_winrate` finds, and the same in plain sentences."""
 
 import math
 from dataclasses import dataclass

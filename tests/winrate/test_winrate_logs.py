@@ -8,7 +8,7 @@ from arena.log.hand import Move
 from arena.log.reader import open_log
 from arena.report.figures import render
 from arena.report.winrate import winrate_figures
-from arena.winrate.analysis import winrate
+from arena.winrate.analysis import estimate_winrate
 from arena.winrate.estimates import NEED_CARDS
 from arena.winrate.opponents import HANDS_FOR_A_READ, STRANGER
 from arena.winrate.results import results_of
@@ -39,26 +39,26 @@ def test_an_all_in_bears_rake_and_fees_and_shares_promotions_and_dead_money(shov
     hand = shove("AhAs", "KhKs", 204, rake=5, fees=1, promotion=10)
     hand.seats[1].stack += 1
     hand.moves.insert(0, Move(1, PREFLOP, DEAD_BLIND, 1))
-    equity = winrate(log_of([hand])).estimators.bb_per_100["equity"]
+    equity = estimate_winrate(log_of([hand])).estimators.bb_per_100["equity"]
     assert equity == pytest.approx(100 * (ACES_V_KINGS * 405 - 201) / 2, abs=0.5)
 
 
 def test_a_cash_out_stands(shove, log_of):
     hand = shove("AhAs", "KhKs", 127)
     hand.seats[1].cash_out = 327
-    assert winrate(log_of([hand])).estimators.bb_per_100["equity"] == 6350
+    assert estimate_winrate(log_of([hand])).estimators.bb_per_100["equity"] == 6350
 
 
 def test_equity_is_distrusted_when_losers_muck(shove, log_of):
     hands = [shove("8h8s", "", 200) if i % 2 else shove("8h8s", "KhKs", -200) for i in range(1200)]
-    report = winrate(log_of(hands))
+    report = estimate_winrate(log_of(hands))
     assert report.hidden_all_ins == 600
     assert "not shown" in report.estimators.doubt["equity"]
     assert report.headline != "equity"
 
 
 def test_cards_known_only_at_showdown_are_not_used(shove, log_of):
-    report = winrate(log_of([shove("AhAs" * (i % 2), "KhKs", 200) for i in range(20)]))
+    report = estimate_winrate(log_of([shove("AhAs" * (i % 2), "KhKs", 200) for i in range(20)]))
     assert list(report.estimators.index) == ["raw", "equity", "ols_raw", "ols_equity"]
     assert "10 of 20 hands" in report.left_out["hios_start_raw"]
     assert report.starting_hands is None
@@ -67,13 +67,13 @@ def test_cards_known_only_at_showdown_are_not_used(shove, log_of):
 def test_centrewire_windows_and_filters(shove, log_of):
     nets = np.random.default_rng(0).choice([-200, 200], 200)
     log = log_of([shove("", "", int(net)) for net in nets], hours=12)
-    report = winrate(log)
+    report = estimate_winrate(log)
     last = report.centrewire.groupby("window").last()
     assert last.hands.to_dict() == {"cumulative": 200, "rolling": 60}
     assert last.raw["rolling"] == pytest.approx(50 * nets[-60:].mean())
     slope = np.polyfit(np.arange(60), 50 * nets[-60:].cumsum(), 1)[0]
     assert last.ols_raw["rolling"] == pytest.approx(slope)
-    assert winrate(log, filters=Filters(until="2024-01-10")).hands == 20
+    assert estimate_winrate(log, filters=Filters(until="2024-01-10")).hands == 20
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_centrewire_windows_and_filters(shove, log_of):
 def test_errors_count_samples_as_the_run_did(tmp_path, hero, settings, samples):
     experiment = {"agents": [hero, "aggressive"], "hands": 150} | settings
     run(experiment, tmp_path, workers=1)
-    report = winrate(tmp_path, hero)
+    report = estimate_winrate(tmp_path, hero)
     log = open_log(tmp_path)
     rows = np.concatenate(list(results_of(log, log.player_id(hero), False)))
     means = 100 * rows["raw"].reshape(samples, -1).mean(axis=1)
@@ -107,7 +107,7 @@ def test_the_pictures_are_saved(arena, played, tmp_path):
 def test_one_hand_of_an_oddly_named_player(arena, shove, log_of, tmp_path):
     log = log_of([shove("AhAs", "KhKs", 200, me="[red]$x^$")])
     assert "[red]$x^$: +10,000.0 bb/100 over 1 hand." in arena("winrate", log).out
-    for figure in winrate_figures(winrate(log)).values():
+    for figure in winrate_figures(estimate_winrate(log)).values():
         render(figure, tmp_path / "picture.svg", "svg")
 
 

@@ -31,12 +31,12 @@ def command(
 
     Example: arena winrate runs/mine --player Hero --out pictures
     """
-    from arena.winrate.analysis import winrate
+    from arena.winrate.analysis import estimate_winrate
     from arena_envs.errors import InputError
 
     if out is not None and out.is_file():
         raise InputError(f"--out: {out} is a file, and a folder is needed")
-    report = winrate(log, filters=filters, l1_ratio=elastic_net)
+    report = estimate_winrate(log, filters=filters, l1_ratio=elastic_net)
     if as_json:
         print_json(_document(report))
     else:
