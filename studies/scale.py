@@ -1,4 +1,4 @@
-"""CPU time and peak memory on a long log: `python -m studies.scale [HANDS]`. It needs 25 GB of disk."""
+"""CPU time and peak memory on a long log: `python -m studies.scale [HANDS]`."""
 
 import os
 import subprocess

@@ -1,0 +1,94 @@
+"""The README's snippets, run as written and in order, in an empty folder."""
+
+import importlib.util
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import yaml
+
+import arena as api
+from arena.tournament.experiment import find_experiment
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def snippets(page, heading):
+    section = page.read_text(encoding="utf-8").split(f"# {heading}\n")[1].split("\n## ")[0]
+    return re.findall(r"```(\w+)\n(.*?)```", section, re.DOTALL)
+
+
+@pytest.fixture
+def follow(arena, tmp_path, monkeypatch):
+    """Saves the snippets that start with a file's name, and runs the others."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(heading, page=PAGES[0]):
+        printed = ""
+        for language, text in snippets(page, heading):
+            if named := re.match(r"# (\w+\.\w+)\n", text):
+                Path(named[1]).write_text(text)
+            elif language == "python":
+                exec(text, {})
+            else:
+                for words in (shlex.split(line, comments=True) for line in text.splitlines()):
+                    if words[0] == "arena":
+                        outcome = arena(*words[1:])
+                        assert outcome.status == 0, outcome.err
+                        printed += outcome.out
+        return printed
+
+    return run
+
+
+def test_write_and_judge_a_bot(follow):
+    assert "mine(threshold=0.6)" in follow("Write and judge a bot")
+    assert "Cross-table" in Path("duel.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("sb3_contrib"), reason="needs the extra rl")
+def test_train_an_agent(follow):
+    # A file in the working folder comes before the bundled one, which takes minutes.
+    short = yaml.safe_load(find_experiment("ppo").read_text())
+    short["train"] |= {"steps": 2048, "tables": 64, "hidden": [8]}
+    Path("ppo").write_text(yaml.dump(short))
+    assert "bb/100" in follow("Train an agent")
+
+
+def test_analyse_your_own_hands(follow):
+    pool = {"players": 12, "shares": {"shark": 0.5, "fish": 0.5}}
+    api.run({"matchups": {"pool": pool}, "table": {"seats": 6}, "hands": 1500}, "room")
+    hero = api.players("room")["player"][0]
+    api.export_hands("room", "pokerstars", "HandHistory/table.txt", hero=hero)
+    assert f"{hero}: " in follow("Analyse your own hands")
+    assert "Biggest pots" in Path("mine.html").read_text(encoding="utf-8")
+
+
+def test_the_api_page_runs_and_lists_every_name(follow):
+    page = ROOT / "docs" / "api.md"
+    follow("Python API", page)
+    for package in map(importlib.import_module, ("arena", "arena_agents", "arena_envs")):
+        for name in package.__all__:
+            assert getattr(package, name).__name__ == name
+            assert re.search(rf"`{name}\b", page.read_text(encoding="utf-8"))
+
+
+def test_the_compiled_learner_of_the_agents_page_plays(follow):
+    ((_, code),) = snippets(ROOT / "docs" / "agents.md", "Your own, compiled")
+    Path("page_bots.py").write_text(code)
+    tilter = {"type": "page_bots:tilter", "tilt": {"sweep": [0, 1]}}
+    api.run({"agents": {"tilter": tilter}, "hands": 100}, "out")
+    raises = api.players("out").set_index("player")["pfr"]
+    assert raises["tilter(tilt=1)"] > 2 * raises["tilter(tilt=0)"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
