@@ -140,7 +140,8 @@ def analyze(
     else:
         table = _narrowed(_given_table(source, against, settings), filters or Filters(), settings)
     if lacking := gaps.shortfall(table, settings.min_hands):
-        return Analysis(table, settings, found, findings.too_little_data(lacking, found, settings))
+        answer = findings.too_little_data(lacking, table, found, settings)
+        return Analysis(table, settings, found, answer)
 
     count, draws = len(table.strategies), 0 if table.draws is None else len(table.draws)
     left_out = range(count) if count == 4 and not table.population.any() else ()

@@ -15,6 +15,7 @@ STALLED = -2  # at rest, but on no attractor
 _REACH = 0.01  # an orbit this near an attractor has arrived, unless another rest point is close
 _EFFORT = 3000  # evaluations of the dynamics before an orbit is given up
 _SECOND_LOOK = 500  # and before Newton's method is tried from where the stragglers are
+_WITNESSES = 1024  # mixes that must all be closing in on an attractor for it to be called global
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ def settle(games: Games, points: Points, kinds: Ints, starts: Points) -> Outcome
             points, kinds = _with_missed(games, points, kinds, Points(logs, game))
             targets = _Targets(games, points, kinds)
         ends[moving] = targets.reached(games.shares(logs), game)
+        if second_look:
+            for own in np.unique(game[targets.count[game] == 1]):
+                (only,) = np.flatnonzero((kinds == ATTRACTOR) & (points.game == own))
+                if _pulls_everything(games, own, points.shares[only], logs[game == own]):
+                    ends[moving[game == own]] = only
         going = ends[moving] == UNSETTLED
         if looked and not second_look:
             # With no attractor to wait for, all that is left to learn is whether it stops.
@@ -49,6 +55,15 @@ def settle(games: Games, points: Points, kinds: Ints, starts: Points) -> Outcome
         moving, logs = moving[going], logs[going]
     ends[moving[at_rest(games, logs, starts.game[moving])]] = STALLED
     return Outcome(points, kinds, ends)
+
+
+def _pulls_everything(games: Games, game: int, attractor: Floats, stragglers: Floats) -> bool:
+    """Whether every mix arrives, by however slow a spiral.
+
+    `growth @ attractor` is the rate at which a mix's relative entropy from the attractor falls.
+    """
+    logs = np.vstack([stragglers, np.log(games.spread(_WITNESSES))])
+    return bool((games.growth(logs, np.full(len(logs), game)) @ attractor > 0).all())
 
 
 def _with_missed(games: Games, points: Points, kinds: Ints, ends: Points) -> tuple[Points, Ints]:

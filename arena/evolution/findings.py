@@ -28,7 +28,9 @@ def long_run(portrait: Portrait) -> list[str]:
     opening = f"Under {dynamic_name(portrait)},"
     sentences = []
     for point in portrait.attractors:
-        where = "every mix ends" if point.basin == 1 else f"{point.basin:.0%} of mixes end"
+        share = f"{point.basin:.0%}".replace("100%", "over 99%")
+        share = "under 1%" if share == "0%" else share
+        where = "every mix ends" if point.basin == 1 else f"{share} of mixes end"
         sentence = f"{opening} {where} at {_listed(shares_in_words(portrait, point))}."
         if point.exists is not None:
             sentence += f" This attractor appears in {point.exists:.0%} of bootstrap draws."
@@ -65,17 +67,22 @@ def _listed(parts: list[str]) -> str:
     return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
 
 
-def too_little_data(lacking: list[str], survey: Survey | None, options: Options) -> str:
+def too_little_data(
+    lacking: list[str], table: PayoffTable, survey: Survey | None, options: Options
+) -> str:
     remedies = []
     if survey and survey.window and options.unknown != "shrink":
         remedies.append("--unknown shrink, which labels players with few hands")
     if survey and (survey.window or survey.left_out["table_size"]) and len(survey.sizes) == 1:
         remedies.append("--seats all, which combines table sizes")
-    remedies.append("--strategies A,B to leave out a rare strategy")
-    remedies.append("more hands" if survey else "more rows")
-    return (
-        f"Too little data: {'; '.join(lacking)}. Try {'; '.join(remedies[:-1])}; or {remedies[-1]}."
-    )
+    if survey and survey.tournament and not survey.window and (table.status == MISSING).any():
+        remedies.append("a tournament with `matchups: all-profiles`, which plays every mix")
+    if np.bincount(table.population).max() > 2:
+        remedies.append("--strategies A,B to leave out a rare strategy")
+    remedies.append("more hands" if table.hands is not None else "more rows")
+    *first, last = remedies
+    advice = f"{'; '.join(first)}; or {last}" if first else last
+    return f"Too little data: {'; '.join(lacking)}. Try {advice}."
 
 
 def notes(table: PayoffTable, survey: Survey | None, options: Options) -> list[str]:
@@ -121,8 +128,8 @@ def warnings(
     thin, missing = (int((table.status == status).sum()) for status in (THIN, MISSING))
     if answered and thin + missing:
         said.append(
-            f"Of {len(table.status)} rows, {thin} are thin and {missing} missing. Their payoffs "
-            "come from a pairwise model fitted to all the rows."
+            f"The table's {len(table.status)} rows include {thin} thin and {missing} missing. "
+            "Their payoffs come from a pairwise model fitted to all the rows."
         )
     if survey is None:
         return said

@@ -97,5 +97,6 @@ def shortfall(table: PayoffTable, min_hands: int) -> list[str]:
     if not lacking and np.isnan(table.payoffs).any():
         absent = table.profiles[np.isnan(table.payoffs).any(axis=1)]
         example = ", ".join(f"{n} {name}" for n, name in zip(absent[0], names, strict=True) if n)
-        lacking.append(f"the other rows cannot stand in for {len(absent)} rows, such as {example}")
+        more = f", or for {len(absent) - 1} more" if len(absent) > 1 else ""
+        lacking.append(f"the other rows cannot stand in for the row of {example}{more}")
     return lacking if len(lacking) <= 5 else [*lacking[:4], f"{len(lacking) - 4} more pairs do too"]

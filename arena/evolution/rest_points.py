@@ -100,6 +100,9 @@ def polish(games: Games, points: Points) -> Points:
     """The rest points that Newton's method reaches from these states, each within its face."""
     found = points[np.zeros(0, np.int64)]
     for _ in range(50):
+        # Growth is blind to the shares' total, so a state off the simplex could pass for at rest.
+        total = np.maximum(np.exp(np.minimum(points.logs, 50)) @ games.kin, 1e-300)
+        points = Points(points.logs - np.log(total), points.game)
         face = points.face
         shares, growth, slopes = _linearised(games, points)
         error = np.where(face, growth, 0.0)
@@ -117,7 +120,6 @@ def polish(games: Games, points: Points) -> Points:
         # Only shares that are large enough to matter hold the step back.
         felt = np.abs(np.maximum(points.logs + step, -10) - np.maximum(points.logs, -10))
         logs = points.logs + step / np.maximum(1, felt.max(axis=1, keepdims=True))
-        logs -= np.log(np.maximum(np.exp(np.minimum(logs, 50)) @ games.kin, 1e-300))
         points = Points(logs, points.game)
     return found
 

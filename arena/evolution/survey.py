@@ -41,6 +41,7 @@ REASONS = {
 @dataclass(frozen=True)
 class Survey:
     scheme: str
+    tournament: bool
     window: int | None
     sizes: list[int]  # the table sizes used
     hands_by_size: dict[int, int]
@@ -95,7 +96,7 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
     # A tournament's samples are independent. Elsewhere neighbouring hands share their players.
     run = 1 if tournament and not scheme else BLOCK_HANDS
     outcomes, seats_used, seats_shrunk = np.zeros(len(REASONS) + 1, np.int64), 0, 0
-    money = "seat_corrected" if corrected else "seat_net"
+    money, zero_sum = "seat_corrected" if corrected else "seat_net", True
     for batch in log.batches(
         [*labeller.columns, money, "big_blind", "sample"], "Adding up payoffs"
     ):
@@ -105,6 +106,8 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
         if options.labels == "previous-window":
             labels, shrunk = previous, found.shrunk_previous
         payoffs = _payoffs(batch, money, options.rake == "spread")
+        if options.rake == "keep":
+            zero_sum &= np.allclose(np.add.reduceat(payoffs, starts), 0)
         sized = np.isin(batch.seats, sizes)
         blocks = np.where(batch["learning"], batch["sample"], batch["sample"] // run)
         winrates.add(same, previous, payoffs, np.where(sized, blocks, -1).repeat(batch.seats))
@@ -117,10 +120,10 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
             labels[starts] += len(names)  # heads-up, the first seat is the big blind
         tally.add(batch.seat_offsets, labels, payoffs, np.where(reason == 0, blocks, -1))
 
-    zero_sum = options.rake == "spread"
     table = tally.table(zero_sum, options.min_hands, run > 1, options.bootstrap, options.seed)
     return table, Survey(
         scheme=name,
+        tournament=tournament,
         window=scheme.window if scheme else None,
         sizes=sizes,
         hands_by_size={size: int(hands) for size, hands in enumerate(hands_by_size) if hands},

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from arena.evolution.game import Floats
+from arena.evolution.game import Flags, Floats, Ints
 from arena.evolution.given import MAX_PAYOFF, table_of_matrices, table_of_matrix, table_of_rows
 from arena.evolution.table import PayoffTable
 from arena.files import read_text
@@ -17,14 +17,16 @@ from arena_envs.errors import InputError, suggest
 MAX_BYTES = 16 * 1024 * 1024
 MAX_PLAYERS = 40
 _EMPTY = ("", "-", "na", "n/a", "nan", "null", "none", "#n/a")
+_MINUS = str.maketrans("−–—", "---")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.])\d{3}")
 
 
 def write_table(table: PayoffTable, path: Path) -> None:
-    rows = table.rows()
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, list(rows[0]))
-        writer.writeheader()
-        writer.writerows(rows)
+    import pandas as pd
+
+    from arena.spreadsheet import csv_text
+
+    path.write_text(csv_text(pd.DataFrame(table.columns())), encoding="utf-8", newline="")
 
 
 def read_table(path: Path, against: Path | None = None, populations: int = 1) -> PayoffTable:
@@ -48,7 +50,7 @@ class _Sheet:
     def __init__(self, path: Path) -> None:
         self.path = path
         text = read_text(path, MAX_BYTES)
-        self._delimiter = max("\t;,", key=lambda mark: _lines_with(text, mark))
+        self._delimiter = max("\t;,", key=lambda mark: _signs_of(mark, text[:20_000]))
         reader = csv.reader(io.StringIO(text), delimiter=self._delimiter, skipinitialspace=True)
         try:
             rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
@@ -70,20 +72,31 @@ class _Sheet:
             if any(row[len(self.header) :]):
                 raise self.error(line, f"more cells than the header's {len(self.header)}")
             row += [""] * (len(self.header) - len(row))
+        cells = (cell for _, row in self.rows for cell in row)
+        commas = any(re.fullmatch(r"\W?\d+,\d+", cell) for cell in cells)
+        # The mark that may be grouping thousands in this file.
+        self._doubtful = "," if self._delimiter != ";" else "." if commas else ""
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.path}:{line}: {cause}")
 
-    def numbers(self, columns: list[int]) -> Floats:
-        """NaN for an empty cell."""
-        return np.array([[self._number(*row, column) for column in columns] for row in self.rows])
+    def numbers(self, columns: list[int], wanted: Flags | None = None) -> Floats:
+        """NaN for an empty cell, and for one that is not wanted, whatever it holds."""
+        found = np.full((len(self.rows), len(columns)), math.nan)
+        for row, column in np.ndindex(found.shape):
+            if wanted is None or wanted[row, column]:
+                found[row, column] = self._number(*self.rows[row], columns[column])
+        return found
 
     def _number(self, line: int, row: list[str], column: int) -> float:
-        cell, name = row[column].replace("−", "-"), self.header[column]
+        cell, name = row[column].translate(_MINUS), self.header[column]
         if cell.lower() in _EMPTY:
             return math.nan
-        if self._delimiter != ";" and re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cell):
-            raise self.error(line, f"{name}: {cell!r} can be read two ways; drop the comma")
+        if (grouped := _GROUPED.fullmatch(cell)) and grouped[1] == self._doubtful:
+            whole = cell.replace(self._doubtful, "")
+            raise self.error(
+                line, f"{name}: {cell!r} can be read two ways; write {whole} or {cell}0"
+            )
         try:
             value = float(cell.replace(",", "."))
         except ValueError:
@@ -93,9 +106,10 @@ class _Sheet:
         return value
 
 
-def _lines_with(text: str, mark: str) -> int:
-    """How many lines near the top have this mark. A decimal comma never reaches the header."""
-    return sum(mark in line for line in text[:20_000].splitlines())
+def _signs_of(mark: str, text: str) -> tuple[int, int]:
+    """The columns that this mark opens, then the lines that have it: a header has no decimals."""
+    columns = re.findall(f'{mark} *"?[nu]_', text, re.IGNORECASE)
+    return len(columns), sum(mark in line for line in text.splitlines())
 
 
 def _is_count(name: str) -> bool:
@@ -111,21 +125,23 @@ def _table(sheet: _Sheet, populations: int) -> PayoffTable:
     def column(name: str) -> int:
         if name in sheet.header:
             return sheet.header.index(name)
-        if name.lower() not in keys:
-            others = [other for other in sheet.header if other[:2].lower() == name[:2]]
-            near = [other for other in others if other[2:] not in names]
-            raise sheet.error(sheet.line, f"no column {name!r}; {suggest(name, near or others)}")
-        return keys.index(name.lower())
+        free = [each for each in sheet.header if each[2:] == name[2:] or each[2:] not in names]
+        for each in free:
+            if each.lower() == name.lower():
+                return sheet.header.index(each)
+        near = [each for each in free if each[:2].lower() == name[:2]]
+        hint = suggest(name, near) if near else "each n_NAME needs a u_NAME"
+        raise sheet.error(sheet.line, f"no column {name!r}; {hint}")
 
     names = [name[2:] for name in sheet.header if _is_count(name)]
-    counts = sheet.numbers([column(f"n_{name}") for name in names])
-    payoffs = sheet.numbers([column(f"u_{name}") for name in names])
+    counts = np.nan_to_num(sheet.numbers([column(f"n_{name}") for name in names]))
+    # Where nobody plays a strategy, a spreadsheet's mean is #DIV/0!.
+    payoffs = sheet.numbers([column(f"u_{name}") for name in names], counts > 0)
     if extra := [key for key in keys if key[:2] == "u_" and f"n_{key[2:]}" not in keys]:
         raise sheet.error(sheet.line, f"the column {extra[0]!r} has no n_{extra[0][2:]}")
     if len(names) < 2:
         raise sheet.error(sheet.line, "a table needs at least two strategies")
     population = _populations(sheet, names) if populations == 2 else np.zeros(len(names), np.int64)
-    counts = np.nan_to_num(counts)
     seen: dict[bytes, int] = {}
     for (line, _), row in zip(sheet.rows, counts, strict=True):
         if (row < 0).any() or (row % 1).any():
@@ -136,6 +152,7 @@ def _table(sheet: _Sheet, populations: int) -> PayoffTable:
             raise sheet.error(line, "two populations send one player each")
         if (first := seen.setdefault(row.tobytes(), line)) != line:
             raise sheet.error(line, f"the same players as on line {first}")
+    _refuse_stray_rows(sheet, counts.sum(axis=1).astype(np.int64))
 
     hands = errors = statuses = None
     if "hands" in keys and not np.isnan(given := sheet.numbers([column("hands")])[:, 0]).any():
@@ -143,11 +160,19 @@ def _table(sheet: _Sheet, populations: int) -> PayoffTable:
             raise sheet.error(sheet.rows[odd[0]][0], "hands: write a whole number, in digits alone")
         hands = given.astype(np.int64)
     if all(f"se_{name}".lower() in keys for name in names):
-        errors = sheet.numbers([column(f"se_{name}") for name in names])
+        errors = sheet.numbers([column(f"se_{name}") for name in names], counts > 0)
     if "status" in keys:
         statuses = [row[column("status")].lower() for _, row in sheet.rows]
     profiles = counts.astype(np.int64)
     return table_of_rows(names, population, profiles, payoffs, hands, errors, statuses)
+
+
+def _refuse_stray_rows(sheet: _Sheet, sizes: Ints) -> None:
+    """A row alone in its number of players is a slip or a total, and not another table size."""
+    rows = np.bincount(sizes)
+    for (line, _), size in zip(sheet.rows, sizes, strict=True):
+        if rows[size] == 1 and size != rows.argmax():
+            raise sheet.error(line, f"this row has {size} players, but others have {rows.argmax()}")
 
 
 def _populations(sheet: _Sheet, names: list[str]) -> np.ndarray:
@@ -164,8 +189,9 @@ def _populations(sheet: _Sheet, names: list[str]) -> np.ndarray:
 
 def _matrix(sheet: _Sheet) -> tuple[list[str], list[str], Floats]:
     own, opposing = [row[0] for _, row in sheet.rows], sheet.header[1:]
+    unnamed = re.fullmatch(r"[-+]?[\d.,]+", sheet.header[0].translate(_MINUS))
     for names in (own, opposing):
-        if len(names) < 2 or len({*names} - {""}) < len(names):
+        if unnamed or len(names) < 2 or len({*names} - {""}) < len(names):
             raise sheet.error(
                 sheet.line,
                 "neither a table, with the columns n_NAME and u_NAME, nor a matrix, with different "

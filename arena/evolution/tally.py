@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from arena.evolution import gaps
 from arena.evolution.game import Floats, Ints
 from arena.evolution.table import EXACT, MEASURED, MISSING, THIN, PayoffTable, all_profiles
+from arena.intervals import t_quantile
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.kernels import kernel
 
@@ -143,11 +144,9 @@ class Tally:
         This is the Bayesian bootstrap: every pile gets a random weight, so no row ever comes up
         empty. Like any bootstrap it is too narrow for few samples, and is widened to Student's t.
         """
-        from scipy.special import stdtrit
-
         weights = np.random.default_rng(seed).exponential(size=(draws, len(residuals)))
         hands = np.maximum(weights @ self._hands, 1e-12)
         shifts = np.tensordot(weights, residuals, 1) / hands[:, :, None]
         n = np.maximum(blocks, 2)
-        widening = np.sqrt((n + 1) / (n - 1)) * stdtrit(freedom, 0.975) / 1.96
+        widening = np.sqrt((n + 1) / (n - 1)) * t_quantile(freedom) / t_quantile(np.inf)
         return np.asarray(shifts * widening[:, None])

@@ -1,12 +1,13 @@
 """Each strategy's winrate under both kinds of label, and whether the two disagree."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from arena.evolution.game import Floats, Ints
 from arena.evolution.tally import PILES
+from arena.field.ledger import FEWEST_HANDS
+from arena.intervals import sums_of, t_quantile, winrate_of
 
 LABELS = ("same-window", "previous-window")
 
@@ -44,32 +45,28 @@ class WinrateTally:
             self._sums[kind] += np.bincount(cells, payoffs, size).reshape(shape)
 
     def comparisons(self) -> list[Comparison]:
-        from scipy.special import stdtrit
+        return [self._compare(i) for i in range(len(self._strategies))]
 
-        seats = self._seats.sum(axis=1, keepdims=True)
-        means = 100 * self._sums.sum(axis=1, keepdims=True) / np.maximum(seats, 1)
-        influence = (100 * self._sums - self._seats * means) / np.maximum(seats, 1)
-        blocks = (self._seats > 0).sum(axis=1)
+    def _compare(self, strategy: int) -> Comparison:
+        seats, won = self._seats[:, :, strategy], self._sums[:, :, strategy]
+        same, previous = map(_winrate, won, seats)
+        disagree = False
+        if same.ci95 and previous.ci95:
+            hands = seats.sum(axis=1, keepdims=True)
+            means = won.sum(axis=1, keepdims=True) / hands
+            # The two rest on the same piles, so the error of their gap is taken pile by pile.
+            influence = (won - seats * means) / hands
+            piles = (seats > 0).sum(axis=1).min()
+            error = np.sqrt(((influence[0] - influence[1]) ** 2).sum() * piles / (piles - 1))
+            reach = t_quantile(piles - 1, 1 - 0.05 / len(self._strategies)) * error
+            disagree = bool(abs(means[0, 0] - means[1, 0]) > reach)
+        return Comparison(self._strategies[strategy], same, previous, disagree)
 
-        def margin(influence: Floats, blocks: Any, chance: float) -> float:
-            variance = (influence**2).sum() * blocks / (blocks - 1)
-            return float(stdtrit(blocks - 1, 1 - chance / 2) * np.sqrt(variance))
 
-        def winrate(kind: int, i: int) -> Winrate:
-            hands, mean = int(seats[kind, 0, i]), float(means[kind, 0, i])
-            if blocks[kind, i] < 2:
-                return Winrate(hands, mean if hands else None, None)
-            half = margin(influence[kind, :, i], blocks[kind, i], 0.05)
-            return Winrate(hands, mean, (mean - half, mean + half))
-
-        def disagree(i: int) -> bool:
-            if (fewest := blocks[:, i].min()) < 2:
-                return False
-            paired = influence[0, :, i] - influence[1, :, i]
-            gap = abs(means[0, 0, i] - means[1, 0, i])
-            return bool(gap > margin(paired, fewest, 0.05 / len(self._strategies)))
-
-        return [
-            Comparison(name, winrate(0, i), winrate(1, i), disagree(i))
-            for i, name in enumerate(self._strategies)
-        ]
+def _winrate(won: Floats, seats: Floats) -> Winrate:
+    """From each pile's totals."""
+    hands, used = int(seats.sum()), seats > 0
+    found = winrate_of(sums_of(won[used], seats[used]))
+    enough = used.sum() > 1 and hands >= FEWEST_HANDS
+    ci95 = (float(found.low), float(found.high)) if enough else None
+    return Winrate(hands, float(found.bb_per_100) if hands else None, ci95)

@@ -5,32 +5,22 @@ from pathlib import Path
 import pandas as pd
 
 from arena.field.result import Field
-from arena.formats.csv_writer import cell
 from arena.report.figures import save
 from arena.report.style_map import style_map
+from arena.spreadsheet import csv_text
 
 
 def write_field(field: Field, folder: Path) -> list[Path]:
     paths = save(style_map(field), folder, "style-map")
     parts = {"opportunities": field.opportunities, "rate": field.rates}
     parts |= {"imputed": field.imputed, "predicted": field.predicted}
+    rates = pd.DataFrame({name: part.stack(future_stack=True) for name, part in parts.items()})
     tables = {
-        "field-players": field.players.set_index("player"),
-        "field-statistics": field.statistics,
-        "field-rates": pd.DataFrame(
-            {k: v.stack(future_stack=True) for k, v in parts.items()}
-        ).reset_index(level=1),
+        "field-players": field.players,
+        "field-statistics": field.statistics.reset_index(),
+        "field-rates": rates.reset_index(),
     }
     for name, table in tables.items():
         paths.append(folder / f"{name}.csv")
-        _write_csv(table, paths[-1])
+        paths[-1].write_text(csv_text(table, ".6g"), encoding="utf-8", newline="")
     return paths
-
-
-def _write_csv(table: pd.DataFrame, path: Path) -> None:
-    """The index may hold players' names, which have to stay text in a spreadsheet."""
-    cells = {name: cell(name) for name in [table.index.name, *table.index.unique()]}
-    lines = table.to_csv(index=False, float_format="%.6g").splitlines()
-    with path.open("w", encoding="utf-8", newline="") as file:
-        for name, line in zip([table.index.name, *table.index], lines, strict=True):
-            file.write(f"{cells[name]},{line}\n")

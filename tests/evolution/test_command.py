@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from arena.evolution.analysis import analyze
+from arena.evolution.winrates import Winrate
 from arena.report.evolution import evolution_figures
 from arena.report.figures import render
 
@@ -61,6 +62,8 @@ def test_the_printed_summary(arena, tournament):
         HAWK_DOVE,
         "Hawks\n\nN_hawk; u_hawk; N_dove; u_dove;\n2;-3,5;;\n;;;\n1;3;1;0\n0;;2;1,5\n",
         HAWK_DOVE.replace(",", "\t").replace("-", "−"),
+        "Hawks, doves\nBy weight, in grams\n" + HAWK_DOVE.replace(",", ";").replace(".", ","),
+        "n_hawk,n_dove,u_hawk,u_dove\n2,0,–3.5,#DIV/0!\n1,1,3,0\n0,2,—,1.5\n",
         ",dove,hawk\nhawk,3,-3.5\ndove,1.5,0\n",
     ],
 )
@@ -92,6 +95,22 @@ def test_an_empty_payoff_is_missing_even_if_it_has_hands(file):
     assert analyze(file(text)).too_little_data
 
 
+def test_names_stay_text_in_the_written_table(file, tmp_path):
+    given = file('n_a,"n_b;=cmd()",u_a,"u_b;=cmd()"\n2,0,1,0\n1,1,3,1\n0,2,0,1\n')
+    written = analyze(given).save(tmp_path / "out")[0]
+    assert written.read_text().startswith('n_a,"n_b;=cmd()",u_a,')
+    assert analyze(written).strategies == ["a", "b;=cmd()"]
+
+
+def test_a_round_robin_lacks_the_mirror_match_only_where_it_matters(write_log):
+    seated, won = [[0, 1], [1, 0]] * 30, np.array([[1, -1], [-2, 2]] * 30)
+    unraked = analyze(write_log(["a", "b"], seated, won), rake="keep", bootstrap=0)
+    assert unraked.payoff_table.status.tolist() == ["exact", "measured", "exact"]
+    assert unraked.survey.winrates[0].same_window == Winrate(60, 150, None)
+    raked = analyze(write_log(["a", "b"], seated, won - 0.1), rake="keep")
+    assert raked.too_little_data.endswith("all-profiles`, which plays every mix; or more hands.")
+
+
 def test_a_scheme_of_ones_own(arena, file, write_log):
     text = "window: 20\nstrategies:\n  nit: {vpip: {below: 0.1}}\n  wild: {agr: {at_least: 3}}\n"
     seated = np.array([[0, 1], [0, 2]] * 400)
@@ -109,6 +128,14 @@ def test_a_scheme_of_ones_own(arena, file, write_log):
         (HAWK_DOVE.replace("1.5", "lots"), [], "table.csv:4: u_dove: 'lots' is not a number"),
         (HAWK_DOVE.replace("1.5", "inf"), [], "table.csv:4: u_dove: inf is beyond the limit"),
         (HAWK_DOVE.replace("1.5", '"1,500"'), [], "can be read two ways"),
+        ("n_a;n_b;u_a;u_b\n2;0;1.500;0\n1;1;2,5;0\n0;2;0;1\n", [], "write 1500 or 1.5000"),
+        (
+            HAWK_DOVE + "3,3,-0.5,1.5\n",
+            [],
+            "table.csv:5: this row has 6 players, but others have 2",
+        ),
+        ("n_a,n_A,u_a\n2,0,1\n1,1,2\n0,2,3\n", [], "no column 'u_A'"),
+        ("0,-1,1\n1,0,-1\n-1,1,0\n", [], "strategies named along its top"),
         (HAWK_DOVE + "1,1,2,2\n", [], "table.csv:5: the same players as on line 3"),
         (HAWK_DOVE + "1,1.5,2,2\n", [], "table.csv:5: the n_ columns count players"),
         (HAWK_DOVE + "1,999,2,2\n", [], "table.csv:5: a row needs 2 to 40 players"),

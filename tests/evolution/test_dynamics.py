@@ -74,13 +74,24 @@ def test_stag_hunt_has_two_basins():
 
 @pytest.mark.parametrize(
     ("win", "loss", "centre", "unsettled"),
-    [(1, 1, "neutral", 1), (2, 1, "attractor", 0), (1.1, 1, "attractor", 0), (1, 2, "repeller", 1)],
+    [
+        (1, 1, "neutral", 1),
+        (2, 1, "attractor", 0),
+        (1.01, 1, "attractor", 0),
+        (1, 2, "repeller", 1),
+    ],
 )
 def test_rock_paper_scissors(win, loss, centre, unsettled):
     portrait = solved(rock_paper_scissors(win, loss))
     corners = dict.fromkeys([(1, 0, 0), (0, 1, 0), (0, 0, 1)], "saddle")
     assert kinds(portrait) == {**corners, (0.3333,) * 3: centre}
     assert portrait.unsettled == pytest.approx(unsettled, abs=0.002)
+
+
+@pytest.mark.parametrize(("loss", "basins"), [(100, [1]), (100.25, [1]), (101, [])])
+def test_slight_mutation_draws_in_every_orbit_unless_the_spiral_outruns_it(loss, basins):
+    portrait = solved(rock_paper_scissors(100, loss), tau=0.1)
+    assert [point.basin for point in portrait.attractors] == basins
 
 
 def test_neutral_orbits_keep_the_product_of_the_shares():
@@ -127,6 +138,13 @@ def test_selection_mutation_rests_at_the_boltzmann_shares(seed, tau):
         fitness = portrait.games.fitness(point.x[None], FIRST)[0]
         boltzmann = np.exp((fitness - fitness.max()) / tau)
         assert point.x == pytest.approx(boltzmann / boltzmann.sum(), abs=1e-6)
+
+
+@pytest.mark.parametrize("edge", [0.05, 0.36, 1, 30])
+def test_a_constant_edge_leaves_one_attractor_under_mutation(edge):
+    (attractor,) = solved(table_of_matrix([[0, edge], [-edge, 0]]), tau=0.1).attractors
+    behind = 1 / (1 + math.exp(edge / 0.1))
+    assert attractor.x == pytest.approx([1 - behind, behind], abs=1e-9)
 
 
 @pytest.mark.parametrize("seed", range(6))
