@@ -51,13 +51,13 @@ class HumanTable:
             if seat == PERSON:
                 code = checked_action(view, ask(view))
             else:
-                with self._blaming(seat, f"in hand {self.hands}"):
+                with self._blaming(seat, f"in hand {self.hands + 1}"):
                     code = checked_action(view, self._agents[seat].act(view))
             play_action(game, code)
         with _interrupt_held_back():
             hand = self._save(began)
         for seat, agent in self._agents.items():
-            with self._blaming(seat, f"after hand {hand.hand_number}"):
+            with self._blaming(seat, f"after hand {self.hands}"):
                 agent.hand_ended(HandResult(game, seat))
         return hand
 

@@ -3,6 +3,8 @@
 import errno
 import functools
 import importlib
+import inspect
+import io
 import pkgutil
 import sys
 from collections.abc import Callable, Sequence
@@ -51,7 +53,8 @@ def _build_app(wanted: str | None) -> typer.Typer:
     modules = {each.name.rstrip("_"): each.name for each in pkgutil.iter_modules(commands.__path__)}
     for name in [wanted] if wanted in modules else modules:
         module = importlib.import_module(f"{commands.__name__}.{modules[name]}")
-        app.command(name)(_reporting(module.command))
+        summary = " ".join((inspect.getdoc(module.command) or "").partition("\n\n")[0].split())
+        app.command(name, short_help=summary)(_reporting(module.command))
     return app
 
 
@@ -82,5 +85,7 @@ def _stop(error: BaseException, message: str, status: int) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # its encoding may lack a name's letters
     words = list(sys.argv[1:] if arguments is None else arguments)
     _build_app(words[0] if words else None)(words, prog_name="arena")

@@ -39,6 +39,8 @@ def read_move(typed: str, view: View) -> Action:
         total = pot_total(view)
     elif found := _RAISE.fullmatch(text):
         total = int(found[1].replace(",", ""))
+    elif re.fullmatch(r"(r|raise|b|bet)?[ \d.,-]*", text) and text:
+        raise InputError("To raise, type r and a whole number of chips, as in r 12.")
     else:
         raise InputError(f"{typed.strip()[:30]!r} is not a move." if text else "Type a move.")
     if not view.can_raise:

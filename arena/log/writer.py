@@ -16,6 +16,7 @@ from arena.log.parts import Draft, in_time_order, write_part
 from arena_envs.errors import InputError
 
 PART_HANDS = 1 << 17
+LOCK = ".lock"
 
 
 class LogWriter:
@@ -33,17 +34,21 @@ class LogWriter:
         if is_new and holds_files(self.folder):
             raise InputError(f"{folder}: this folder holds other files; choose a new one")
         self.folder.mkdir(parents=True, exist_ok=True)
-        self._lock = filelock.FileLock(self.folder / ".lock", thread_local=False)
+        self._lock = filelock.FileLock(self.folder / LOCK, thread_local=False)
         try:
             self._lock.acquire(blocking=False)
         except filelock.Timeout:
             raise InputError(f"{folder}: another process is writing to this log") from None
-        if not (self.folder / MANIFEST).exists():
-            Manifest().write(self.folder)
-        self.manifest = Manifest.read(self.folder)
         self._drafts: list[Draft] = []
         self._waiting: list[Batch] = []
-        self._clear_leftovers()
+        try:
+            if not (self.folder / MANIFEST).exists():
+                Manifest().write(self.folder)
+            self.manifest = Manifest.read(self.folder)
+            self._clear_leftovers()
+        except BaseException:
+            self._lock.release()
+            raise
 
     def _clear_leftovers(self) -> None:
         """A writer that was killed may have left files that the manifest never got."""
@@ -92,8 +97,9 @@ class LogWriter:
 
     def close(self) -> None:
         """Stop writing, and drop what was not committed."""
-        shutil.rmtree(self._staging, ignore_errors=True)
-        self._lock.release()
+        if self._lock.is_locked:
+            shutil.rmtree(self._staging, ignore_errors=True)
+            self._lock.release()
 
     def __enter__(self) -> Self:
         return self

@@ -28,8 +28,9 @@ def winrate_section(log: Log, player: str) -> Section:
     report = estimate_winrate(log, player)
     headline = report.findings
     section = Section("winrate", f"Winrate and leaks of {report.player}")
-    leaks = [line for line in headline[2:] if "leak" in line.lower()][:3]
-    section.findings = headline[:2] + leaks
+    has_verdict = report.estimators.loc[report.headline].reliable
+    leaks = [line for line in headline[1:] if line.startswith("Leak")][:3]
+    section.findings = headline[: 2 if has_verdict else 1] + leaks
     section.notes = [line for line in headline if line not in section.findings]
     rows = [
         [
@@ -79,7 +80,8 @@ def players_section(log: Log) -> Section:
         for row in players(_everyone(log)).itertuples()
     )
     header = ["player", "hands", "bb/100", "95% interval", "VPIP", "PFR", "AGR"]
-    return Section("players", "Players", blocks=[Table("Most hands first.", header, rows)])
+    caption = "Most hands first. These winrates are the true chips, luck included."
+    return Section("players", "Players", blocks=[Table(caption, header, rows)])
 
 
 def field_section(log: Log) -> Section | None:
@@ -113,8 +115,11 @@ def evolution_section(log: Log) -> Section | None:
     if analysis.too_little_data:
         section.notes = analysis.findings
         return section
-    section.findings = analysis.findings[:4]
-    section.notes += analysis.findings[4:] + analysis.notes + analysis.warnings
+    # An attractor with no error bar is no headline.
+    attractors = analysis.selection.attractors if analysis.selection else []
+    leading = 0 if any(point.exists is None for point in attractors) else 4
+    section.findings = analysis.findings[:leading]
+    section.notes += analysis.findings[leading:] + analysis.notes + analysis.warnings
     figures = evolution_figures(analysis, arrows=False)
     section.blocks = [Picture(_CAPTIONS.get(name, ""), figure) for name, figure in figures.items()]
     if len(analysis.strategies) <= _MOST_TABLE_STRATEGIES:

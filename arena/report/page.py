@@ -29,7 +29,7 @@ def write_report(
 ) -> list[str]:
     """Write the page for a tournament or for a person's hands, and return its findings."""
     log, out = open_log(log, filters), Path(out)
-    if out.is_dir() or (out.is_file() and out.suffix.lower() not in (".html", ".htm")):
+    if out.exists() and not (out.is_file() and out.suffix.lower() in (".html", ".htm")):
         raise InputError(f"--out: {out} exists and is not a page; name a file such as report.html")
     whole = replace(log.filters, player=None) == Filters()
     standings = (
@@ -52,7 +52,8 @@ def write_report(
             advance(1)
             sections += filter(None, [build()])
     findings = [finding for section in sections for finding in section.findings]
-    findings = findings or [f"These {hands:,} hands are too few for any finding."]
+    findings = findings or ["There are too few hands for any finding."]
+    findings += _caveats(log, standings)
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("arena.report"), autoescape=True, trim_blocks=True
     )
@@ -68,6 +69,14 @@ def write_report(
     )
     write_whole(out, page)
     return findings
+
+
+def _caveats(log: Log, standings: Standings | None) -> list[str]:
+    if (log.folder / RUN_FILE).exists() and not (log.folder / RESULTS_FILE).exists():
+        return ["This run is unfinished, so it has no ranking yet. `arena run --resume` ends it."]
+    if standings and log.stored_hands > standings.hands:
+        return ["Hands were added after the run. Its results and bankrolls leave them out."]
+    return []
 
 
 def _builders(

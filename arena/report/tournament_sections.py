@@ -27,6 +27,8 @@ def _ranking_findings(ranking: list[Row], pairs: list[Row]) -> list[str]:
     ]
     real = [pair for pair in pairs if pair["real"]]
     allowing = ", allowing for the number of comparisons" * (len(pairs) > 1)
+    if all(math.isnan(pair["se"]) for pair in pairs):
+        return [*said, "With no intervals, this run cannot tell a real difference from luck."]
     if not real:
         return [*said, f"No difference between two agents is larger than luck explains{allowing}."]
     if len(real) > 4:
@@ -65,9 +67,8 @@ def ranking_section(standings: Standings) -> Section:
             [row["agent"], figure_cell(row["hands"], ","), *_rate_cells(row)] for row in ranking
         ]
         header = ["agent", "hands", "bb/100", "95% interval"]
-        section.blocks.append(
-            Table("Each agent's mean over its matchups with others.", header, rows)
-        )
+        caption = "Each agent's mean over its matchups with others"
+        section.blocks.append(Table(f"{caption}{', with less luck' * corrected}.", header, rows))
         if len(ranking) <= _MOST_CROSSED:
             section.blocks.append(_cross_table([row["agent"] for row in ranking], pairs))
     else:

@@ -2,6 +2,7 @@
 
 import importlib.util
 import re
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -26,11 +27,24 @@ class Lineup(Settings):
     table: TableConfig = TableConfig.checked({})
     agents: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _no_stray_table_key(cls, keys: Any) -> Any:
+        for key in keys if isinstance(keys, dict) else ():
+            if key in TableConfig.model_fields and key not in cls.model_fields:
+                raise SettingError((key,), f"it belongs under `table`, as in table: {{{key}: ...}}")
+        return keys
+
+    @pydantic.field_validator("name", mode="before")
+    @classmethod
+    def _a_date_is_a_name(cls, name: Any) -> Any:
+        return str(name) if isinstance(name, date) else name
+
     @pydantic.field_validator("agents", mode="before")
     @classmethod
     def _written_out(cls, agents: Any) -> Any:
         if isinstance(agents, list | tuple):
-            agents = _named_by_type(agents)
+            agents = _named_by_type([_as_reference(kind) for kind in agents])
         if not isinstance(agents, dict):
             raise ValueError("should be a list of types, or names with their settings")
         for name in agents:
@@ -39,7 +53,12 @@ class Lineup(Settings):
         return {name: _with_type(name, settings) for name, settings in agents.items()}
 
 
-def _named_by_type(agents: list[Any] | tuple[Any, ...]) -> dict[str, Any]:
+def _as_reference(kind: Any) -> Any:
+    """From Python, a class or a jitted function may stand for its `module:name`."""
+    return f"{kind.__module__}:{kind.__qualname__}" if hasattr(kind, "__qualname__") else kind
+
+
+def _named_by_type(agents: list[Any]) -> dict[str, Any]:
     for i, kind in enumerate(agents):
         if not isinstance(kind, str):
             raise SettingError((i,), "should be a type; for settings write `name: {type: ...}`")
@@ -49,16 +68,20 @@ def _named_by_type(agents: list[Any] | tuple[Any, ...]) -> dict[str, Any]:
 
 
 def _with_type(name: str, settings: Any) -> dict[str, Any]:
-    if settings is None or isinstance(settings, str):
-        return {"type": settings or name}
+    if settings is None or isinstance(_as_reference(settings), str):
+        settings = {"type": settings or name}
     if not isinstance(settings, dict):
         raise SettingError((name,), "should be settings, as in {type: aggressive}")
     for key in settings:
         if "type" not in settings and re.fullmatch(r"(?i)t[ype]{2,4}(:.*)?", str(key)):
             raise SettingError((name, key), "unknown key; did you mean 'type: ...'?")
-    if not isinstance(settings.get("type", name), str):
+    if not isinstance(kind := _as_reference(settings.get("type", name)), str):
         raise SettingError((name, "type"), "should be a built-in type or module:Class")
-    return {"type": name} | settings
+    if kind.endswith(".npz"):
+        raise SettingError((name,), f"a saved agent is written {{type: trained, path: {kind}}}")
+    if "." in kind and ":" not in kind:
+        raise SettingError((name,), f"unknown agent {kind!r}; write your own as module:Class")
+    return {"type": kind} | {key: settings[key] for key in settings if key != "type"}
 
 
 class PoolMatchups(Settings):
@@ -85,6 +108,9 @@ class Experiment(Lineup):
             return matchups
         if not matchups or not all(isinstance(names, list | tuple) for names in matchups):
             raise ValueError("should be a list of lists of names, as in [[owl, fox]]")
+        for i, names in enumerate(matchups):
+            if any(name is None or isinstance(name, bool) for name in names):
+                raise SettingError((i,), "a name such as no, on or null needs quotes here")
         return [[str(name) for name in names] for names in matchups]
 
     @pydantic.field_validator("variance_reduction", mode="before")

@@ -1,6 +1,8 @@
 """The folder of a run: its log, what it was run from, and what resuming needs."""
 
+import contextlib
 import hashlib
+import inspect
 import json
 import shlex
 import shutil
@@ -10,12 +12,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.log.manifest import MANIFEST, Manifest, synced, write_whole
+from arena.log.manifest import HANDS, MANIFEST, Manifest, synced, write_whole
 from arena.log.reader import open_log
-from arena.log.writer import LogWriter, holds_files
+from arena.log.writer import LOCK, LogWriter, holds_files
 from arena.tournament.contest import Done
 from arena.tournament.entrants import Entrant
 from arena.tournament.standings import RESULTS_FILE, Standings
@@ -35,10 +38,22 @@ def fingerprint(entrant: Entrant) -> str:
                 digest.update(np.asarray(record[name]).tobytes())
     for value in (entrant.kind, *entrant.settings.values()):
         module, colon, _ = str(value).partition(":")
-        file = getattr(sys.modules.get(module.removesuffix(".py")), "__file__", None)
-        if colon and file and Path(file).is_file():
-            digest.update(Path(file).read_bytes())
+        for name in _with_helpers(module.removesuffix(".py").replace("/", ".")) if colon else ():
+            file = getattr(sys.modules.get(name), "__file__", None)
+            if file and Path(file).is_file():
+                digest.update(Path(file).read_bytes())
     return digest.hexdigest()
+
+
+def _with_helpers(module: str) -> list[str]:
+    """A module, and those of the user's own from which it draws code."""
+    users, found = cloudpickle.list_registry_pickle_by_value(), [module]
+    for name in found:
+        for value in list(getattr(sys.modules.get(name), "__dict__", {}).values()):
+            home = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
+            if home in users and home not in found:
+                found.append(home)
+    return sorted(found)
 
 
 def refuse_used(folder: Path, resume: bool) -> None:
@@ -71,6 +86,8 @@ class RunFolder:
         self, folder: Path, identity: dict[str, Any], files: Mapping[str, str], resume: bool
     ) -> None:
         self.folder, self._checkpoints = folder, folder / "checkpoints"
+        self._made_folder = not folder.exists()
+        self._own_files: list[str] = []
         self.writer = LogWriter(folder)
         try:
             if (folder / RUN_FILE).exists():
@@ -81,6 +98,7 @@ class RunFolder:
                 for name, text in files.items():
                     write_whole(folder / name, text)
                 write_whole(folder / RUN_FILE, json.dumps(identity, indent=1))
+                self._own_files = [RUN_FILE, *files, MANIFEST]
         except BaseException:
             self.writer.close()
             raise
@@ -92,28 +110,39 @@ class RunFolder:
     def finished(self) -> Standings | None:
         return Standings.read(self.folder) if (self.folder / RESULTS_FILE).exists() else None
 
-    def earlier_scores(self, unit: int) -> NDArray[Any] | None:
-        """The scores of a unit that an earlier run has put in the log."""
+    def earlier(self, unit: int) -> tuple[NDArray[Any], float] | None:
+        """The scores of a unit that is in the log already, and the seconds played until then."""
         if unit >= len(self.writer.manifest.parts):
             return None
         try:
             with np.load(self._checkpoint(unit)) as stored:
-                scores: NDArray[Any] = stored["scores"]
-        except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+                return stored["scores"], float(stored["seconds"])
+        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             raise InputError(f"{self._checkpoint(unit)}: missing or damaged") from None
-        return scores
 
-    def keep(self, unit: int, done: Done) -> None:
+    def keep(self, unit: int, done: Done, seconds: float) -> None:
         if done.draft is not None:
             self._checkpoints.mkdir(exist_ok=True)
             with synced(self._checkpoint(unit)) as file:
-                np.savez(file, scores=done.scores)
+                np.savez(file, scores=done.scores, seconds=seconds)
             self.writer.add_draft(done.draft)
             self.writer.commit()
 
     def finish(self, standings: Standings) -> None:
         standings.write(self.folder)
         shutil.rmtree(self._checkpoints, ignore_errors=True)
+
+    def withdraw_if_empty(self) -> None:
+        """Undo a new run that kept no hand, so that the mended one can have its name."""
+        if self._own_files and not self.writer.manifest.parts:
+            with contextlib.suppress(OSError):
+                for name in self._own_files:
+                    (self.folder / name).unlink()
+                (self.folder / HANDS).rmdir()
+                self.writer.close()
+                if self._made_folder:
+                    (self.folder / LOCK).unlink(missing_ok=True)
+                    self.folder.rmdir()
 
     def _checkpoint(self, unit: int) -> Path:
         return self._checkpoints / f"{unit:06}.npz"

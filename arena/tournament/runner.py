@@ -1,6 +1,7 @@
 """`arena.run`: play an experiment."""
 
 import hashlib
+import importlib
 import math
 import time
 from collections.abc import Iterator, Mapping
@@ -66,12 +67,13 @@ def run(
             stack.callback(folder.writer.close)
             if finished := folder.finished():
                 return finished
-        with progress("Getting ready"):
-            cores = workers or numba.config.NUMBA_DEFAULT_NUM_THREADS
-            crew = stack.enter_context(hire(entry.contest.plan, cores, cluster))
-        play = _Play(entry.contest, crew, folder if log else None)
+        cores = workers or numba.config.NUMBA_DEFAULT_NUM_THREADS
         try:
-            play.all_rounds()
+            play = _play_out(entry.contest, folder if log else None, cores, cluster)
+        except InputError:
+            if folder:
+                folder.withdraw_if_empty()
+            raise
         except (OSError, KeyboardInterrupt) as error:
             if folder and log:
                 kept = folder.writer.manifest.hands
@@ -154,17 +156,17 @@ class _Play:
     def __init__(self, contest: Contest, crew: Crew, folder: RunFolder | None) -> None:
         self.contest, self.crew, self.folder = contest, crew, folder
         self.hands, self.seconds, self._units_in = 0, 0.0, 0
+        self._start = time.perf_counter()
 
     def all_rounds(self) -> None:
-        start = time.perf_counter()
         for number, each in enumerate(self.contest.rounds()):
             task = f"Playing on from {self.hands:,} hands" if number else "Playing"
             with progress(task, each.hands) as advance:
                 for done in self.crew(self._tasks(each, advance), advance):
                     if self.folder:
-                        self.folder.keep(self._units_in, done)
+                        self.folder.keep(self._units_in, done, time.perf_counter() - self._start)
                     self._take(done.scores)
-        self.seconds = time.perf_counter() - start
+        self.seconds = time.perf_counter() - self._start
 
     def _take(self, scores: Any) -> None:
         self.contest.add(scores)
@@ -173,13 +175,28 @@ class _Play:
     def _tasks(self, each: Round, advance: Tick) -> Iterator[Task]:
         folder, replaying = self.folder, True
         for unit in each.units:
-            earlier = folder.earlier_scores(self._units_in) if folder and replaying else None
-            if replaying := earlier is not None:
-                self._take(earlier)
+            earlier = folder.earlier(self._units_in) if folder and replaying else None
+            replaying = earlier is not None
+            if earlier is not None:
+                scores, seconds = earlier
+                self._take(scores)
+                self._start = time.perf_counter() - seconds
                 advance(unit.hands)
             else:
                 yield Task(unit, folder.writer.draft_path() if folder else None, self.hands)
             self.hands += unit.hands
+
+
+def _play_out(contest: Contest, folder: RunFolder | None, cores: int, cluster: str | None) -> _Play:
+    with ExitStack() as stack:
+        with progress("Getting ready"):
+            crew = stack.enter_context(hire(contest.plan, cores, cluster))
+            # These load on first use, pandas inside Arrow, which would be timed as play.
+            for library in ["scipy.special", "pandas"] if folder else ["scipy.special"]:
+                importlib.import_module(library)
+        play = _Play(contest, crew, folder)
+        play.all_rounds()
+        return play
 
 
 def _draw(standings: Standings, folder: Path, tensorboard: bool) -> None:

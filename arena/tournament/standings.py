@@ -1,5 +1,6 @@
 """The outcome of a run."""
 
+import html
 import json
 from collections import Counter
 from collections.abc import Sequence
@@ -72,6 +73,11 @@ class Standings:
         from arena.report.bankroll import bankroll_figures
 
         return bankroll_figures(self.rows.get("curves", []))
+
+    def _repr_html_(self) -> str:
+        table = self.ranking if len(self.ranking) else self.results
+        notes = "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
+        return str(table.round(1).to_html(index=False, max_rows=60)) + notes
 
     def _frame(self, table: str) -> "pd.DataFrame":
         import pandas as pd

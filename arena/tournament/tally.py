@@ -14,6 +14,9 @@ from arena.tournament.standings import Row
 # With fewer, a hand's rare large pots make the usual interval much too short.
 LEAST_DEALS = 30
 
+# Less than this in bb/100 is floating-point dust, as when an agent meets its copy in duplicate.
+_DUST = 1e-6
+
 
 class Tally:
     """One matchup's results in big blinds. A sample is a deal, or a session if anyone learns."""
@@ -74,6 +77,9 @@ class Tally:
         won, squares = weights @ self._won[kind], weights @ self._products[kind] @ weights
         sums = (self.samples, self.hands, won, self.hands * size, squares, won * size)
         found = Winrate(*map(float, winrate_of(np.array(sums, SUMS))))
+        if found.se < _DUST:
+            exact = found.bb_per_100 if abs(found.bb_per_100) > _DUST else 0.0
+            found = Winrate(exact, 0.0, exact, exact)
         return found if self.has_interval else Winrate(found.bb_per_100, np.nan, np.nan, np.nan)
 
     def weights(self, agent: str) -> NDArray[np.float64]:

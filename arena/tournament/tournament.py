@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 from arena.log.batch import Batch
 from arena.tournament.contest import Round, Tick, Unit
+from arena.tournament.experiment import MAX_SESSIONS
 from arena.tournament.ranking import cross_table, ranking
 from arena.tournament.schedule import LEARNER_REPEATS, Schedule, Stretch
 from arena.tournament.session import Croupier
 from arena.tournament.standings import Row, Standings
 from arena.tournament.tally import LEAST_DEALS, Tally
+from arena_envs.errors import InputError
 
 MAX_CURVES = 120
 
@@ -50,6 +52,11 @@ class TournamentPlan:
 
 class Tournament:
     def __init__(self, schedule: Schedule, precision: Precision | None) -> None:
+        if precision and precision.max_hands < schedule.session_hands:
+            raise InputError(
+                f"--max-hands {precision.max_hands:,} is less than one session of "
+                f"{schedule.session_hands:,} hands; raise it, or lower --hands"
+            )
         self.schedule, self.precision = schedule, precision
         self.plan = TournamentPlan(schedule)
         self.tallies = [Tally(schedule, matchup) for matchup in schedule.matchups]
@@ -80,9 +87,8 @@ class Tournament:
             wanted = (
                 played if self._is_precise(tally) else math.ceil(played * _GROWTH_BETWEEN_LOOKS)
             )
-        return range(
-            played, min(wanted, max(1, self.precision.max_hands // schedule.session_hands))
-        )
+        allowed = self.precision.max_hands // schedule.session_hands
+        return range(played, min(wanted, allowed, MAX_SESSIONS // len(self.tallies)))
 
     def _is_precise(self, tally: Tally) -> bool:
         assert self.precision is not None
@@ -117,10 +123,12 @@ class Tournament:
         if any(not tally.matchup.learning for tally in bare):
             yield f"No interval from fewer than {LEAST_DEALS} deals: it would not be honest."
         if self.precision and (short := sum(not self._is_precise(each) for each in self.tallies)):
+            cap, option = self.precision.max_hands, "--max-hands"
+            if (most := MAX_SESSIONS // len(self.tallies) * self.schedule.session_hands) < cap:
+                cap, option = most, "--hands"
             yield (
-                f"{short} of {len(self.tallies)} matchups reached the cap of "
-                f"{self.precision.max_hands:,} hands before ±{self.precision.width:g} bb/100. "
-                "--max-hands raises it."
+                f"{short} of {len(self.tallies)} matchups reached the cap of {cap:,} hands "
+                f"before ±{self.precision.width:g} bb/100. {option} raises it."
             )
         if len(self.tallies) > MAX_CURVES:
             yield f"Bankroll curves are kept for the first {MAX_CURVES} matchups."

@@ -1,8 +1,10 @@
+import io
 import pkgutil
 
 import pytest
 
 from arena.cli import commands
+from arena.cli.main import main
 from arena.cli.output import printable
 
 NAMES = [each.name.rstrip("_") for each in pkgutil.iter_modules(commands.__path__)]
@@ -32,3 +34,16 @@ def test_agents_lists_every_type_with_documented_parameters(arena):
 
 def test_control_codes_in_a_name_do_not_reach_the_terminal():
     assert printable("a\x1b[2J\rb") == r"a\x1b[2J\rb"
+
+
+def test_help_cuts_no_summary_short(arena):
+    assert "..." not in arena("--help").out.partition("Commands:")[2]
+
+
+def test_output_survives_an_encoding_that_lacks_its_letters(tmp_path, monkeypatch):
+    (tmp_path / "duel.yaml").write_text("agents: {梟: random}\nhands: 5", encoding="utf-8")
+    monkeypatch.setattr("sys.stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    with pytest.raises(SystemExit, match="0"):
+        main(["run", str(tmp_path / "duel.yaml"), "--no-log"])
+    pipe.flush()
+    assert b"?#1" in pipe.buffer.getvalue()

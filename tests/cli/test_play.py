@@ -25,6 +25,7 @@ def test_a_person_plays_mistypes_and_leaves_with_ctrl_c(arena, tmp_path):
     terminal.expect(r"(?s)Pot 3.*\[red\]me +button +\w\w \w\w +199 +1.*\?\? \?\?.*c \(call 1\)")
     for mistake, answer in [
         ("x", "not a move"),
+        ("r 4.5", "a whole number of chips"),
         ("r 3", "between 4 and 200"),
         ("check", "1 to call"),
     ]:

@@ -110,3 +110,19 @@ def test_an_interrupted_writer_leaves_the_log_as_it_was(tmp_path):
         writer.add(batch_of([hand(1)]))
         raise KeyboardInterrupt
     assert list(open_log(tmp_path).hands()) == [hand(0)]
+
+
+def test_a_log_of_format_1_is_still_read():
+    """Two rotations of a corrected deal, then two hands as sites give them."""
+    log = open_log(Path(__file__).parent / "data" / "format-1")
+    *simulated, plain, odd = log.hands()
+    assert [[(seat.player, seat.net) for seat in each.seats] for each in simulated] == [
+        [("always-fold", -2), ("always-raise", 2)],
+        [("always-raise", 1), ("always-fold", -1)],
+    ]
+    assert plain == hand(0)
+    assert odd == hand(1, "ipoker", other_boards=[7, 8, 9, 1, 2], fees=1, notes="run twice")
+    batch = next(log.batches())
+    assert batch["sample"].tolist() == [0, 0, 1, 2]
+    assert batch["seat_corrected"][:4].tolist() == pytest.approx([-2.0, 2.0, 1.0, -1.0], abs=1e-4)
+    assert log.players[log.player_id()] == "Hero (pokerstars)"

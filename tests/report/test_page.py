@@ -1,5 +1,6 @@
 """The report, in headless Chromium."""
 
+import os
 import shutil
 
 import numpy as np
@@ -90,3 +91,17 @@ def test_the_story_of_a_hand_accounts_for_every_chip(run):
         *steps, last = steps_of(hand)
         assert {step.pot + sum(step.stacks) for step in steps} == {sum(last.stacks)}
         assert last.pot == pot * hand.big_blind
+
+
+def test_a_single_session_makes_no_claim(tmp_path):
+    api.run({"agents": ["q-learning", "aggressive"], "hands": 200, "repeats": 1}, tmp_path)
+    first, second = api.write_report(tmp_path, tmp_path / "report.html")
+    assert "(no interval)" in first
+    assert "cannot tell a real difference from luck" in second
+
+
+def test_only_a_page_is_ever_replaced(run, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    for out in (tmp_path, tmp_path / "pipe", run.folder / "manifest.json"):
+        with pytest.raises(api.InputError, match="exists and is not a page"):
+            api.write_report(run.folder, out)

@@ -10,6 +10,7 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -85,13 +86,40 @@ def test_a_changed_experiment_is_not_resumed(whole, change, named):
 
 
 def test_changed_agent_code_is_not_resumed(tmp_path):
-    bot = "from arena_envs import Action\nclass Bot:\n    def act(self, view): return Action.{}()"
-    (tmp_path / "duel.yaml").write_text("agents: [random, 'changing:Bot']\nhands: 5\nrepeats: 1")
-    (tmp_path / "changing.py").write_text(bot.format("call"))
-    api.run(tmp_path / "duel.yaml", tmp_path / "out", workers=1)
-    (tmp_path / "changing.py").write_text(bot.format("fold"))
-    with pytest.raises(api.InputError, match="behind 'changing:Bot' is different"):
-        api.run(tmp_path / "duel.yaml", tmp_path / "out", resume=True)
+    file, out, stable = tmp_path / "duel.yaml", tmp_path / "out", tmp_path / "stable"
+    file.write_text("agents: {foe: random, mine: 'stable/bot.py:Bot'}\nhands: 5\nrepeats: 1")
+    sources = {
+        "bot.py": "from .moves import move\nclass Bot:\n    def act(self, view): return move()",
+        "moves.py": "from arena_envs import Action\ndef move(): return Action.call()",
+    }
+    stable.mkdir()
+    for name, text in sources.items():
+        (stable / name).write_text(text)
+    api.run(file, out, workers=1)
+    for name, text in sources.items():
+        (stable / name).write_text(text + " or None")
+        with pytest.raises(api.InputError, match="behind 'mine' is different"):
+            api.run(file, out, resume=True)
+        (stable / name).write_text(text)
+    assert api.run(file, out, resume=True).hands == 5
+
+
+def test_an_unfinished_run_is_reported_so_and_resumes_with_its_seconds(tmp_path, monkeypatch):
+    def interrupt(standings, *_):
+        seconds.append(standings.seconds)
+        raise KeyboardInterrupt
+
+    experiment, seconds = {"agents": ["random"], "hands": 10_000}, []
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("arena.tournament.runner._draw", interrupt)
+        api.run(experiment, tmp_path)
+    assert "unfinished" in api.write_report(tmp_path, tmp_path / "report.html")[-1]
+    checkpoint = tmp_path / "checkpoints" / "000000.npz"
+    with np.load(checkpoint) as stored:
+        scores, kept = stored["scores"], stored["seconds"]
+    assert 0 < kept <= seconds[0]
+    np.savez(checkpoint, scores=scores, seconds=3600)
+    assert api.run(experiment, tmp_path, resume=True).seconds > 3600
 
 
 def test_processes_fill_a_cold_cache_at_once_and_never_write_to_the_install(tmp_path):

@@ -132,6 +132,22 @@ def test_until_stops_at_the_width_or_at_the_cap():
     capped = api.run(experiment, until=1, max_hands=5000)
     assert capped.hands == 15_000
     assert "cap" in capped.notes[0]
+    with pytest.raises(api.InputError, match="less than one session of 1,000"):
+        api.run(experiment, until=1, max_hands=999)
+
+
+def test_until_keeps_to_the_limit_on_sessions(monkeypatch):
+    monkeypatch.setattr("arena.tournament.tournament.MAX_SESSIONS", 30)
+    run = api.run({"agents": MIXTURES, "hands": 10}, until=1)
+    assert (run.hands, "cap of 100 hands" in run.notes[-1]) == (300, True)
+
+
+def test_copies_in_duplicate_tie_exactly():
+    agents = dict.fromkeys(["<a>", "b"], "aggressive")
+    run = api.run({"agents": agents, "duplicate": True, "variance_reduction": "aivat"}, hands=50)
+    assert run.results[["bb_per_100", "low", "high"]].to_numpy().tolist() == [[0, 0, 0]] * 2
+    assert run.results["worth_hands"].isna().all()
+    assert "&lt;a&gt;" in run._repr_html_()
 
 
 def test_until_first_looks_at_a_learner_after_30_sessions():

@@ -3,6 +3,7 @@ import pytest
 
 import arena as api
 from arena.log.reader import open_log
+from arena_envs import Action
 
 BOTS = """\
 import numba
@@ -99,3 +100,23 @@ def test_a_faulty_agent_is_named(arena, duel, kind, cause):
     assert outcome.status == 2
     assert "'mine'" in outcome.err
     assert cause in outcome.err
+
+
+def test_a_run_that_fails_before_it_keeps_a_hand_leaves_its_name_free(arena, duel, tmp_path):
+    words = ["--out", tmp_path / "out", "--workers", 1]
+    assert arena("run", duel("my_bots:Cheat"), *words).status == 2
+    assert not (tmp_path / "out").exists()
+    assert arena("run", duel("my_bots:Caller"), *words).status == 0
+
+
+class Folder:
+    remembers = False
+
+    def act(self, view):
+        return Action.fold()
+
+
+@pytest.mark.parametrize("agent", [Folder, {"type": Folder}])
+def test_from_python_a_class_stands_for_its_name(agent):
+    run = api.run({"agents": {"foe": "always-raise", "mine": agent}}, hands=10, workers=1)
+    assert run.results["bb_per_100"].tolist() == [75, -75]
