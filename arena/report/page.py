@@ -52,8 +52,7 @@ def write_report(
             advance(1)
             sections += filter(None, [build()])
     findings = [finding for section in sections for finding in section.findings]
-    findings = findings or ["There are too few hands for any finding."]
-    findings += _caveats(log, standings)
+    findings = _caveats(log, standings) + (findings or ["There are too few hands for any finding."])
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("arena.report"), autoescape=True, trim_blocks=True
     )

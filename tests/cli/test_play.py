@@ -56,3 +56,8 @@ def test_a_later_sitting_adds_to_the_log(arena, tmp_path, monkeypatch):
     assert [hand.hand_id for hand in hands] == list("123456")
     assert hands[0].seats != hands[3].seats
     assert {seat.player for seat in hands[0].seats} >= {"Hero", "rock#2", "q-learning#1"}
+
+
+def test_a_name_that_cannot_be_stored_is_refused_before_play(arena, tmp_path):
+    outcome = arena("play", "--name", "caf\udce9", "--out", tmp_path)
+    assert (outcome.status, outcome.out, "--name" in outcome.err) == (2, "", True)

@@ -65,8 +65,8 @@ def command(
         ) from None
     if len(agents) >= seats:
         raise InputError(f"--seats: you and {len(agents)} agents need {len(agents) + 1} seats")
-    if not 0 < len(name.strip()) <= 100:
-        raise InputError("--name: give 1 to 100 characters")
+    if not (0 < len(name.strip()) <= 100 and name.isprintable()):
+        raise InputError("--name: give 1 to 100 printable characters")
     resolved = [(short_name(agent), resolve_agent(agent)) for agent in agents]
     opponents = list(itertools.islice(itertools.cycle(resolved), seats - 1))
     with LogWriter(out) as writer:
