@@ -146,3 +146,10 @@ _Loader.add_implicit_resolver(
     list("-+0123456789"),
 )
 _Loader.add_constructor("tag:yaml.org,2002:int", lambda loader, node: int(node.value))
+# JSON writes an emoji as two escapes. Half of such a pair cannot be stored, and is refused.
+_Loader.add_constructor(
+    "tag:yaml.org,2002:str",
+    lambda loader, node: (
+        str(loader.construct_scalar(node)).encode("utf-16", "surrogatepass").decode("utf-16")
+    ),
+)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 import arena as api
@@ -27,6 +29,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("agents: {a: my_bots.Tight}", "write your own as module:Class"),
         ("agents: {a: ppo/agent.npz}", "{type: trained, path: ppo/agent.npz}"),
         ("agents: {no: random}\nmatchups: [[no, no]]", ":2: matchups.0: a name such as no"),
+        ('agents: {"\\ud83e": random}', "bad.yaml:1: cannot read"),
         ("agents: [random]\nhands: yes", "should be a number"),
         ("agents: [random]\nhands: 1e13", "hands: should be less than"),
         ("agents: [random]\nmatchups: round-robbin", "did you mean 'round-robin'?"),
@@ -53,6 +56,11 @@ def test_a_mistake_gets_one_line_that_says_where_and_why(arena, tmp_path, text, 
     assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
     assert expected in outcome.err
     assert not (tmp_path / "out").exists()
+
+
+def test_a_file_written_as_json_keeps_its_names(tmp_path):
+    (tmp_path / "duel.yaml").write_text(json.dumps({"agents": {"🦉": "random", "b": "random"}}))
+    assert api.run(tmp_path / "duel.yaml", hands=5).results["player"].tolist() == ["🦉", "b"]
 
 
 def test_a_missing_file_gets_the_nearest_name(arena):
