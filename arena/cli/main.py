@@ -1,7 +1,9 @@
 """The entry point: it finds the commands, and turns mistakes into one line and a status."""
 
+import atexit
 import errno
 import functools
+import gc
 import importlib
 import inspect
 import io
@@ -87,5 +89,9 @@ def _stop(error: BaseException, message: str, status: int) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # its encoding may lack a name's letters
+    if arguments is None:
+        # Importing and compiling make millions of objects that a command has no need to collect.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     words = list(sys.argv[1:] if arguments is None else arguments)
     _build_app(words[0] if words else None)(words, prog_name="arena")

@@ -1,7 +1,6 @@
 """What a section of the report is made of."""
 
 import base64
-import io
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from arena.report.figures import render
+from arena.report.figures import png_of
 
 MOST_ROWS = 200
 
@@ -41,9 +40,7 @@ class Table:
 
 class Picture:
     def __init__(self, caption: str, figure: Figure) -> None:
-        file = io.BytesIO()
-        render(figure, file, "png")
-        self.caption, self.png = caption, base64.b64encode(file.getvalue()).decode()
+        self.caption, self.png = caption, base64.b64encode(png_of(figure)).decode()
         self.inches = float(figure.get_figwidth())
 
 

@@ -1,6 +1,7 @@
 """The look that all pictures share, and saving them."""
 
 import functools
+import io
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -40,6 +41,8 @@ def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
     def drawn(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
         with matplotlib.rc_context(_STYLE):
             figure = draw(*args, **kwargs)
+        # A notebook otherwise shows figures only once pyplot has been used.
+        vars(figure)["_repr_png_"] = functools.partial(png_of, figure)
         return figure
 
     return drawn
@@ -50,6 +53,12 @@ def render(figure: Figure, target: Any, kind: str) -> None:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # names come in any script
         figure.savefig(target, format=kind)
+
+
+def png_of(figure: Figure) -> bytes:
+    file = io.BytesIO()
+    render(figure, file, "png")
+    return file.getvalue()
 
 
 def save(figure: Figure, folder: Path, name: str, kinds: Sequence[str] = ("png",)) -> list[Path]:
