@@ -161,6 +161,8 @@ def _groups(
     for group, island in enumerate(grouping.islands):
         core = np.flatnonzero(grouping.labels == group)
         usual = dict(zip(NAMES, np.median(rates[core], axis=0), strict=True))
+        # A player who never met a spot has only the field's rate there, which describes nobody.
+        shown = pd.DataFrame(rates[core], columns=NAMES).where(census.chances[core] > 0)
         members = (labels == group) & placed
         style = styles.describe(
             usual["vpip"], usual["raise_share"], usual["aggression"], census.seats
@@ -172,7 +174,7 @@ def _groups(
                 "players": np.count_nonzero(members),
                 "hands": census.hands[members].sum(),
                 "distinct": len(grouping.islands) > 1 and (grouping.islands == island).sum() == 1,
-                **{name: usual[name] for name in _PROFILE},
+                **shown[list(_PROFILE)].median().to_dict(),
             }
         )
     table = pd.DataFrame(rows)

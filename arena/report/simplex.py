@@ -34,6 +34,7 @@ CORNERS: dict[tuple[int, ...], Floats] = {
     (2, 2): np.array([[_HEIGHT, 0], [0, 0], [0, _HEIGHT], [0, 0]]),
 }
 _PIXELS = 121
+_MOST_CAPTIONED = 4  # attractors
 
 
 def shape_of(portrait: Portrait) -> tuple[int, ...]:
@@ -79,15 +80,15 @@ def _basin_colours(portrait: Portrait) -> list[str]:
 def caption(portrait: Portrait) -> list[tuple[str, Any]]:
     """Lines of text and their colours."""
     lines = []
-    for point, colour in zip(portrait.attractors[:3], COLOURS, strict=False):
+    for point, colour in zip(portrait.attractors[:_MOST_CAPTIONED], COLOURS, strict=False):
         mix = ", ".join(part.replace(" ", "\xa0") for part in shares_in_words(portrait, point))
         lines += [(line, colour) for line in textwrap.wrap(f"●\xa0{mix}", 66)]
         basin = f"basin {percent(point.basin or 0, point.basin_ci95)}"
         if point.exists is not None:
             basin += f", found in {point.exists:.0%} of bootstrap draws"
         lines.append((basin, SMALL_PRINT))
-    if len(portrait.attractors) > 3:
-        lines.append((f"and {len(portrait.attractors) - 3} more", SMALL_PRINT))
+    if len(portrait.attractors) > _MOST_CAPTIONED:
+        lines.append((f"and {len(portrait.attractors) - _MOST_CAPTIONED} more", SMALL_PRINT))
     if portrait.unsettled >= 0.005:
         share = percent(portrait.unsettled, portrait.unsettled_ci95)
         lines.append((f"{share} of mixes never settle", SMALL_PRINT))

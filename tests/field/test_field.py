@@ -77,6 +77,7 @@ def test_a_tiny_field_with_odd_names(arena, odd_log, tmp_path):
     assert clusters == {"=cmd()": 0, "$x^$ [red]": 0, "passer-by": None}
     assert document["structure"] == "too few players" and document["read_check"] is None
     assert document["players"][1]["steal_opportunities"] == 39
+    assert document["clusters"][0]["three_bet"] is None  # nobody ever faced a raise
     assert (out / "style-map.png").stat().st_size > 0
     for name in ("field-players.csv", "field-rates.csv"):
         with (out / name).open(encoding="utf-8") as file:
