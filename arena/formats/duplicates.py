@@ -38,7 +38,8 @@ def _keys(batch: Batch) -> NDArray[np.int64]:
     """A hash of each hand. It is never stored, so it may differ from one process to the next.
 
     Two players' copies of a site's hand show different cards, so its id and stacks identify it.
-    Other sources number their hands from 1 again and again, so all that happened counts too.
+    Other sources number their hands from 1 again and again, so all that happened counts too,
+    as it does where the id was made from a file's name.
     """
     seat_at, action_at = batch.seat_offsets.tolist(), batch.action_offsets.tolist()
     stacks, keys = batch["seat_stack"], []
@@ -46,7 +47,7 @@ def _keys(batch: Batch) -> NDArray[np.int64]:
     for i, (source, hand_id) in enumerate(zip(batch["source"], batch["hand_id"], strict=True)):
         seats = slice(seat_at[i], seat_at[i + 1])
         key: tuple[object, ...] = (source, hand_id.rpartition("/")[2], stacks[seats].tobytes())
-        if source not in SITES:
+        if source not in SITES or "/" in hand_id:
             names = names or batch.table["seat_player"].chunk(0).flatten().cast("str").to_pylist()
             actions = slice(action_at[i], action_at[i + 1])
             key += (int(batch["time"][i]) // 1000, *names[seats])

@@ -87,6 +87,14 @@ def _is_stray(file: Path, refusal: Refusal) -> bool:
     return refusal.reason == NOT_A_HISTORY and file.suffix.lower() not in SUFFIXES
 
 
+def _refuse_a_run(folder: Path) -> None:
+    """Its results would no longer describe its hands."""
+    from arena.tournament.run_folder import RUN_FILE  # slow to load, and a new log has no need
+
+    if (folder / RUN_FILE).exists():
+        raise InputError(f"{folder}: `arena run` wrote this log; import into another folder")
+
+
 def _why_nothing(named: list[Path], result: ImportResult) -> str:
     if not result.skipped:
         return f"{', '.join(map(str, named[:3]))}: no hand histories were found here"
@@ -142,6 +150,8 @@ class _Import:
             return
         writer = self.open()
         new = batch.where(self._seen.add(batch))
+        if len(new) and writer.manifest.parts:
+            _refuse_a_run(self._out)
         writer.add(new)
         for site, owner in dict.fromkeys((d.site, d.owner) for d in sound if d.owner in d.names):
             writer.add_heroes(site, [owner])

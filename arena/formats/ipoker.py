@@ -30,11 +30,16 @@ _RUNS = {"": 0, "board1": 0, "board2": 1, "board3": 2}
 _CARDS = {name[1].upper() + name[0]: card for name, card in CARD_NUMBERS.items()}
 _CARDS |= {name[0] + "10": card for name, card in _CARDS.items() if name[1] == "T"}
 _CARDS["X"] = UNKNOWN
-_GAME_TYPE = re.compile(r"Hold'?em NL(?: +([^/]+)/([^/]+?))?(?: *[/(].*)?", re.IGNORECASE)
+# The Italian and Russian clients translate "NL".
+_GAME_TYPE = re.compile(
+    r"Hold'?em (?:NL|No Limit|SL|БЛ)(?: +([^/]+)/([^/]+?))?(?: *[/(].*)?", re.IGNORECASE
+)
 _ANONYMOUS = re.compile(r"Player \d+")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)[ T](\d\d?):(\d\d)(?::(\d\d))?", re.A)
-_DAY_FIRST = re.compile(r"(\d\d?)[-.](\d\d?)[-.](\d{4}) (\d\d?):(\d\d)(?::(\d\d))?", re.A)
-_START = re.compile(r"<(?:game|session)[\s>]")
+_DAY_FIRST = re.compile(r"(\d\d?)[-.](\w{1,3})[-.](\d{4}) (\d\d?):(\d\d)(?::(\d\d))?", re.A)
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+_MONTH_NUMBERS = {name: str(number) for number, name in enumerate(_MONTHS.split(), 1)}
+_START = re.compile(r"<(?:game|session|root)[\s>]")
 
 
 def read_ipoker(pieces: Iterable[str], zone: tzinfo) -> Iterator[Draft | Refusal]:
@@ -42,7 +47,7 @@ def read_ipoker(pieces: Iterable[str], zone: tzinfo) -> Iterator[Draft | Refusal
     general: dict[str, str] | HandError = HandError("cut off", "the <session> is missing")
     for line, text, has_start in sections(pieces, _starts):
         end = 0
-        if text.startswith("<session"):
+        if text.startswith(("<session", "<root")):
             try:
                 settings = _parse(text[text.find("<general") :], "</general>")
                 general = {child.tag: " ".join((child.text or "").split()) for child in settings}
@@ -99,7 +104,7 @@ def _read_game(
     )
     for player in players:
         seat = seats[player["name"]]
-        draft.results[seat] = local_cents(player["win"])
+        draft.results[seat] = local_cents(player.get("win") or "0")
         draft.staked[seat] = local_cents(player["bet"])
         draft.anonymous |= bool(_ANONYMOUS.fullmatch(player["name"])) << seat
     draft.owner = general["nickname"] if general.get("nickname") in seats else ""
@@ -184,5 +189,6 @@ def _read_time(text: str, zone: tzinfo) -> int:
         return milliseconds(on_clock(match.groups("0"), zone))
     if match := _DAY_FIRST.fullmatch(text):
         day, month, year, *clock = match.groups("0")
-        return milliseconds(on_clock((year, month, day, *clock), zone))
+        if (month := _MONTH_NUMBERS.get(month.lower(), month)).isdecimal():
+            return milliseconds(on_clock((year, month, day, *clock), zone))
     raise HandError("unreadable time", excerpt(text))

@@ -25,6 +25,7 @@ PHH = "phh"
 
 _START = re.compile(r"^[ \t\ufeff]*\[(?!_)([\w\"' -]{1,100})\][ \t]*(?:#.*)?$", re.MULTILINE)
 _CONTENT = re.compile(r"^[ \t]*[\"']?\w+[\"']?[ \t]*=", re.MULTILINE)
+_MAIL_HEADER = re.compile(r"\s*(?:[\w-]+: .*\n(?:[ \t]+\S.*\n)*)+")
 _SITES = {"ipoker network": drafts.IPOKER}
 _POSTS = {codes.KINDS[kind]: kind for kind in range(codes.ANTE, len(codes.KINDS))}
 
@@ -37,12 +38,11 @@ def read_phh(pieces: Iterable[str], zone: tzinfo, path: PurePath) -> Iterator[Dr
     )
     for line, text, has_start in sections(pieces, _starts):
         heading = _START.match(text) if has_start else None
-        first_key = None if heading or line > 1 else _CONTENT.search(text)
+        first_key = None if heading or line > 1 else _first_key(text)
         if not heading and not first_key:
             continue
         try:
             check_length(len(text))
-            # What stands above the first key may be an e-mail's header.
             start = heading.end() if heading else first_key.start() if first_key else 0
             fields = Fields(_load(text[start:], line + text.count("\n", 0, start)))
             draft = _read_hand(fields, zone)
@@ -56,6 +56,12 @@ def read_phh(pieces: Iterable[str], zone: tzinfo, path: PurePath) -> Iterator[Dr
             draft.hand_id = f"{folder}/{draft.hand_id}"
         draft.line = line
         yield draft
+
+
+def _first_key(text: str) -> re.Match[str] | None:
+    """Above it may stand an e-mail's header, with lines such as ` charset=utf-8`."""
+    header = _MAIL_HEADER.match(text)
+    return _CONTENT.search(text, header.end() if header else 0)
 
 
 def _starts(text: str) -> Iterator[int]:
@@ -98,7 +104,8 @@ def _words(action: str) -> list[str]:
 def _read_seats(draft: Draft, fields: Fields) -> None:
     stacks = fields.amounts("starting_stacks")
     count = fields.seats = len(stacks)
-    names = fields.per_seat("players", str) or [f"p{seat + 1}" for seat in range(count)]
+    given = fields.per_seat("players", str)
+    names = [name or f"p{seat + 1}" for seat, name in enumerate(given or [""] * count)]
     draft.seat_players(list(zip(range(count), names, stacks, strict=True)), count)
     numbers = fields.per_seat("seats", int)
     wraps = sum(numbers[i - 1] >= number for i, number in enumerate(numbers))
@@ -107,6 +114,7 @@ def _read_seats(draft: Draft, fields: Fields) -> None:
     draft.table_size = fields.number("seat_count", 0)
     draft.owner = fields.text("_owner", "")
     draft.anonymous = sum(hide << i for i, hide in enumerate(fields.per_seat("_anonymous", bool)))
+    draft.anonymous |= sum((not name) << i for i, name in enumerate(given))
     draft.fast_fold = fields.values.get("_fast_fold") is True
     draft.cap = fields.amount("_cap", 0)
 
@@ -155,6 +163,7 @@ def _cards(text: str) -> list[int]:
 def _read_actions(draft: Draft, fields: Fields, actions: list[tuple[str, list[str]]]) -> None:
     board: list[int] = []
     seen = 0  # how much of the board the last decision saw
+    withheld = 0  # who showed `????` after the river
     for text, words in actions:
         kind, amount = None, 0
         match words:
@@ -172,6 +181,7 @@ def _read_actions(draft: Draft, fields: Fields, actions: list[tuple[str, list[st
                 seat, shown = fields.seat(player), [] if cards == "-" else _cards(cards)
                 draft.reveal(seat, shown)
                 draft.shown |= (UNKNOWN not in shown and draft.cards[2 * seat + 1] >= 0) << seat
+                withheld |= (UNKNOWN in shown and len(board) >= 5) << seat
             case [player, "sm"]:
                 draft.mucked |= 1 << fields.seat(player)
             case [_, *_]:
@@ -180,6 +190,8 @@ def _read_actions(draft: Draft, fields: Fields, actions: list[tuple[str, list[st
             seen = min(len(board), 5)
             draft.moves += (fields.seat(player), max(seen - 2, 0), kind, amount)
             draft.wording.append(text)
+    unknown = sum((card == UNKNOWN) << seat for seat, card in enumerate(draft.cards[1::2]))
+    draft.mucked |= withheld & unknown
     draft.deal_board(0, 0, board[:5])
     for run, start in enumerate(range(5, len(board), max(5 - seen, 1)), 1):
         draft.deal_board(run, seen, board[start : start + max(5 - seen, 1)])

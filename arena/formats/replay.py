@@ -109,9 +109,11 @@ def _play(table: Table, hand: Claim, move: Claim) -> int:
             return claims.CANNOT_RAISE
         # Less than a full raise will do if it puts everyone else all-in.
         hand.due = max(min(table.min_raise_to, rivals_most), table.top_bet + 1)
-        if amount < hand.due:
+        # Sites also let a short all-in be made up to one big blind.
+        completes = hand.from_site and table.top_bet < hand.big_blind <= amount
+        if amount < hand.due and not completes:
             return claims.SMALL_RAISE
-        hand.bends |= 0 if table.can_raise else claims.IRREGULAR_RAISE
+        hand.bends |= 0 if table.can_raise and amount >= hand.due else claims.IRREGULAR_RAISE
     elif kind != codes.FOLD and kind != CHECK_OR_CALL and amount != table.to_call:
         hand.due = table.to_call
         return claims.WRONG_CALL

@@ -32,9 +32,16 @@ def _award(table: Table, hand: Claim, seats: NDArray[Any]) -> bool:
         table.shown[seat, 0], table.shown[seat, 1] = seats[seat].card1, seats[seat].card2
         table.stacks[seat] = 0
     contenders = contenders or table.in_hand
+    claimed = contested = 0
     for seat in range(table.seats):
-        if (contenders >> seat) & 1 and count_bits(contenders) > 1 and seats[seat].card2 < 0:
-            return False
+        if (contenders >> seat) & 1:
+            if count_bits(contenders) > 1 and seats[seat].card2 < 0:
+                return False
+            claimed = max(claimed, table.committed[seat])
+        if is_in_hand(table, seat):
+            contested = max(contested, table.committed[seat])
+    if claimed < contested:  # everyone in a side pot gave it up
+        return False
     while boards == 0 or (boards < MAX_BOARDS and hand.boards[boards, 0] >= 0):
         for place in range(5):
             table.board[place] = max(hand.boards[boards, place], 0)

@@ -42,7 +42,9 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
             if MANIFEST in names and "hands" in subfolders:
                 subfolders.clear()
             else:
-                inside += [Path(folder, name) for name in names]
+                # A link to a folder is not followed, but it is counted among the stray files.
+                links = [name for name in subfolders if Path(folder, name).is_symlink()]
+                inside += [Path(folder, name) for name in names + links]
         found += sorted(inside, key=_natural_order) if path.is_dir() else [path]
     return list(dict.fromkeys(found))
 

@@ -32,14 +32,15 @@ _TOTAL = re.compile(r"\s*Total pot (\S+)[^|\n]*\| Rake (\S+)(.*)")
 _FEE = re.compile(r"\| ([A-Za-z ]+) (\S+)")
 _MUCKED = re.compile(r"Seat (\d\d?): .* (?:mucked|showed) \[(\w\w(?: \w\w)*)\](?: and .*)?", re.A)
 _SUMMARY = re.compile(r"\n\*\*\* SUMMARY \*\*\*[ \t]*(?:\n|$)")
+_INDENT = re.compile(r"\n[ \t]+")
 
 # What a line can say beyond the engine's kinds of action.
-_NOTHING, _BOTH_BLINDS, _SHOWS, _FOLDS_SHOWING, _CASHES_OUT = range(-5, 0)
+_NOTHING, _BOTH_BLINDS, _STRADDLES_TO, _SHOWS, _FOLDS_SHOWING, _CASHES_OUT = range(-6, 0)
 _WAGERS = {
     "calls": codes.CALL,
     "bets": codes.BET,
     "raises": codes.RAISE,
-    "straddle": codes.STRADDLE,
+    "straddle": _STRADDLES_TO,
     "posts straddle": codes.STRADDLE,
     "posts the ante": codes.ANTE,
     "posts small blind": codes.SMALL_BLIND,
@@ -51,6 +52,7 @@ _WAGERS = {
 _RUNS = {None: 0, "FIRST ": 0, "SECOND ": 1, "THIRD ": 2}
 _STREETS = {"FLOP": codes.FLOP, "TURN": codes.TURN, "RIVER": codes.RIVER}
 _SITS_OUT = (": is sitting out", ": sits out")
+_MOST_POSTS = 4 * codes.MAX_SEATS
 _LONGEST_LINE = 600
 _LONGEST_SUMMARY = 10_000
 
@@ -62,6 +64,9 @@ def read_stars(pieces: Iterable[str], zone: tzinfo) -> Iterator[Draft | Refusal]
         if is_hand:
             text = text.rstrip("\ufeff")  # where two files were joined
             summary = _SUMMARY.search(text)
+            if summary is None:  # the site's e-mails indent every line
+                text = _INDENT.sub("\n", text)
+                summary = _SUMMARY.search(text)
             rest = summary.start() if summary else len(text)
             try:
                 check_length(rest)
@@ -157,6 +162,8 @@ def _read_play(draft: Draft, seats: dict[str, int], lines: Iterator[str]) -> Non
                 live = min(amount, draft.big_blind)
                 moves += (seat, street, codes.DEAD_BLIND, amount - live)
                 moves += (seat, street, codes.POSTED_BLIND, live)
+            elif kind == _STRADDLES_TO:
+                moves += (seat, street, codes.STRADDLE, max(amount - _live_posts(moves, seat), 0))
             elif kind != _NOTHING:
                 draft.reveal(seat, cards)
                 draft.shown |= (len(cards) == 2) << seat
@@ -172,6 +179,15 @@ def _read_play(draft: Draft, seats: dict[str, int], lines: Iterator[str]) -> Non
         elif not _read_remark(draft, seats, line) and seat is None and ' said, "' in line:
             # Chat that runs over several lines ends at its closing quotation mark.
             next((line for line in lines if line[-1] == '"'), None)
+
+
+def _live_posts(moves: list[int], seat: int) -> int:
+    """GGPoker states a straddle as a total, which includes the seat's blind or last straddle."""
+    return sum(
+        moves[at + 3]
+        for at in range(0, min(len(moves), 4 * _MOST_POSTS), 4)
+        if moves[at] == seat and codes.SMALL_BLIND <= moves[at + 2] <= codes.POSTED_BLIND
+    )
 
 
 def _read_remark(draft: Draft, seats: dict[str, int], line: str) -> bool:

@@ -17,6 +17,7 @@ ORIGIN = '\nHoldem Arena said, "'
 # Starting on a literal makes the search many times quicker than starting on a line's start.
 _START = re.compile(r"Poker[^\n#]{0,40} (?:Hand|Game) #[\w-]{1,40}:[^\n]{10,300}?\d:\d\d:\d\d")
 _LEAD_IN = re.compile(r"\w{0,12}|\s*|Seat \d+: [^\"]*|[^\"]*\ufeff\s*")
+_TABLE_FOLLOWS = re.compile(r"[^\n\"]{0,100}\n\s{0,20}Table '")
 _FIRST_LINE = re.compile(r"([^#]*) (?:Hand|Game) #([\w-]+):\s*(.*?)\s*[-\[]\s*(\d{4}/\d.*)")
 _TIME = re.compile(r"(\d{4})/(\d\d?)/(\d\d?)[ -]+(\d\d?):(\d\d):(\d\d)(?: \(?([A-Z]+))?", re.A)
 _CLUB = re.compile(r"\{.*\}\s*")
@@ -27,14 +28,17 @@ _TABLE = re.compile(r"Table '(.*)'(?: (\d\d?)-max)?.*?Seat #(\d\d?) is the butto
 
 
 def hand_starts(text: str) -> Iterator[int]:
-    """Where hands begin: on a line of their own, or where two files were joined."""
+    """Where hands begin: on their own line, where files were joined, or on a cut-off line."""
     for match in _START.finditer(text):
         start = match.start()
         if start and text[start - 1] != "\n":
             lead_in = text[max(0, start - 400) : start].rpartition("\n")[2]
-            if not _LEAD_IN.fullmatch(lead_in):
+            interrupts = '"' not in lead_in and _TABLE_FOLLOWS.match(text, match.end())
+            if not (interrupts or _LEAD_IN.fullmatch(lead_in)):
                 continue
-            if lead_in.isalnum():  # another site, such as PPPoker
+            if lead_in.isalnum() and not match[0].startswith(
+                "PokerStars"
+            ):  # another site, such as PPPoker
                 start -= len(lead_in)
         yield start
 
@@ -65,9 +69,10 @@ def read_header(first: str, second: str, zone: tzinfo) -> tuple[Draft, int]:
     if match is None:
         raise HandError("unreadable line", excerpt(first))
     maker, hand_id, game, clocks = match.groups()
-    if maker != "Poker" and not maker.startswith("PokerStars"):
+    is_gg = maker in ("Poker", "GGPoker")
+    if not is_gg and not maker.startswith("PokerStars"):
         raise HandError("another site", excerpt(maker))
-    draft = Draft(GGPOKER if maker == "Poker" else POKERSTARS, hand_id)
+    draft = Draft(GGPOKER if is_gg else POKERSTARS, hand_id)
     draft.small_blind, draft.big_blind, draft.cap, draft.currency = _read_stakes(game)
     draft.fast_fold = "Zoom" in maker or hand_id.startswith("RC")
     readings = [

@@ -5,19 +5,22 @@ from collections import Counter
 
 import pytest
 
+import arena as arena_api
 from arena.formats import duplicates, importing, sources
 from arena.formats.importing import import_hands
 from arena.log.reader import open_log
+from arena_envs.errors import InputError
 from tests.formats.samples import CAPPED, GG, IPOKER, PHH, STARS, edited
 
 TEXTS = {"a.txt": STARS + CAPPED, "b.txt": GG, "c.xml": IPOKER, "d.phh": PHH}
+MAIL = "From: a@example.com\nContent-Type: text/plain;\n charset=utf-8\n\n"
 SAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "notepad": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "blank lines": lambda text: ("\n" + text).replace("\n", "\n\n").encode(),
-    "e-mail": lambda text: ("From: a@example.com\nSubject: Your hands\n\n" + text).encode(),
+    "e-mail": lambda text: (MAIL + text).encode(),
 }
 
 
@@ -79,6 +82,26 @@ def test_importing_again_adds_only_new_hands(tmp_path, monkeypatch):
     again = import_hands(folder, folder / "log", time_zone="Asia/Tokyo")
     assert (again.imported, again.duplicates, again.skipped) == (2, 6, [])
     assert len(stored(folder / "log")) == 7
+
+
+def test_a_sites_hands_without_ids_are_told_apart_by_their_play(tmp_path):
+    for name, cards in (("a", "8c8d"), ("b", "9c9d")):
+        (tmp_path / f"{name}.phh").write_text(edited(PHH, "8c8d", cards) + "venue = 'PokerStars'")
+    assert import_hands(tmp_path, tmp_path / "log").imported == 2
+
+
+def test_a_link_to_a_folder_is_counted(tmp_path):
+    folder = write(tmp_path / "in")
+    (folder / "loop").symlink_to(folder)
+    assert import_hands(folder, tmp_path / "log").ignored == [str(folder / "loop")]
+
+
+def test_a_tournaments_log_takes_no_other_hands(tmp_path):
+    log = tmp_path / "run"
+    arena_api.run({"agents": ["random", "always-call"], "hands": 4}, out=log, workers=1)
+    with pytest.raises(InputError, match="`arena run` wrote this log"):
+        import_hands(write(tmp_path / "in"), log)
+    assert len(stored(log)) == 4
 
 
 def test_an_interrupted_import_leaves_the_log_as_it_was(tmp_path, monkeypatch):

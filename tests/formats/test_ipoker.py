@@ -2,6 +2,7 @@ import pytest
 
 from arena.formats.draft import HandError
 from arena.formats.money import local_cents
+from arena_envs.engine import codes
 from tests.formats.samples import IPOKER, IPOKER_NETS, edited, nets, only_hand, only_refusal, read
 
 GAME = IPOKER[IPOKER.index(" <game ") : IPOKER.index("</session>")]
@@ -12,6 +13,26 @@ def test_a_hand_is_read_whole():
     assert nets(hand) == IPOKER_NETS
     assert (hand.rake, hand.seats[0].stack, hand.notes) == (350, 125050, "dead blind, posted blind")
     assert [seat.anonymous for seat in hand.seats] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        ('<session sessioncode="1">', "<root>", "</session>", "</root>"),
+        (' win="€0"', ""),
+        ("Holdem NL", "Holdem No Limit"),
+        ("Holdem NL", "Holdem БЛ"),
+        ("2022-08-01", "01-Aug-2022"),
+        ("2022-08-01", "01.08.2022"),
+    ],
+)
+def test_other_clients_spellings(edits):
+    assert only_hand(edited(IPOKER, *edits)) == only_hand(IPOKER)
+
+
+def test_an_all_in_above_the_bet_is_not_a_call():
+    text = edited(IPOKER, 'type="5"', 'type="7"', "€1.250,50", "€90")
+    assert only_hand(text).moves[-2] == (0, codes.FLOP, codes.BET, 6000)
 
 
 def test_winnings_that_include_the_uncalled_bet():

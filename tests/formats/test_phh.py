@@ -24,6 +24,22 @@ def test_unknown_stacks_and_cards():
     assert (nets(hand)["heron"], hand.notes) == (15, "unknown stack")
 
 
+def test_a_player_who_never_shows_gives_up_the_pot():
+    text = edited(PHH, "8c8d", "????", "Qs',", "Qs', 'p1 sm KcKd', 'p2 sm AhAs', 'p3 sm ????'")
+    assert nets(only_hand(text)) == PHH_NETS
+
+
+def test_a_short_stack_never_gets_a_side_pot_that_the_others_gave_up():
+    text = edited(PHH, "Qs',", "Qs', 'p2 sm AhAs', 'p1 sm', 'p3 sm'")
+    assert only_refusal(text).startswith("unknown winner")
+    assert "can win only 360" in only_refusal(text + "winnings = [0, 720, 0]")
+
+
+def test_an_empty_name_is_an_anonymous_seat():
+    hand = only_hand(edited(PHH, "'wren'", "''", "'heron'", "''"))
+    assert [seat.anonymous for seat in hand.seats] == [True, False, True]
+
+
 def test_one_bad_hand_among_many():
     bad = edited(PHH, "min_bet = 10", "min_bet = ")
     hands, refusals = read(f"# notes\n[1]\n{PHH}\n[2]\n{bad}\n[3]\n{PHH}")

@@ -54,6 +54,7 @@ def test_the_site_keeps_the_pot_of_a_player_who_cashed_out():
 def test_ggpoker():
     hand = only_hand(GG)
     assert nets(hand) == GG_NETS
+    assert only_hand("GG" + GG) == hand
     assert (hand.source, hand.rake, hand.fees, hand.promotion) == ("ggpoker", 75, 25, 250)
     assert [seat.player for seat in hand.seats if not seat.anonymous] == ["Hero"]
 
@@ -61,6 +62,43 @@ def test_ggpoker():
 @pytest.mark.parametrize(("collected", "fees"), [("$21.5", 25), ("$21.4", 35)])
 def test_a_tax_counts_only_if_it_left_the_pot(collected, fees):
     assert only_hand(edited(GG, "Tax $0", "Tax $0.1", "$21.5", collected)).fees == fees
+
+
+@pytest.mark.parametrize("straddles", [["$0.5"], ["$0.5", "$1"]])
+def test_ggpoker_states_a_straddle_as_a_total(straddles):
+    posts = "".join(f"Hero: straddle {total}\n" for total in straddles)
+    call = {"$0.5": "$0.25", "$1": "$0.75"}[straddles[-1]]
+    rest = {"$0.5": "$9.5", "$1": "$9"}[straddles[-1]]
+    text = edited(GG, "*** HOLE", posts + "*** HOLE", "$9.75", rest)
+    hand = only_hand(edited(text, "0a1b2c3d: folds", f"99ffee00: calls {call}\n0a1b2c3d: folds"))
+    assert nets(hand) == GG_NETS
+    assert hand.moves[2] == (0, 0, codes.STRADDLE, 40)
+
+
+def test_a_short_all_in_may_be_made_up_to_a_big_blind():
+    flop = "Zoë [x]: bets €3 and is all-in\nkite: raises €7 to €10\nheron: raises €190 to €200"
+    text = edited(
+        STARS,
+        "(€100 in", "(€103 in",
+        "€100 and is all-in", "€100",
+        "kite: bets €500\nheron: calls €200", flop,
+        "Uncalled bet (€300) returned to kite", "kite: calls €190",
+        "€710", "€713", "€398", "€392", "€309", "€318",
+    )  # fmt: skip
+    assert "irregular raise" in only_hand(text).notes
+    assert "the minimum is 13.00" in only_refusal(edited(text, "€7 to €10", "€6 to €9"))
+
+
+def test_the_sites_e_mails_indent_every_line():
+    text = "*********** # 1 **************\n" + STARS
+    assert only_hand(text.replace("\n", "\n ")) == only_hand(STARS)
+
+
+@pytest.mark.parametrize("last", ["heron: cal", "heron", "*** FLO"])
+def test_a_hand_that_stops_in_mid_line_does_not_take_the_next_with_it(last):
+    hands, refusals = read(STARS[: STARS.index(last, 500) + len(last)] + CAPPED)
+    assert hands == [only_hand(CAPPED)]
+    assert [refusal.reason for refusal in refusals] == ["cut off"]
 
 
 def test_a_home_game_for_play_money():
