@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from arena_agents._saved import load_agent, save_agent
+from arena_agents import _registry
+from arena_agents._saved import load_agent, save_agent, saved_type
 from arena_envs.adapters.encoding import MASKED, Encoding, write_menu, write_observation
 from arena_envs.compiled import offer
-from arena_envs.contract import CompiledBlueprint, record_of
+from arena_envs.contract import Blueprint, CompiledBlueprint, record_of
 from arena_envs.engine.state import Choices, Pocket, Record, Table
 from arena_envs.errors import InputError
 from arena_envs.kernels import fast_math_kernel, kernel
@@ -118,8 +119,13 @@ def load_network(path: Path) -> tuple[Encoding, Layers]:
     return encoding, layers
 
 
-def blueprint(parameters: Parameters) -> CompiledBlueprint:
+def blueprint(parameters: Parameters) -> Blueprint:
     try:
+        # Whatever `arena train` saved plays under this type.
+        if (kind := saved_type(parameters.path)) != "trained":
+            if parameters.greedy:
+                raise InputError(f"`greedy` is for networks, and this is a {kind} agent")
+            return _registry.blueprint(kind, {"path": parameters.path})
         return network_blueprint(*load_network(parameters.path), parameters.greedy)
     except InputError as error:
         raise SettingError(("path",), str(error)) from None

@@ -133,7 +133,9 @@ def _connect(address: str) -> Any:
     try:
         import distributed
     except ImportError:
-        raise InputError("--cluster needs Dask: pip install 'holdem-arena[cluster]'") from None
+        raise InputError(
+            "--cluster needs the extra `cluster`: pip install 'dask[distributed]'"
+        ) from None
     try:
         return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -2,7 +2,8 @@
 
 import importlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
@@ -12,6 +13,7 @@ import filelock
 import pydantic
 from pydantic import Field
 
+from arena.agent_error import agent_error
 from arena.files import read_yaml
 from arena.log.writer import holds_files
 from arena.tournament.entrants import enter_agents, resolve_agent
@@ -60,6 +62,11 @@ def train(
     else:
         path = find_experiment(file)
         plan = read_yaml(path, lambda values: _plan(values, path.parent, out))
+    for name, blueprint in plan.jobs[0].opponents.items():
+        try:
+            blueprint.fresh()  # so that one which cannot start leaves no folder behind
+        except (Exception, SystemExit) as error:
+            raise agent_error(name, "at the start", error) from error
     _claim(out, plan.fixed, resume)
     try:
         with filelock.FileLock(out / ".lock", blocking=False):
@@ -71,6 +78,14 @@ def train(
     return [job.agent_path for job in plan.jobs]
 
 
+@contextmanager
+def _under_train() -> Iterator[None]:
+    try:
+        yield
+    except SettingError as error:
+        raise error.under("train") from error.__cause__
+
+
 def _plan(values: dict[str, Any], folder: Path, out: Path) -> _Plan:
     if "train" not in values and values.keys() & {"hands", "matchups"}:
         raise SettingError((), "there is no `train` key; an experiment is played by `arena run`")
@@ -80,13 +95,12 @@ def _plan(values: dict[str, Any], folder: Path, out: Path) -> _Plan:
         unknown = f"{kind!r} is not known" if kind else "'type' is missing"
         raise SettingError(("train", "type"), f"{unknown}; {suggest(kind or '', TRAINERS)}")
     trainer = importlib.import_module(f"{__package__}.{kind.replace('-', '_')}")
-    job = Job(file.seed, file.table, _opponents(file, folder), out)
-    try:
+    with _under_train():
         parameters = trainer.Parameters.checked(settings, {"folder": folder})
-        if hasattr(trainer, "check"):
+    job = Job(file.seed, file.table, _opponents(file, folder), out)
+    if hasattr(trainer, "check"):
+        with _under_train():
             trainer.check(job, parameters)
-    except SettingError as error:
-        raise error.under("train") from error.__cause__
     seeds = [(file.seed + number) % 2**63 for number in range(file.seeds)]
     jobs = [replace(job, seed=seed, folder=out / f"seed-{seed}") for seed in seeds]
     fixed = file.model_dump(mode="json", exclude={"name"})

@@ -55,7 +55,7 @@ def header(**changes):
     ("changes", "message"),
     [
         ({"header": header(format=2)}, "in format 2, .* up to format 1; upgrade"),
-        ({"header": header(type="bou")}, "type bou, not trained"),
+        ({"header": header(type="bou")}, "damaged"),
         ({"header": header(settings={"history": 2})}, "layer 0 should be"),
         ({"header": "[]"}, "damaged"),
         ({"biases_1": np.array([print] * 4)}, "damaged"),
@@ -75,3 +75,11 @@ def test_a_cut_file_is_refused(tmp_path, length):
     (tmp_path / "agent.npz").write_bytes(FORMAT_1.read_bytes()[:length])
     with pytest.raises(InputError, match="damaged"):
         arena.run({"agents": {"net": {"type": "trained", "path": tmp_path / "agent.npz"}}})
+
+
+@pytest.mark.parametrize(("kind", "won"), [("q-learning", 301.5), ("bou", 11.875)])
+def test_other_agents_of_format_1_play_as_they_did_under_either_type(kind, won):
+    for written in (kind, "trained"):
+        saved = {"type": written, "path": FORMAT_1.with_name(f"{kind}-format-1.npz")}
+        run = arena.run({"agents": {"a": saved, "b": "aggressive"}, "hands": 200, "repeats": 2})
+        assert run.results["bb_per_100"][0] == pytest.approx(won)
