@@ -6,6 +6,7 @@ from typing import Any
 
 import gymnasium
 
+from arena.agent_error import agent_error
 from arena.tournament.entrants import resolve_agent
 from arena_agents._registry import blueprint
 from arena_envs.adapters.options import HandWriter, Options
@@ -52,7 +53,7 @@ class Holdem(SingleEnv):
     def __init__(
         self, opponents: Any = "random", recorder: HandWriter | None = None, **options: Any
     ) -> None:
-        super().__init__(*_table(opponents, options), recorder)
+        super().__init__(*_table(opponents, options), agent_error, recorder)
 
 
 class HoldemVector(ManyEnvs):
@@ -63,7 +64,7 @@ class HoldemVector(ManyEnvs):
         recorder: HandWriter | None = None,
         **options: Any,
     ) -> None:
-        super().__init__(num_envs, *_table(opponents, options), recorder)
+        super().__init__(num_envs, *_table(opponents, options), agent_error, recorder)
 
 
 gymnasium.register(

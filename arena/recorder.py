@@ -1,10 +1,13 @@
 """Writing an environment's hands to a log."""
 
 import atexit
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from arena.log.batch import Batch
@@ -28,25 +31,40 @@ class Recorder:
         LogWriter(folder).close()  # a folder that cannot be a log is refused before play
         self._recording: Recording | None = None
         self._sittings: list[Sitting] = []
+        self._held: list[pa.Table] = []
 
     def record(self, game: Game, sitting: Sitting) -> None:
-        if self._sittings and sitting.table is not self._sittings[0].table:
-            self.close()
+        last = self._sittings[-1].table if self._sittings else sitting.table
+        if sitting.table is not last and sitting.table != last:
+            self._end_block()
         if self._recording is None:
             self._recording = new_recording(PART_HANDS, sitting.table.seats)
             atexit.register(self.close)
         self._sittings.append(sitting)
         if not _add(self._recording, game.base, sitting.session):
-            self.close()
+            self._end_block()
 
     def close(self) -> None:
         """Write the hands that are waiting. Recording can go on afterwards."""
+        self._end_block()
+        if self._held:
+            with LogWriter(self._folder) as writer:
+                for batch in _by_session(self._held):
+                    writer.add(batch)
+            self._held = []
+        atexit.unregister(self.close)
+
+    def _end_block(self) -> None:
         if self._recording is None:
             return
-        with LogWriter(self._folder) as writer:
-            writer.add(self._batch(self._recording))
+        batch = self._batch(self._recording)
+        if self._held or (batch["learning"].any() and batch["session"].any()):
+            # Written now, each table's session would be cut in pieces that look independent.
+            self._held.append(_on_disk(batch.table))
+        else:
+            with LogWriter(self._folder) as writer:
+                writer.add(batch)
         self._recording, self._sittings = None, []
-        atexit.unregister(self.close)
 
     def _batch(self, recording: Recording) -> Batch:
         sittings = self._sittings
@@ -63,6 +81,26 @@ class Recorder:
         )
         # Readers take a session's hands to be neighbours.
         return Batch(batch.table.sort_by("session"))
+
+
+def _on_disk(table: pa.Table) -> pa.Table:
+    """The same table, mapped from a temporary file so that it takes no memory."""
+    with tempfile.TemporaryFile() as file:
+        with pa.ipc.new_stream(file, table.schema) as stream:
+            stream.write_table(table)
+        file.flush()
+        return pa.ipc.open_stream(pa.py_buffer(np.memmap(file, mode="r"))).read_all()
+
+
+def _by_session(blocks: list[pa.Table]) -> Iterator[Batch]:
+    """Merge blocks that are each in order of session, about one block's worth at a time."""
+    sessions = [block["session"].to_numpy() for block in blocks]
+    count = max(int(each[-1]) for each in sessions) + 1
+    step = max(1, count // len(blocks))
+    for first in range(0, count, step):
+        bounds = (each.searchsorted([first, first + step]) for each in sessions)
+        pieces = [block[start:stop] for block, (start, stop) in zip(blocks, bounds, strict=True)]
+        yield Batch(pa.concat_tables(pieces).sort_by("session"))
 
 
 @kernel

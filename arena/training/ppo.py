@@ -31,7 +31,9 @@ class Parameters(Encoding):
 
 def check(job: Job, parameters: Parameters) -> None:
     if not all(map(find_spec, ("torch", "stable_baselines3", "sb3_contrib"))):
-        raise SettingError(("type",), "ppo needs the extra `rl`: pip install 'holdem-arena[rl]'")
+        raise SettingError(
+            ("type",), "ppo needs the extra `rl`: pip install '.[rl]' in the checkout"
+        )
     steps = parameters.tables * parameters.rollout
     if steps > MAX_ROLLOUT:
         raise SettingError(("rollout",), f"tables × rollout is above the limit of {MAX_ROLLOUT:,}")

@@ -8,6 +8,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
 
+from arena.agent_error import agent_error
 from arena.progress import progress
 from arena.training.curves import CurveWriter
 from arena.training.job import Job
@@ -71,7 +72,8 @@ class _Training(BaseCallback):
         # The pool's seats are filled once there is a network to fill them with.
         stand_ins = [(POOL_NAME, CompiledBlueprint())] * parameters.pool
         opponents = list(job.opponents.items()) or stand_ins
-        self.envs = ManyEnvs(parameters.tables, Options.checked(table | encoding), opponents)
+        options = Options.checked(table | encoding)
+        self.envs = ManyEnvs(parameters.tables, options, opponents, agent_error)
         self.model = self.ppo = new_model(self.envs, parameters, self._seed(0))
         self._pool: list[Layers] = [] if job.opponents else [layers_of(self.ppo)] * parameters.pool
         if self._path.exists():

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from arena.agent_error import agent_error
+from arena_envs.action import Action
+from arena_envs.adapters.tables import seat_being_asked
 from arena_envs.contract import Agent, CompiledAgent
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.loop import FINISHED, REFUSED, advance, teach_agents
 from arena_envs.engine.record import Recording, has_room, record_hand
 from arena_envs.engine.state import Game
-from arena_envs.errors import IllegalActionError
 from arena_envs.kernels import kernel
 from arena_envs.table_config import TableConfig
 from arena_envs.view import HandResult, View, checked_action
@@ -34,36 +36,40 @@ class Sparring:
 
     def play(self, hands: int, recording: Recording) -> None:
         """Play `hands` more hands, or as many as `recording` has room for."""
-        stop = self.hands + hands
-        while self.hands < stop and has_room(recording, 1):
-            if self._in_python:
-                self._play_with_python(recording)
-                self.hands += 1
-                continue
-            place = (self._seed, self._session, self.hands, stop)
-            self.hands, refused = _play_compiled(self._game, *place, recording)
-            if refused:
-                raise self._illegal(f"the action {self._game['refused_action']} is illegal")
+        stop, game = self.hands + hands, self._game
+        try:
+            while self.hands < stop and has_room(recording, 1):
+                if self._in_python:
+                    self._play_with_python(recording)
+                    self.hands += 1
+                    continue
+                place = (self._seed, self._session, self.hands, stop)
+                self.hands, refused = _play_compiled(game, *place, recording)
+                if refused:
+                    self._answer(REFUSED)
+        except (Exception, SystemExit) as error:
+            when = f"in hand {game['table']['hand_number']} of session {self._session}"
+            raise agent_error(self._seating[seat_being_asked(game)][0], when, error) from error
 
     def _play_with_python(self, recording: Recording) -> None:
         game = self._game
         start_hand(game, self._seed, self._session, self.hands)
         while (status := advance(game)) != FINISHED:
-            if status == REFUSED:
-                raise self._illegal(f"the action {game['refused_action']} is illegal")
-            view = View(game, int(game["table"]["to_act"]))
-            try:
-                play_action(game, checked_action(view, self._in_python[view.seat].act(view)))
-            except IllegalActionError as error:
-                raise self._illegal(str(error)) from None
+            self._answer(status)
         teach_agents(game)
         for seat, agent in self._in_python.items():
+            game["asked_seat"] = seat
             agent.hand_ended(HandResult(game, seat))
         record_hand(recording, game, self._session)
 
-    def _illegal(self, cause: str) -> IllegalActionError:
-        name = self._seating[self._game["table"]["to_act"]][0]
-        return IllegalActionError(f"{name}, in hand {self.hands}: {cause}")
+    def _answer(self, status: int) -> None:
+        """Play a Python agent's action, or say why a compiled one's was refused."""
+        view = View(self._game, int(self._game["table"]["to_act"]))
+        if status == REFUSED:
+            action = Action(int(self._game["refused_action"]))
+        else:
+            action = self._in_python[view.seat].act(view)
+        play_action(self._game, checked_action(view, action))
 
 
 @kernel

@@ -45,7 +45,7 @@ class WinrateReport:
 
     def _verdict(self) -> list[str]:
         best = self.estimators.loc[self.headline]
-        rate = f"{self.player}: {best.bb_per_100:+,.1f} bb/100 over {_count(self.hands, 'hand')}"
+        rate = f"{self.player}: {best.bb_per_100:+z,.1f} bb/100 over {_count(self.hands, 'hand')}"
         if self.samples < 2:
             why = "one session in which an agent learns is" if self.hands > 1 else "that is"
             return [f"{rate}. No interval can be given: {why} a single sample."]
@@ -70,10 +70,10 @@ class WinrateReport:
         if self.headline == "raw":
             return []
         raw, equity, best = (self.estimators.loc[name] for name in ("raw", "equity", self.headline))
-        line = f"The real result is {raw.bb_per_100:+,.1f} bb/100."
+        line = f"The real result is {raw.bb_per_100:+z,.1f} bb/100."
         if self.all_ins and equity.reliable:
             luck = raw.bb_per_100 - equity.bb_per_100
-            line += f" Luck in {_count(self.all_ins, 'all-in')} made {luck:+,.1f} of that."
+            line += f" Luck in {_count(self.all_ins, 'all-in')} made {luck:+z,.1f} of that."
         if 0 < best.se < 0.98 * raw.se:
             worth = two_figures(self.hands * (raw.se / best.se) ** 2)
             line += f" With luck taken out, these hands say as much as {worth:,} raw ones."

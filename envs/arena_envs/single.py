@@ -10,7 +10,7 @@ from arena_envs.adapters.encoding import MASKED
 from arena_envs.adapters.options import RENDER_MODES, HandWriter, Options
 from arena_envs.adapters.render import render
 from arena_envs.adapters.spaces import MenuSpace, menu_code, observation_box, off_menu_code
-from arena_envs.adapters.tables import Opponents, Tables
+from arena_envs.adapters.tables import Blame, Opponents, Tables
 from arena_envs.errors import InputError
 from arena_envs.view import View
 
@@ -23,11 +23,15 @@ class SingleEnv(gymnasium.Env[Observation, Any]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
 
     def __init__(
-        self, options: Options, opponents: Opponents, recorder: HandWriter | None = None
+        self,
+        options: Options,
+        opponents: Opponents,
+        blame: Blame,
+        recorder: HandWriter | None = None,
     ) -> None:
         if not opponents:
             raise InputError("self-play needs gymnasium.make_vec, or the PettingZoo environment")
-        self._tables = Tables(1, options, opponents, recorder, autoreset=False)
+        self._tables = Tables(1, options, opponents, blame, recorder, autoreset=False)
         self._menu = self._tables.menus[0]
         self.render_mode = options.render_mode
         self.action_names, self.layout = options.action_names, options.layout

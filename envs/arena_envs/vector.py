@@ -13,7 +13,7 @@ from arena_envs.adapters.encoding import MASKED
 from arena_envs.adapters.options import RENDER_MODES, HandWriter, Options
 from arena_envs.adapters.render import render
 from arena_envs.adapters.spaces import MenusSpace, observation_box, off_menu_code
-from arena_envs.adapters.tables import Opponents, Outcome, Tables
+from arena_envs.adapters.tables import Blame, Opponents, Outcome, Tables
 from arena_envs.errors import IllegalActionError, InputError
 from arena_envs.view import View
 
@@ -34,9 +34,10 @@ class ManyEnvs(VectorEnv[Array, Any, Array]):
         num_envs: int,
         options: Options,
         opponents: Opponents,
+        blame: Blame,
         recorder: HandWriter | None = None,
     ) -> None:
-        self.tables = Tables(num_envs, options, opponents, recorder, autoreset=True)
+        self.tables = Tables(num_envs, options, opponents, blame, recorder, autoreset=True)
         self.num_envs, self.render_mode = int(num_envs), options.render_mode
         self.action_names, self.layout = options.action_names, options.layout
         self.single_observation_space = observation_box(options)

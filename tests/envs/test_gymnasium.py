@@ -25,6 +25,16 @@ class Counter:
     def hand_ended(self, result):
         self.hands += 1
 
+class Deaf:
+    def act(self, view):
+        return Action.fold()
+    def hand_ended(self, result):
+        1 / 0
+
+@njit
+def crash(table, pocket, params, memory, stream):
+    raise ValueError("no idea")
+
 @njit
 def act(table, pocket, params, memory, stream):
     return 10 + memory.hands if table.to_call < 2 else -1
@@ -108,11 +118,52 @@ def test_opponents_remember_at_each_table_until_a_new_seed(bots, opponent):
         assert max(envs.view(1).bets) == 14
 
 
-def test_an_illegal_opponent_is_named(bots):
-    env = gymnasium.make(ID, opponents={"greedy": "counting_bots:counter"}, stack=8)
-    env.reset(seed=0)
-    with pytest.raises(IllegalActionError, match="greedy, in hand 0: raise to 10 is illegal"):
-        env.step(1)
+@pytest.mark.parametrize(
+    ("agent", "message"),
+    [
+        ("counter", "in hand 0 of session 1: raise to 10 is illegal"),
+        ("Counter", "in hand 0 of session 1: raise to 10 is illegal"),
+        ("Deaf", r"(?s)in hand 0 of session 1:.*counting_bots.py.*ZeroDivisionError"),
+        ("crash", "in hand 0 of session 1:(?s:.*)no idea"),
+    ],
+)
+def test_an_opponent_that_fails_is_named(bots, agent, message):
+    opponents = {"good": "always-call", "bad": f"counting_bots:{agent}"}
+    envs = gymnasium.make_vec(ID, 2, opponents=opponents, seats=2, stack=8)
+    envs.reset(seed=0)
+    with pytest.raises(InputError) as raised:
+        envs.step([1, 1])
+    assert raised.match("the agent 'bad' failed") and raised.match(message)
+    assert not isinstance(raised.value, IllegalActionError)  # that one is for the caller's actions
+
+
+def test_the_masks_can_be_sampled_from():
+    env, envs = gymnasium.make(ID), gymnasium.make_vec(ID, 3)
+    assert env.action_space.sample(np.arange(6) == 4) == 4
+    assert envs.action_space.sample(np.eye(6, dtype=np.int8)[[5, 0, 2]]).tolist() == [5, 0, 2]
+
+
+def test_a_learning_table_is_one_sample_however_many_blocks_it_is_recorded_in(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("arena.recorder.PART_HANDS", 40)
+    envs = gymnasium.make_vec(ID, 5, opponents=["q-learning"], recorder=Recorder(tmp_path))
+    envs.reset(seed=0)
+    for _ in range(100):
+        envs.step(envs.action_space.sample())
+    envs.close()
+    [batch] = open_log(tmp_path).batches()
+    assert len(batch) > 120 and batch["sample"].max() == 4
+    dealt = [np.arange(count) for count in np.bincount(batch["session"])]
+    assert (batch["hand_number"] == np.concatenate(dealt)).all()
+
+
+def test_environments_that_share_a_recorder_share_its_blocks(tmp_path):
+    recorder = Recorder(tmp_path)
+    for _ in range(3):
+        nlhe_v0.env(recorder=recorder).reset(options={"actions": ["fold"]})
+    recorder.close()
+    assert [part.hands for part in open_log(tmp_path).manifest.parts] == [3]
 
 
 def test_a_vector_table_matches_gymnasiums_own_autoreset():

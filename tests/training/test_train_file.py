@@ -24,10 +24,54 @@ def test_a_mistake_gets_one_line_and_nothing_is_written(arena, tmp_path, text, m
     assert not (tmp_path / "out").exists()
 
 
+RIVALS = """
+from arena_envs import Action
+
+class Chatty:
+    def act(self, view):
+        print("thinking")
+        return Action.call()
+
+class Unborn(Chatty):
+    def __init__(self):
+        1 / 0
+
+class Deaf(Chatty):
+    def hand_ended(self, result):
+        1 / 0
+
+class Broken:
+    def act(self, view):
+        return 1 / 0
+"""
+
+
+@pytest.fixture
+def train_against(arena, tmp_path):
+    def train(rival):
+        (tmp_path / "rivals.py").write_text(RIVALS)
+        file = tmp_path / "file.yaml"
+        file.write_text(f"train: {{type: q-learning, hands: 4}}\nopponents: ['rivals:{rival}']")
+        return arena("train", file, "--out", tmp_path / "out", "--json")
+
+    return train
+
+
+@pytest.mark.parametrize("rival", ["Unborn", "Deaf", "Broken"])
+def test_an_opponent_that_fails_is_named_with_its_own_traceback(train_against, rival):
+    outcome = train_against(rival)
+    assert outcome.status == 2 and f"the agent 'rivals:{rival}' failed" in outcome.err
+    assert outcome.err.count('File "') == outcome.err.count("rivals.py") == 1
+
+
+def test_what_an_opponent_prints_stays_out_of_the_json(train_against, tmp_path):
+    assert train_against("Chatty").json["agent"] == str(tmp_path / "out" / "agent.npz")
+
+
 def test_without_the_extra_it_says_how_to_install_it(arena, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "sb3_contrib", None)
     outcome = arena("train", "ppo", "--out", tmp_path / "out")
-    assert outcome.status == 2 and "pip install 'holdem-arena[rl]'" in outcome.err
+    assert outcome.status == 2 and "pip install '.[rl]'" in outcome.err
 
 
 def test_other_files_are_not_overwritten(arena, tmp_path):

@@ -1,5 +1,7 @@
 """`arena train`."""
 
+import contextlib
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -23,11 +25,13 @@ def command(
 ) -> None:
     """Train an agent by PPO or Q-learning, or fit bou.
 
-    Example: arena train experiments/ppo.yaml --out runs/ppo
+    Example: arena train ppo --out runs/ppo
     """
     from arena.training.train import train
 
-    agents = train(file, out, resume)
+    # What an agent prints must not get into the JSON.
+    with contextlib.redirect_stdout(sys.stderr if json else sys.stdout):
+        agents = train(file, out, resume)
     if json:
         print_json({"agent": agents[0], "agents": agents})
         return

@@ -9,6 +9,8 @@ import typer
 from arena.cli.options import JsonFlag, LogArgument, with_filters
 from arena.cli.output import interval, number, print_json, print_table, say, warn
 
+_COUNTLESS = 100_000_000  # near a winrate of zero the hands needed run away
+
 
 @with_filters
 def command(
@@ -74,6 +76,8 @@ def _document(report: Any) -> dict[str, Any]:
 
 def _print(report: Any) -> None:
     def settles(row: Any) -> str:
+        if row.more_hands > _COUNTLESS:
+            return f"{_COUNTLESS:,}+"
         return "0 (settled)" if row.more_hands == 0 else number(row.more_hands, ",.0f")
 
     def note(row: Any) -> str:
@@ -85,7 +89,7 @@ def _print(report: Any) -> None:
         ["estimator", "bb/100", "se", "95% interval", "more hands", ""],
         [
             [
-                *(row.Index, number(row.bb_per_100), number(row.se, ",.1f")),
+                *(row.Index, number(row.bb_per_100, "+z,.1f"), number(row.se, ",.1f")),
                 *(interval(row.low, row.high), settles(row), note(row)),
             ]
             for row in report.estimators.itertuples()

@@ -22,21 +22,24 @@ class MenuSpace(spaces.Discrete[np.int64]):
 
     def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
         if mask is None and probability is None:
-            mask = (self.menu != MASKED).astype(np.int8)
+            mask = self.menu != MASKED
+        if mask is not None:  # Gymnasium refuses the booleans of action_masks()
+            mask = np.asarray(mask, np.int8)
         return super().sample(mask, probability)
 
 
 class MenusSpace(spaces.MultiDiscrete):
-    """The same for one menu at each of many tables."""
+    """The same for one menu at each of many tables. A mask may be an array, a row a table."""
 
     def __init__(self, menus: NDArray[np.int64]) -> None:
         super().__init__(np.full(len(menus), menus.shape[1]))
         self.menus = menus
 
     def sample(self, mask: Any = None, probability: Any = None) -> NDArray[Any]:
-        if mask is not None or probability is not None:
+        if isinstance(mask, tuple) or probability is not None:
             return super().sample(mask, probability)
-        draws = np.where(self.menus != MASKED, self.np_random.random(self.menus.shape), -1)
+        allowed = self.menus != MASKED if mask is None else mask
+        draws = np.where(allowed, self.np_random.random(self.menus.shape), -1)
         chosen: NDArray[np.int64] = draws.argmax(axis=1)
         return chosen
 

@@ -1,6 +1,6 @@
 """Tables with agents seated at them: what the Gymnasium and vector environments both step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,12 +13,14 @@ from arena_envs.adapters.spot import Spot, checked_spot, deal_spot
 from arena_envs.contract import NOTHING, Agent, Blueprint, CompiledBlueprint, copy_record
 from arena_envs.engine.dealer import play_action
 from arena_envs.engine.state import GAME, SEATED, Game, new_record
-from arena_envs.errors import IllegalActionError, InputError
+from arena_envs.errors import InputError
 from arena_envs.view import HandResult, View, checked_action
 
 MAX_TABLES = 32_768
 _MAX_REDEALS = 1000
 Opponents = Sequence[tuple[str, Blueprint]]
+# Makes the error to raise from an opponent's name, when it failed, and its own error.
+Blame = Callable[[str, str, BaseException], Exception]
 
 
 class Outcome(NamedTuple):
@@ -33,6 +35,11 @@ class Outcome(NamedTuple):
     last_observations: NDArray[np.float32]  # filled only where an episode ended
 
 
+def seat_being_asked(game: Game) -> int:
+    """The seat whose agent is deciding or, once the hand is over, learning."""
+    return int(game["asked_seat"] if game["table"]["finished"] else game["table"]["to_act"])
+
+
 class Tables:
     """The caller has seat 0, or with no opponents every seat. Opponents fill the rest in turn."""
 
@@ -41,6 +48,7 @@ class Tables:
         count: int,
         options: Options,
         opponents: Opponents,
+        blame: Blame,
         recorder: HandWriter | None,
         autoreset: bool,
     ) -> None:
@@ -49,7 +57,7 @@ class Tables:
         free = options.seats - 1
         if len(opponents) > count * free:
             raise InputError(f"{len(opponents)} opponents do not fit in {count * free} free seats")
-        self.options, self.opponents = options, list(opponents)
+        self.options, self.opponents, self._blame = options, list(opponents), blame
         self.recorder = checked_writer(recorder)
         self.games, self.slots = np.zeros(count, GAME), np.zeros(count, stepping.SLOT)
         fresh = options.new_game()
@@ -113,12 +121,15 @@ class Tables:
 
     def _start_afresh(self, seed: int) -> None:
         self.plan["seed"], self.slots[:] = seed, 0
-        for index, (_, blueprint) in enumerate(self.opponents):
+        for index, (name, blueprint) in enumerate(self.opponents):
             if isinstance(blueprint, CompiledBlueprint):
                 self.seat_compiled(index, blueprint)
                 continue
             for table, seat in np.argwhere(self.seating == index).tolist():
-                self._python_agents[table, seat] = blueprint.fresh(seed, table)
+                try:
+                    self._python_agents[table, seat] = blueprint.fresh(seed, table)
+                except (Exception, SystemExit) as error:
+                    raise self._blame(name, "at the start", error) from error
         self._seeded = True
 
     def reset(self, seed: int | None, options: Mapping[str, Any] | None) -> Outcome:
@@ -163,11 +174,23 @@ class Tables:
         )
         self.plan["tell_python"] = bool(self._python_agents or self.recorder or spot)
         self.under_way = False  # and it stays so if an opponent fails
-        while stepping.run_tables(self.games, self.slots, self.plan.base, self.menus, *outcome):
+        while self._run_compiled(outcome):
             for table in np.flatnonzero(self.slots["phase"] > stepping.OVER).tolist():
                 self._serve(table, spot)
         self.under_way = bool(self.plan["autoreset"]) or not outcome.ended[0]
         return outcome
+
+    def _run_compiled(self, outcome: Outcome) -> int:
+        try:
+            return stepping.run_tables(self.games, self.slots, self.plan.base, self.menus, *outcome)
+        except Exception as error:
+            # Tables are run in order, so it stopped at the first that waits for nobody.
+            table = int((self.slots["phase"] < stepping.CALLER).argmax())
+            raise self._fault(table, seat_being_asked(self.game(table)), error) from error
+
+    def _fault(self, table: int, seat: int, error: BaseException) -> Exception:
+        hand = self.games["table"]["hand_number"][table]
+        return self._blame(self.names(table)[seat], f"in hand {hand} of session {table}", error)
 
     def _serve(self, table: int, spot: Spot | None) -> None:
         game, slot = self.game(table), self.slots[table]
@@ -186,15 +209,17 @@ class Tables:
             else:
                 action = self._python_agents[table, view.seat].act(view)
             play_action(game, checked_action(view, action))
-        except IllegalActionError as error:
-            name = self.names(table)[view.seat]
-            raise IllegalActionError(f"{name}, in hand {view.hand_number}: {error}") from None
+        except (Exception, SystemExit) as error:
+            raise self._fault(table, view.seat, error) from error
         slot["phase"] = stepping.PLAY
 
     def _announce(self, table: int, game: Game) -> None:
         for seat in range(1, self.options.seats):
             if agent := self._python_agents.get((table, seat)):
-                agent.hand_ended(HandResult(game, seat))
+                try:
+                    agent.hand_ended(HandResult(game, seat))
+                except (Exception, SystemExit) as error:
+                    raise self._fault(table, seat, error) from error
         if self.recorder:
             learning = any(blueprint.remembers for _, blueprint in self.opponents)
             sitting = Sitting(
