@@ -67,14 +67,15 @@ def estimate_winrate(
     estimators = estimates_of(tally, with_cards, predicted)
     # A window's error follows from its hands only if samples are single deals, not sessions.
     one_hand = error_of_mean(tally, base) * math.sqrt(hands)
-    one_hand_reach = 100 * reach(tally) * one_hand if hands <= MAX_SEATS * samples else math.nan
+    single_deals = hands <= MAX_SEATS * samples
+    one_hand_reach = 100 * reach(tally) * one_hand if single_deals else math.nan
     return WinrateReport(
         player=name,
         hands=hands,
         samples=samples,
         all_ins=int(tally.totals["all_ins"]),
         hidden_all_ins=int(tally.totals["hidden"]),
-        headline=headline_of(estimators),
+        headline=headline_of(estimators, duplicate=single_deals and hands >= 2 * samples),
         estimators=estimators,
         left_out=left_out,
         centrewire=centrewire_of(tally.blocks, calendar, with_cards, one_hand_reach),

@@ -31,6 +31,7 @@ NEED_CARDS = (
 _FEWEST_HANDS = 1000
 _HIOS_FLOP_HANDS = (10_000, 200_000)
 _BEYOND_LUCK = 0.9995
+_DUST = 1e-9  # rounding error, all that is left when a player meets their copy in duplicate
 
 
 def trusted_base(tally: Tally) -> int:
@@ -66,7 +67,7 @@ def _doubt(name: str, tally: Tally, from_raw: Floats) -> str | None:
         return f"above {most:,} hands its bias is not small beside its error"
     if tally.totals["hands"] < fewest:
         return f"its interval cannot be trusted below {fewest:,} hands"
-    if abs(from_raw[0]) > reach(tally, _BEYOND_LUCK) * jackknife(from_raw) + 1e-9:
+    if abs(from_raw[0]) > reach(tally, _BEYOND_LUCK) * jackknife(from_raw) + _DUST:
         return "it is further from the raw mean than luck explains"
     return None
 
@@ -77,13 +78,15 @@ def estimates_of(tally: Tally, with_cards: bool, predicted: Floats | None) -> pd
     # The groups' errors are themselves a little noisy, in much the same way for related
     # estimators. For the plain means the exact error is known, and it sets the scale.
     scales = {
-        base: error_of_mean(tally, base) / rough if (rough := jackknife(replicates[name])) else 1.0
+        base: error_of_mean(tally, base) / rough
         for name, base in BASES.items()
+        if (rough := jackknife(replicates[name])) > _DUST
     }
     hands, reaches, rows = int(tally.totals["hands"]), reach(tally), {}
     for name, values in replicates.items():
         base = BASES.get(name.rpartition("_")[2], trusted_base(tally))
-        winrate, se = 100 * float(values[0]), 100 * float(jackknife(values) * scales[base])
+        found = values[0], jackknife(values) * scales.get(base, 1.0)
+        winrate, se = (0.0 if abs(each) < _DUST else 100 * float(each) for each in found)
         doubt = _doubt(name, tally, values - replicates["raw"])
         rows[name] = {
             "bb_per_100": winrate,
@@ -97,7 +100,9 @@ def estimates_of(tally: Tally, with_cards: bool, predicted: Floats | None) -> pd
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("estimator")
 
 
-def headline_of(estimates: pd.DataFrame) -> str:
+def headline_of(estimates: pd.DataFrame, duplicate: bool) -> str:
     """The estimator to quote. The order is fixed: picking the narrowest would flatter it."""
     reliable = estimates.index[np.asarray(estimates["reliable"])]
-    return next((name for name in ("card_luck", "equity") if name in reliable), "raw")
+    # A deal's rotations cancel most card luck, so taking it out again only adds noise.
+    order = ("equity",) if duplicate else ("card_luck", "equity")
+    return next((name for name in order if name in reliable), "raw")

@@ -10,6 +10,8 @@ from arena.intervals import t_quantile
 from arena.winrate.leaks import FEWEST_DEALT
 from arena.winrate.spread import two_figures
 
+_SAMPLES_TO_COMPARE = 30  # with fewer, the ratio of two errors is mostly noise
+
 
 @dataclass(frozen=True, repr=False)
 class WinrateReport:
@@ -74,7 +76,7 @@ class WinrateReport:
         if self.all_ins and equity.reliable:
             luck = raw.bb_per_100 - equity.bb_per_100
             line += f" Luck in {_count(self.all_ins, 'all-in')} made {luck:+z,.1f} of that."
-        if 0 < best.se < 0.98 * raw.se:
+        if self.samples >= _SAMPLES_TO_COMPARE and 0 < best.se < 0.98 * raw.se:
             worth = two_figures(self.hands * (raw.se / best.se) ** 2)
             line += f" With luck taken out, these hands say as much as {worth:,} raw ones."
         return [line]
@@ -105,7 +107,7 @@ class WinrateReport:
             return []
         reach = t_quantile(self.samples - 1, 1 - 0.05 / len(rows))
         clear = rows[rows["bb_per_100"].abs() > reach * rows["se"]]
-        nothing = "Neither stack depth, the opponents' types nor time has a clear effect."
+        nothing = f"No clear effect was found for: {', '.join(rows['factor'].unique())}."
         return [_effect(row) for row in clear.itertuples()] or [nothing]
 
     def _gaps(self) -> list[str]:

@@ -98,6 +98,7 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
         self._seed, self._next_hand, self._hands_left = checked_seed(None), 0, 0
         self._to_act, self._dealt = NOBODY, False
         self.agents: list[str] = []
+        self.agent_selection = self.possible_agents[0]
         self.action_spaces = {name: MenuSpace(self._menu) for name in self._seats}
         self.observation_spaces = {name: self._new_observation_space() for name in self._seats}
 

@@ -1,5 +1,6 @@
 """The vector environment as Stable-Baselines3 wants it. Needs the extra `rl`."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +9,8 @@ from gymnasium.vector import VectorEnv
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 
+from arena_envs.vector import ManyEnvs
+
 __all__ = ["SB3VecEnv"]
 
 
@@ -15,6 +18,12 @@ class SB3VecEnv(VecEnv):
     """Wraps the result of `gymnasium.make_vec`. Rewards are multiplied by `reward_scale`."""
 
     def __init__(self, envs: VectorEnv[Any, Any, Any], reward_scale: float = 1.0) -> None:
+        if isinstance(envs.unwrapped, ManyEnvs) and not envs.unwrapped.tables.opponents:
+            warnings.warn(
+                "Stable-Baselines3 takes a table's steps to be one player's, so in self-play it "
+                "credits one seat's winnings to the others; `arena train` has a self-play pool",
+                stacklevel=2,
+            )
         self.envs, self._reward_scale = envs, reward_scale
         self.info: dict[str, Any] = {}  # of the last step, as the vector environment gave it
         super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)

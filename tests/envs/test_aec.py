@@ -151,6 +151,11 @@ def test_a_plain_loop_plays_the_hands_of_a_run(tmp_path, kinds, hands_in_episode
     assert hands("loop") == hands("run")
 
 
+def test_looking_before_reset_says_what_to_do():
+    with pytest.raises(InputError, match=r"call reset\(\)"):
+        nlhe_v0.env().last()
+
+
 def test_stacks_carry_over_within_a_session_only():
     env = nlhe_v0.env(hands=2, carry_over=True)
     for _ in range(2):

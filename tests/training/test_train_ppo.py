@@ -59,6 +59,13 @@ def test_the_saved_agent_has_the_torch_models_probabilities(tmp_path):
         observations = envs.step(envs.action_space.sample())[0]
 
 
+def test_the_adapter_warns_that_it_cannot_learn_for_every_seat():
+    from arena_envs.sb3 import SB3VecEnv
+
+    with pytest.warns(UserWarning, match="self-play"):
+        SB3VecEnv(gymnasium.make_vec("arena.gym:Holdem-v0", 2, opponents="self-play"))
+
+
 def test_self_play_resumes_with_its_pool_after_an_interruption(tmp_path, monkeypatch):
     from arena.training.ppo_curves import PlayCurves
 

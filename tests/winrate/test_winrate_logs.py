@@ -43,6 +43,17 @@ def test_an_all_in_bears_rake_and_fees_and_shares_promotions_and_dead_money(shov
     assert equity == pytest.approx(100 * (ACES_V_KINGS * 405 - 201) / 2, abs=0.5)
 
 
+def test_a_player_among_copies_in_duplicate_breaks_even_exactly(tmp_path):
+    table = {"seats": 3, "blinds": [1, 3]}  # thirds of a big blind leave rounding errors
+    file = {"agents": ["shark"], "matchups": [["shark"] * 3], "table": table, "duplicate": True}
+    run(file, tmp_path, hands=400, workers=1)
+    report = estimate_winrate(tmp_path, "shark#1")
+    assert report.headline == "equity"
+    assert report.estimators.loc["raw", ["bb_per_100", "se"]].tolist() == [0, 0]
+    assert "do not lean" in report.findings[1]
+    assert "No clear effect was found for: time." in report.findings  # stacks never vary
+
+
 def test_a_cash_out_stands(shove, log_of):
     hand = shove("AhAs", "KhKs", 127)
     hand.seats[1].cash_out = 327
