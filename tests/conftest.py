@@ -1,10 +1,16 @@
+import gc
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
 from arena.cli.main import main
+
+# Compiling makes millions of short-lived objects, and the tests already run on both cores.
+gc.set_threshold(100_000)
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 SHARED = Path(__file__).parents[2] / "shared"
 

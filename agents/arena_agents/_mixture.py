@@ -44,9 +44,13 @@ class Tactics(Conventions):
     strong: Tactic = Field((0.05, 0.25, 0.70), description="the same with a strong hand")
 
 
+WeakBelow = Annotated[Share, Field(description="a hand of less strength is weak")]
+StrongFrom = Annotated[Share, Field(description="a hand of this strength or more is strong")]
+
+
 class Mixture(Tactics):
-    weak_below: Share
-    strong_from: Share
+    weak_below: WeakBelow
+    strong_from: StrongFrom
 
     @pydantic.model_validator(mode="after")
     def _ordered(self) -> Self:

@@ -126,6 +126,9 @@ def _compiled(
     )
     try:
         built.addresses()
+    except KeyError as error:  # as Numba reports a field that a record lacks
+        cause = f"{reference} reads a field that is neither the table's nor among its keys"
+        raise SettingError((), f"{cause}: {error.args[0]}") from None
     except (NumbaError, TypeError) as error:
         raise SettingError(("type",), f"{reference} does not compile: {error}") from None
     return built

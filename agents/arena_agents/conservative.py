@@ -1,11 +1,11 @@
 """A mixture agent that waits for the top fifth of hands before it plays them hard."""
 
-from arena_agents._mixture import Mixture, Share, mixture_blueprint
+from arena_agents._mixture import Mixture, StrongFrom, WeakBelow, mixture_blueprint
 
 
 class Parameters(Mixture):
-    weak_below: Share = 0.3
-    strong_from: Share = 0.8
+    weak_below: WeakBelow = 0.3
+    strong_from: StrongFrom = 0.8
 
 
 blueprint = mixture_blueprint

@@ -1,11 +1,11 @@
 """A mixture agent that takes half its hands for weak. Despite its name, it folds most."""
 
-from arena_agents._mixture import Mixture, Share, mixture_blueprint
+from arena_agents._mixture import Mixture, StrongFrom, WeakBelow, mixture_blueprint
 
 
 class Parameters(Mixture):
-    weak_below: Share = 0.5
-    strong_from: Share = 0.9
+    weak_below: WeakBelow = 0.5
+    strong_from: StrongFrom = 0.9
 
 
 blueprint = mixture_blueprint

@@ -27,7 +27,7 @@ from arena_envs.engine.record import (
     new_recording,
     record_hand,
 )
-from arena_envs.engine.state import SEATED, Game, Record
+from arena_envs.engine.state import SEATED, Game, Record, seat_being_asked
 from arena_envs.errors import InputError
 from arena_envs.kernels import kernel
 from arena_envs.streams import hand_key, subkey
@@ -115,7 +115,7 @@ class _Dealer:
             try:
                 status = _deal(self._floor, game, self._seated, recording, seed, session)
             except (Exception, SystemExit) as error:
-                seat = game["asked_seat"] if table["finished"] else table["to_act"]
+                seat = seat_being_asked(game)
                 raise self._fault(seat, error) from error
             if status == FINISHED:
                 return

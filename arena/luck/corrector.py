@@ -13,7 +13,7 @@ from arena_envs.engine.calls import function_address
 from arena_envs.engine.state import GAME, MAX_CHOICES, new_record
 from arena_envs.errors import InputError, suggest
 from arena_envs.table_config import TableConfig
-from arena_envs.view import View
+from arena_envs.view import View, checked_action
 
 METHODS = ("chance", "aivat")
 
@@ -64,17 +64,18 @@ class Corrector:
         for field, value in (_FINE if (method, table.seats) == ("aivat", 2) else _ROUGH).items():
             self.state[field] = value
 
-    def saw(self, view: View, agent: Agent, action_code: int) -> None:
-        """Note the probabilities behind the decision that a Python agent has just made."""
+    def ask(self, agent: Agent, view: View) -> Action:
+        """A Python agent's action. Its probabilities are noted first, as acting may change them."""
         if self._sources[view.player_ids[view.seat]] != NOTED:
-            return
+            return agent.act(view)
         codes, chances = stated_chances(agent, view, [view.hole])
-        if action_code not in codes:
+        if checked_action(view, action := agent.act(view)) not in codes:
             raise InputError(
-                f"it chose to {Action(action_code)}, "
+                f"it chose to {action}, "
                 "but its probabilities(view, holdings) give that action no chance"
             )
         noted = self.state["noted"][len(view.history)]
         # A decision with more actions than there is room for keeps its luck.
         size = noted["size"] = len(codes) if len(codes) <= MAX_CHOICES else 0
         noted["actions"][:size], noted["probabilities"][:size] = codes[:size], chances[:size, 0]
+        return action

@@ -20,7 +20,7 @@ from arena_envs.engine.calls import record_address
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.loop import FINISHED, PAUSED
 from arena_envs.engine.record import clear_recording, new_recording
-from arena_envs.engine.state import new_record
+from arena_envs.engine.state import new_record, seat_being_asked
 from arena_envs.errors import InputError
 from arena_envs.view import HandResult, View, checked_action
 
@@ -125,8 +125,9 @@ class _Sitting:
 
     def _fresh_agent(self, rotation: int, player: int) -> Agent:
         blueprint = self.matchup.entrants[player].blueprint
+        copy = (int(self.state["deal"]) * MAX_SEATS + rotation) * MAX_SEATS + player
         try:
-            agent = blueprint.fresh(int(self.state["seed"]), int(self.state["number"]))
+            agent = blueprint.fresh(int(self.state["seed"]), int(self.state["number"]), copy)
         except (Exception, SystemExit) as error:
             raise self._blame(player, "at the start", error) from error
         if isinstance(agent, CompiledAgent):
@@ -151,15 +152,16 @@ class _Sitting:
                 self._answer(agents[player_ids[seat]], View(self.game, seat), status)
             except (Exception, SystemExit) as error:
                 if seat is None:
-                    seat = self.game["asked_seat"] if table["finished"] else table["to_act"]
+                    seat = seat_being_asked(self.game)
                 when = f"in hand {table['hand_number']}"
                 raise self._blame(player_ids[seat], when, error) from error
 
     def _answer(self, agent: Agent, view: View, status: int) -> None:
-        action = agent.act(view) if status == PAUSED else Action(int(self.game["refused_action"]))
-        self.state["answer"] = code = checked_action(view, action)
-        if self.corrector:
-            self.corrector.saw(view, agent, code)
+        if status != PAUSED:
+            action = Action(int(self.game["refused_action"]))
+        else:
+            action = self.corrector.ask(agent, view) if self.corrector else agent.act(view)
+        self.state["answer"] = checked_action(view, action)
 
     def _blame(self, player: int, when: str, error: BaseException) -> InputError:
         when += f" of session {self.state['number']}"

@@ -1,6 +1,7 @@
-"""What a compiled agent calls. docs/agents.md gives the contract."""
+"""What a compiled agent is made from. docs/agents.md gives the contract."""
 
 from arena_envs.cards.strength import strength_of
+from arena_envs.contract import CompiledBlueprint, record_of
 from arena_envs.engine.betting import is_in_hand
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
 from arena_envs.engine.state import MAX_CHOICES, Choices, Pocket, Table
@@ -10,10 +11,12 @@ from arena_envs.streams import uniform
 __all__ = [
     "CALL_ACTION",
     "FOLD_ACTION",
+    "CompiledBlueprint",
     "check_or_fold",
     "is_in_hand",
     "offer",
     "pot_raise",
+    "record_of",
     "strength",
     "strength_on",
     "uniform",

@@ -88,7 +88,8 @@ class Blueprint(ABC):
     def states_probabilities(self) -> bool: ...
 
     @abstractmethod
-    def fresh(self, seed: int = 0, session: int = 0) -> Agent: ...
+    def fresh(self, seed: int = 0, session: int = 0, copy: int = 0) -> Agent:
+        """Agents of one session differ in `copy`, so that they draw differently as they start."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +115,7 @@ class CompiledBlueprint(Blueprint):
     def states_probabilities(self) -> bool:
         return self.probabilities is not None
 
-    def fresh(self, seed: int = 0, session: int = 0) -> "CompiledAgent":
+    def fresh(self, seed: int = 0, session: int = 0, copy: int = 0) -> "CompiledAgent":
         return CompiledAgent(self, seed, session)
 
     def addresses(self) -> tuple[int, int, int]:
@@ -239,17 +240,17 @@ class PythonBlueprint(Blueprint):
     def states_probabilities(self) -> bool:
         return hasattr(self.player_class, "probabilities")
 
-    def fresh(self, seed: int = 0, session: int = 0) -> "PythonAgent":
-        return PythonAgent(self, seed, session)
+    def fresh(self, seed: int = 0, session: int = 0, copy: int = 0) -> "PythonAgent":
+        return PythonAgent(self, seed, session, copy)
 
 
 class PythonAgent(Agent):
     """Holds the user's object as `player`, and keys its `rng` anew for each hand."""
 
-    def __init__(self, blueprint: PythonBlueprint, seed: int, session: int) -> None:
+    def __init__(self, blueprint: PythonBlueprint, seed: int, session: int, copy: int) -> None:
         super().__init__(seed, session)
         self.blueprint = blueprint
-        self._rng = np.random.default_rng([seed, session])
+        self._rng = np.random.default_rng([seed, session, copy])
         keywords = deepcopy(dict(blueprint.keywords))
         if blueprint.takes_rng:
             keywords["rng"] = self._rng
@@ -280,6 +281,8 @@ class PythonAgent(Agent):
             raise InputError("this agent's class has no probabilities(view, holdings) method")
         pairs = checked_holdings(holdings)
         stated = self.player.probabilities(view, pairs)
+        if not isinstance(stated, Mapping):
+            raise InputError("probabilities(view, holdings) should return {action: chances}")
         return {
             action: np.broadcast_to(np.asarray(chance, np.float64), len(pairs))
             for action, chance in stated.items()

@@ -25,6 +25,7 @@ from numba.core import caching, serialize
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _IMPORT = re.compile(r"^from (arena[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_TABLE_FILE = re.compile(r'"(\w+\.np[yz])"')
 
 
 def cache_folder() -> Path:
@@ -32,16 +33,30 @@ def cache_folder() -> Path:
 
 
 @functools.cache
-def _source(module: str) -> str:
-    """The text of one of our modules, found without importing it; empty if there is none."""
+def _file(module: str) -> Path | None:
+    """Where one of our modules is, found without importing it."""
     package, *inner = module.split(".")
     loaded = sys.modules.get(package)
     spec = loaded.__spec__ if loaded else PathFinder.find_spec(package)
     if spec is None or spec.origin is None:
-        return ""
+        return None
     path = Path(spec.origin).parent.joinpath(*inner) if inner else Path(spec.origin)
-    file = path.with_suffix(".py")
-    return file.read_text(encoding="utf-8") if file.is_file() else ""
+    return file if (file := path.with_suffix(".py")).is_file() else None
+
+
+@functools.cache
+def _source(module: str) -> str:
+    return file.read_text(encoding="utf-8") if (file := _file(module)) else ""
+
+
+@functools.cache
+def _digest(module: str) -> bytes:
+    """Of a module and of the tables beside it that it names, which may be compiled in."""
+    digest = hashlib.sha256(_source(module).encode())
+    for name in _TABLE_FILE.findall(_source(module)):
+        if (file := _file(module)) and file.with_name(name).is_file():
+            digest.update(file.with_name(name).read_bytes())
+    return digest.digest()
 
 
 @functools.cache
@@ -60,8 +75,7 @@ def source_key(module: str) -> str:
         if (name := pending.pop()) not in reached:
             reached.add(name)
             pending += _imports(name)
-    text = "".join(_source(name) for name in sorted(reached))
-    return hashlib.sha256(text.encode()).hexdigest()
+    return hashlib.sha256(b"".join(map(_digest, sorted(reached)))).hexdigest()
 
 
 class _KernelCache(caching.NullCache):  # type: ignore[misc]

@@ -92,7 +92,7 @@ def _place_in(values: Any, error: Any) -> Place:
         if (isinstance(values, dict) and key in values) or (
             isinstance(values, list | tuple) and isinstance(key, int) and key < len(values)
         ):
-            values = values[key]  # type: ignore[index]
+            values = values[key]
             place.append(key)
     return tuple(place)
 

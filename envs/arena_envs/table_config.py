@@ -16,7 +16,7 @@ Stack = Annotated[int, Field(ge=1, le=MAX_CHIPS)]
 class Rake(Settings):
     """A share of each pot, up to a cap in chips."""
 
-    rate: float = Field(0.0, ge=0, lt=1)
+    rate: float = Field(default=0.0, ge=0, lt=1)
     cap: Chips | None = None
     no_flop_no_drop: bool = True
 

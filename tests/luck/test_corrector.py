@@ -8,6 +8,7 @@ import arena
 from arena.luck.corrector import Corrector
 from arena.luck.heads_up import _deal_chances, _grades, _strengths
 from arena_agents._registry import blueprint
+from arena_envs import Action
 from arena_envs.cards.holdings import HOLDINGS
 from arena_envs.contract import CompiledBlueprint, record_of
 from arena_envs.engine.calls import call_at, record_address
@@ -179,3 +180,19 @@ def test_false_probabilities_stop_aivat_but_not_chance(stated, message, tmp_path
     arena.run(experiment | {"variance_reduction": "chance"}, workers=1)
     with pytest.raises(InputError, match=f"'liar'.*{message}"):
         arena.run(experiment | {"variance_reduction": "aivat"}, workers=1)
+
+
+def test_probabilities_are_asked_before_acting_changes_them():
+    class Alternating:
+        folds = False
+
+        def probabilities(self, view, holdings):
+            return {Action.fold() if self.folds else Action.call(): 1.0}
+
+        def act(self, view):
+            (action,), self.folds = self.probabilities(view, None), not self.folds
+            return action
+
+    agents = {"mine": Alternating, "other": "aggressive"}
+    experiment = {"agents": agents, "hands": 20, "repeats": 1, "variance_reduction": "aivat"}
+    assert arena.run(experiment, workers=1).hands == 20

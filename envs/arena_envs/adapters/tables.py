@@ -12,7 +12,7 @@ from arena_envs.adapters.options import HandWriter, Options, Sitting, checked_se
 from arena_envs.adapters.spot import Spot, checked_spot, deal_spot
 from arena_envs.contract import NOTHING, Agent, Blueprint, CompiledBlueprint, copy_record
 from arena_envs.engine.dealer import play_action
-from arena_envs.engine.state import GAME, SEATED, Game, new_record
+from arena_envs.engine.state import GAME, SEATED, Game, new_record, seat_being_asked
 from arena_envs.errors import InputError
 from arena_envs.view import HandResult, View, checked_action
 
@@ -33,11 +33,6 @@ class Outcome(NamedTuple):
     hands: NDArray[np.int64]
     ended: NDArray[np.bool_]
     last_observations: NDArray[np.float32]  # filled only where an episode ended
-
-
-def seat_being_asked(game: Game) -> int:
-    """The seat whose agent is deciding or, once the hand is over, learning."""
-    return int(game["asked_seat"] if game["table"]["finished"] else game["table"]["to_act"])
 
 
 class Tables:

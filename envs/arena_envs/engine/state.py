@@ -132,3 +132,8 @@ def new_record(dtype: np.dtype[Any]) -> Record:
 def offset_of(dtype: np.dtype[Any], field: str) -> int:
     assert dtype.fields is not None
     return int(dtype.fields[field][1])
+
+
+def seat_being_asked(game: Game) -> int:
+    """The seat whose agent is deciding or, once the hand is over, learning."""
+    return int(game["asked_seat"] if game["table"]["finished"] else game["table"]["to_act"])
