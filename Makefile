@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo install test test-bounds test-wheel lint bench
+.PHONY: demo install test test-bounds test-wheel lint bench findings default-bou
 
 demo: install
 	$(BIN)/arena run demo --out $(DEMO)
@@ -27,6 +27,12 @@ lint: .venv/.dev
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks.run $(ONLY)
+
+findings: install
+	$(BIN)/python -m studies.findings
+
+default-bou: install
+	$(BIN)/python -m studies.default_bou
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -149,7 +149,5 @@ _Loader.add_constructor("tag:yaml.org,2002:int", lambda loader, node: int(node.v
 # JSON writes an emoji as two escapes. Half of such a pair cannot be stored, and is refused.
 _Loader.add_constructor(
     "tag:yaml.org,2002:str",
-    lambda loader, node: (
-        str(loader.construct_scalar(node)).encode("utf-16", "surrogatepass").decode("utf-16")
-    ),
+    lambda loader, node: node.value.encode("utf-16", "surrogatepass").decode("utf-16"),
 )

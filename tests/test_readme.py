@@ -54,7 +54,7 @@ def test_train_an_agent(follow):
     short = yaml.safe_load(find_experiment("ppo").read_text())
     short["train"] |= {"steps": 2048, "tables": 64, "hidden": [8]}
     Path("ppo").write_text(yaml.dump(short))
-    assert "bb/100" in follow("Train an agent")
+    assert "learned v shark" in follow("Train an agent")
 
 
 def test_analyse_your_own_hands(follow):

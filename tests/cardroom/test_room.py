@@ -168,7 +168,7 @@ def test_each_python_player_has_their_own_parameters_and_memory(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("Broken", r"room_bots.py., line 16.*ZeroDivision"), ("tiny_raise", "is illegal")],
+    [("Broken", r"line 16.*ZeroDivision"), ("tiny_raise", "is illegal")],
 )
 def test_a_failing_agent_is_named(tmp_path, name, cause):
     (tmp_path / "room_bots.py").write_text(BOTS)

@@ -9,7 +9,7 @@ import pytest
 from pokerkit import Automation, Mode, NoLimitTexasHoldem, StandardHighHand
 
 from arena_envs.cards.notation import format_cards
-from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
+from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION, RAISE
 from arena_envs.engine.dealer import play_action
 from tests.engine.random_hands import random_action, random_game
 
@@ -59,11 +59,11 @@ def deal_to_decision(state, board):
 
 
 def short_all_ins_add_up(state, table):
-    """pokerkit counts at most two short all-ins towards the full raise that reopens the betting."""
-    return (
-        table["can_raise"]
-        and len(state.consecutive_all_in_completion_betting_or_raising_amounts) > 2
-    )
+    """pokerkit forgets short all-ins that made a full raise, so one more shuts the betting."""
+    history = table["history"][: table["history_size"]]
+    raises = history[(history["street"] == table["street"]) & (history["kind"] == RAISE)]
+    all_in = table["stacks"][raises["seat"][-3:]] == 0
+    return table["can_raise"] and state.consecutive_short_all_in_amounts and all_in.sum() == 3
 
 
 def compare_hand(rng):
@@ -101,3 +101,8 @@ def test_random_hands_agree_at_every_decision_and_at_the_end(block):
             except AssertionError as error:
                 error.add_note(f"seed {seed}")
                 raise
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_hand_with_three_short_all_ins_agrees_otherwise():
+    compare_hand(random.Random(114308))
