@@ -14,7 +14,7 @@ import gymnasium
 import numpy as np
 
 from arena_envs import nlhe_v0
-from benchmarks.harness import Row, rate
+from benchmarks.harness import Row, open_spiel_game, rate
 
 TABLES = 1024
 # For each draw, the actions to try in turn.
@@ -97,14 +97,7 @@ def vector(seats: int, play: Play) -> Callable[[], int]:
 
 
 def open_spiel(seats: int, play: Play) -> Callable[[], int]:
-    import pyspiel
-
-    blinds, first = ("2 1", "2 1 1 1") if seats == 2 else ("1 2" + " 0" * (seats - 2), "3 1 1 1")
-    game = pyspiel.load_game(
-        f"universal_poker(betting=nolimit,numPlayers={seats},numRounds=4,blind={blinds},"
-        f"firstPlayer={first},numSuits=4,numRanks=13,numHoleCards=2,numBoardCards=0 3 1 1,"
-        f"stack={' '.join(['200'] * seats)},bettingAbstraction=fcpa)"
-    )
+    game = open_spiel_game(seats)
     decks = np.random.default_rng(0).random((1000, 52)).argsort(axis=1).tolist()
 
     def work() -> int:

@@ -1,62 +1,56 @@
 """Hands a second through `arena.run`, beside OpenSpiel's random play."""
 
-import random
+import itertools
 import shutil
 from collections.abc import Iterator
-from typing import Any
 
+import numpy as np
 import pyspiel
 
 import arena
 from arena.log.reader import open_log
 from arena_envs.engine.codes import ANTE
-from benchmarks.harness import SCRATCH, Row, rate
+from benchmarks.harness import SCRATCH, Row, open_spiel_game, rate
 
 MIXTURES = ["aggressive", "optimistic", "conservative"]
 FOLD, CALL, POT, ALL_IN = range(4)
-
-
-def open_spiel_game(seats: int) -> Any:
-    blinds, first = ("2 1", "2 1 1 1") if seats == 2 else ("1 2" + " 0" * (seats - 2), "3 1 1 1")
-    return pyspiel.load_game(
-        f"universal_poker(betting=nolimit,numPlayers={seats},numRounds=4,blind={blinds},"
-        f"firstPlayer={first},numSuits=4,numRanks=13,numHoleCards=2,numBoardCards=0 3 1 1,"
-        f"stack={' '.join(['200'] * seats)},bettingAbstraction=fcpa)"
-    )
+CHANCE, TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 
 def open_spiel_rate(seats: int) -> tuple[float, float]:
-    """Hands a second, and decisions a hand."""
-    game, dice, counts = open_spiel_game(seats), random.Random(0).random, [0, 0]
+    """Hands a second, and decisions a hand. Its cards and dice are drawn beforehand."""
+    game, rng, counts = open_spiel_game(seats), np.random.default_rng(0), [0, 0]
+    decks = rng.random((3000, 52)).argsort(axis=1).tolist()
+    dice = itertools.cycle(rng.integers(3, size=100_003).tolist())
 
     def play() -> int:
         decisions = 0
-        for _ in range(3000):
-            state = game.new_initial_state()
-            while not state.is_terminal():
-                legal = state.legal_actions()
-                if state.is_chance_node():
-                    state.apply_action(legal[int(dice() * len(legal))])
+        for deck in decks:
+            state, cards = game.new_initial_state(), iter(deck)
+            while (player := state.current_player()) != TERMINAL:
+                if player == CHANCE:
+                    state.apply_action(next(cards))
                     continue
-                if (action := int(dice() * 3)) not in legal:
+                if (action := next(dice)) not in (legal := state.legal_actions()):
                     action = ALL_IN if action == POT and ALL_IN in legal else CALL
                 state.apply_action(action)
                 decisions += 1
-        counts[:] = counts[0] + decisions, counts[1] + 3000
-        return 3000
+            state.returns()
+        counts[:] = counts[0] + decisions, counts[1] + len(decks)
+        return len(decks)
 
     return rate(play), counts[0] / counts[1]
 
 
 def our_rate(agents: list[str], seats: int, hands: int, logged: bool, workers: int = 1) -> float:
-    """The best of three runs of one session. The last one's log stays in SCRATCH."""
+    """The best of five runs of one session. The last one's log stays in SCRATCH."""
     experiment = {
         "agents": agents,
         "table": {"seats": seats},
         "matchups": [(agents * seats)[:seats]],
     }
     seconds = []
-    for _ in range(3):
+    for _ in range(5):
         shutil.rmtree(out := SCRATCH / "play", ignore_errors=True)
         run = arena.run(experiment, out if logged else None, hands=hands, workers=workers)
         seconds.append(run.seconds)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from sys import executable
+from typing import Any
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -66,3 +67,15 @@ def real_log(name: str) -> Path | None:
         return None
     command_seconds("import", files, "--out", SCRATCH / f"{name}-log")
     return SCRATCH / f"{name}-log"
+
+
+def open_spiel_game(seats: int) -> Any:
+    """OpenSpiel's no-limit game with stacks of 100 big blinds, and fold, call, pot or all-in."""
+    import pyspiel
+
+    blinds, first = ("2 1", "2 1 1 1") if seats == 2 else ("1 2" + " 0" * (seats - 2), "3 1 1 1")
+    return pyspiel.load_game(
+        f"universal_poker(betting=nolimit,numPlayers={seats},numRounds=4,blind={blinds},"
+        f"firstPlayer={first},numSuits=4,numRanks=13,numHoleCards=2,numBoardCards=0 3 1 1,"
+        f"stack={' '.join(['200'] * seats)},bettingAbstraction=fcpa)"
+    )

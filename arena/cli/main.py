@@ -90,8 +90,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # its encoding may lack a name's letters
     if arguments is None:
-        # Importing and compiling make millions of objects that a command has no need to collect.
-        gc.set_threshold(100_000)
+        # Importing and compiling make millions of lasting objects, so look at old ones seldom.
+        gc.set_threshold(2000, 100, 100)
         atexit.register(gc.freeze)
     words = list(sys.argv[1:] if arguments is None else arguments)
     _build_app(words[0] if words else None)(words, prog_name="arena")

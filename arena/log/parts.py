@@ -16,18 +16,20 @@ from arena.log.schema import NO_TIME, SCHEMA
 
 ROW_GROUP_HANDS = 1 << 15
 
-# Counters are stored as differences; everything else repeats, and gets a dictionary.
-_COUNTERS = {
+# Counters shrink as differences, and the busiest small numbers are written faster that way.
+# Everything else repeats, and gets a dictionary.
+_ENCODINGS = {
     "hand_id": "DELTA_BYTE_ARRAY",
     "hand_number": "DELTA_BINARY_PACKED",
     "time": "DELTA_BINARY_PACKED",
+    "board.list.element": "DELTA_BINARY_PACKED",
+    "action_seat.list.element": "DELTA_BINARY_PACKED",
+    "action_kind.list.element": "DELTA_BINARY_PACKED",
+    "action_street.list.element": "PLAIN",
+    "seat_corrected.list.element": "PLAIN",
 }
-_PLAIN = {"seat_corrected"}
-_DICTIONARIES = [
-    field.name + ".list.element" * pa.types.is_list(field.type)
-    for field in SCHEMA
-    if field.name not in _COUNTERS.keys() | _PLAIN
-]
+_PATHS = [field.name + ".list.element" * pa.types.is_list(field.type) for field in SCHEMA]
+_DICTIONARIES = [path for path in _PATHS if path not in _ENCODINGS]
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def write_part(path: Path, batches: Iterable[Batch], hands_before: int) -> Draft
             compression="zstd",
             compression_level=1,
             use_dictionary=_DICTIONARIES,
-            column_encoding=_COUNTERS,
+            column_encoding=_ENCODINGS,
             write_statistics=["time"],
             write_batch_size=1 << 14,
             store_schema=False,

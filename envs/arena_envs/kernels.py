@@ -21,6 +21,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import caching, serialize
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -91,7 +92,8 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
         return cache_folder() / f"{module}.{self._function.__name__}-{digest}"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
+        # Enough to run stored code. Loading all of Numba's library can wait for a compile.
+        rtsys.initialize(target_context)
         try:
             stored = pickle.loads(self._path(sig, target_context.codegen()).read_bytes())
         except (OSError, EOFError, pickle.UnpicklingError):

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.bits import lowest_bit
+from arena_envs.bits import count_bits, lowest_bit
 from arena_envs.kernels import inline_kernel, kernel
 from arena_envs.tables import shared_table
 
@@ -92,25 +92,31 @@ def value_with(board_key: int, board_mask: int, first: int, second: int) -> int:
     return value_of(key, board_mask | CARD_MASKS[one] | CARD_MASKS[other])
 
 
+@inline_kernel
+def _evaluate_each(cards: NDArray[np.uint8], size: int, values: NDArray[np.int16]) -> None:
+    for row in range(len(values)):
+        first = np.uint64(row * size)
+        key = seen = 0
+        for i in range(size):
+            card = cards[first + np.uint64(i)]
+            key += _BYTE_KEYS[card]
+            seen |= _BYTE_MASKS[card]
+        # A repeated card, or a number that is no card, leaves too few bits.
+        values[row] = value_of(key, seen) if count_bits(seen) == size else 0
+
+
 @kernel
 def evaluate_rows(hands: NDArray[np.int8]) -> NDArray[np.int16]:
     """The value of each row of cards, or 0 for a row that is not made of different cards."""
-    values = np.empty(len(hands), np.int16)
-    for row in range(len(hands)):
-        key = mask = total = 0
-        for column in range(hands.shape[1]):
-            card = min(np.uint8(hands[row, column]), np.uint8(52))
-            key += _PADDED_KEYS[card]
-            mask |= _PADDED_MASKS[card]
-            total += _PADDED_MASKS[card]
-        # A repeated card carries in the sum but not in the union.
-        values[row] = value_of(key, mask) if total == mask and mask >= 0 else 0
+    values, cards = np.empty(len(hands), np.int16), hands.reshape(-1).view(np.uint8)
+    if hands.shape[1] == 7:
+        _evaluate_each(cards, 7, values)  # a constant size unrolls the loop
+    else:
+        _evaluate_each(cards, hands.shape[1], values)
     return values
 
 
-# Entry 52 stands for every number that is not a card.
-_PADDED_KEYS = np.append(CARD_KEYS, 0)
-_PADDED_MASKS = np.append(CARD_MASKS, -1)
+_BYTE_KEYS, _BYTE_MASKS = (np.pad(each, (0, 256 - 52)) for each in (CARD_KEYS, CARD_MASKS))
 
 
 @inline_kernel
