@@ -5,7 +5,7 @@ import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
@@ -65,9 +65,8 @@ class Manifest:
         )
 
     def write(self, folder: Path) -> None:
-        write_whole(
-            folder / MANIFEST, json.dumps({"format_version": FORMAT_VERSION} | asdict(self))
-        )
+        document = {"format_version": FORMAT_VERSION} | vars(self)
+        write_whole(folder / MANIFEST, json.dumps(document, default=vars))
 
 
 def write_whole(path: Path, text: str) -> None:

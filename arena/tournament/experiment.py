@@ -77,6 +77,8 @@ def _with_type(name: str, settings: Any) -> dict[str, Any]:
             raise SettingError((name, key), "unknown key; did you mean 'type: ...'?")
     if not isinstance(kind := _as_reference(settings.get("type", name)), str):
         raise SettingError((name, "type"), "should be a built-in type or module:Class")
+    if "<locals>" in kind:
+        raise SettingError((name,), "define it at the top of a module or cell, not in a function")
     if kind.endswith(".npz"):
         raise SettingError((name,), f"a saved agent is written {{type: trained, path: {kind}}}")
     if "." in kind and ":" not in kind:

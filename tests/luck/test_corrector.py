@@ -182,17 +182,18 @@ def test_false_probabilities_stop_aivat_but_not_chance(stated, message, tmp_path
         arena.run(experiment | {"variance_reduction": "aivat"}, workers=1)
 
 
+class Alternating:
+    folds = False
+
+    def probabilities(self, view, holdings):
+        return {Action.fold() if self.folds else Action.call(): 1.0}
+
+    def act(self, view):
+        (action,), self.folds = self.probabilities(view, None), not self.folds
+        return action
+
+
 def test_probabilities_are_asked_before_acting_changes_them():
-    class Alternating:
-        folds = False
-
-        def probabilities(self, view, holdings):
-            return {Action.fold() if self.folds else Action.call(): 1.0}
-
-        def act(self, view):
-            (action,), self.folds = self.probabilities(view, None), not self.folds
-            return action
-
     agents = {"mine": Alternating, "other": "aggressive"}
     experiment = {"agents": agents, "hands": 20, "repeats": 1, "variance_reduction": "aivat"}
     assert arena.run(experiment, workers=1).hands == 20

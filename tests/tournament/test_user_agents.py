@@ -123,26 +123,27 @@ def test_from_python_a_class_stands_for_its_name(agent):
     assert run.results["bb_per_100"].tolist() == [75, -75]
 
 
-def test_a_jitted_agents_missing_parameter_is_named():
-    @numba.njit
-    def needy(table, pocket, params, memory, stream):
-        return 0 if params.nerve > 1 else -1
+@numba.njit
+def needy(table, pocket, params, memory, stream):
+    return 0 if params.nerve > 1 else -1
 
+
+def test_a_jitted_agents_missing_parameter_is_named():
     with pytest.raises(api.InputError, match="nerve"):
         api.run({"agents": {"needy": {"type": needy}}})
 
 
+class Seeded:
+    remembers, draws = False, None
+
+    def __init__(self, rng):
+        self.draws.append(rng.random())
+
+    def act(self, view):
+        return Action.fold()
+
+
 def test_each_instance_draws_its_own_numbers_as_it_starts():
-    draws = []
-
-    class Seeded:
-        remembers = False
-
-        def __init__(self, rng):
-            draws.append(rng.random())
-
-        def act(self, view):
-            return Action.fold()
-
+    Seeded.draws = draws = []
     api.run({"agents": {"mine": {"type": Seeded}}, "hands": 3000, "duplicate": True}, workers=1)
     assert len(set(draws)) == len(draws) == 8
