@@ -65,17 +65,20 @@ def our_decisions(seats: int) -> float:
 
 def measure() -> Iterator[Row]:
     for seats, table in ((2, "heads-up"), (6, "six seats")):
-        theirs, decisions = open_spiel_rate(seats)
+        # The peer is timed between our runs and its best counts, so a slow spell cannot flatter us.
+        peer = [open_spiel_rate(seats)]
+        random_play = our_rate(["random"], seats, 2_000_000, logged=False)
+        peer.append(open_spiel_rate(seats))
+        mixtures = our_rate(MIXTURES, seats, 2_000_000, logged=False)
+        theirs, decisions = max(*peer, open_spiel_rate(seats))
         note = f"decisions a hand: ours {our_decisions(seats):.2f}, theirs {decisions:.2f}"
-        ours = our_rate(["random"], seats, 2_000_000, logged=False)
-        yield Row(f"Random play, {table}", ours, "hands/s", "OpenSpiel", theirs, 25, note)
-        ours = our_rate(MIXTURES, seats, 2_000_000, logged=False)
-        yield Row(f"Mixture agents, {table}", ours, "hands/s", "OpenSpiel", theirs, 10)
+        yield Row(f"Random play, {table}", random_play, "hands/s", "OpenSpiel", theirs, 25, note)
+        yield Row(f"Mixture agents, {table}", mixtures, "hands/s", "OpenSpiel", theirs, 10)
     two = our_rate(MIXTURES, 6, 4_000_000, logged=False, workers=2)
-    yield Row("Two workers, one session", two, "hands/s", "one worker", ours, 1.7)
-    logged = our_rate(MIXTURES, 6, 2_000_000, logged=True)
+    yield Row("Two workers, one session", two, "hands/s", "one worker", mixtures, 1.7)
+    logged = our_rate(MIXTURES, 6, 1_000_000, logged=True)
     yield Row("Mixture agents, six seats, logged", logged, "hands/s", "OpenSpiel", theirs, 5)
-    two = our_rate(MIXTURES, 6, 2_000_000, logged=True, workers=2)
+    two = our_rate(MIXTURES, 6, 1_000_000, logged=True, workers=2)
     yield Row("Two workers, logged", two, "hands/s", "one worker", logged, 1.7)
     size = sum(part.bytes for part in open_log(SCRATCH / "play").manifest.parts)
-    yield Row("A logged six-seat hand", size / 2_000_000, "bytes", target=60)
+    yield Row("A logged six-seat hand", size / 1_000_000, "bytes", target=60)
