@@ -4,7 +4,8 @@ import math
 from typing import Any
 
 from arena.cli.output import interval, number, print_table, say
-from arena.tournament.standings import RESULTS_FILE, Row, Standings, matchup_title
+from arena.log.roster import matchup_title
+from arena.tournament.standings import RESULTS_FILE, Row, Standings
 
 _MOST_ROWS = 60
 _MOST_CROSSED = 12

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from arena.log.schema import SIMULATED
 from arena_envs.errors import InputError, suggest
@@ -13,6 +13,12 @@ PlayerKey = tuple[str, str]
 def agent_of(player: str) -> str:
     """The agent behind a seat's name: `owl` for `owl#2`."""
     return re.sub(r"#\d+$", "", player)
+
+
+def matchup_title(names: Sequence[str]) -> str:
+    return " v ".join(
+        f"{count} × {name}" if count > 1 else name for name, count in Counter(names).items()
+    )
 
 
 class Roster:

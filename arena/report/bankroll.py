@@ -4,6 +4,7 @@ import math
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,15 +12,16 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from arena.log.roster import agent_of
+from arena.log.roster import agent_of, matchup_title
 from arena.report.figures import COLOURS, MUTED, styled
-from arena.tournament.standings import Row, matchup_title
+
+Curve = dict[str, Any]  # a row of `Standings.rows["curves"]`
 
 _PANELS_A_PAGE = 30
 _PANEL_INCHES = (3.6, 2.7)
 
 
-def _panels(curves: Sequence[Row]) -> list[list[Row]]:
+def _panels(curves: Sequence[Curve]) -> list[list[Curve]]:
     panels = []
     while curves:
         seats = len(curves[0]["matchup"])
@@ -28,14 +30,14 @@ def _panels(curves: Sequence[Row]) -> list[list[Row]]:
     return panels
 
 
-def bankroll_figures(curves: Sequence[Row]) -> dict[str, Figure]:
+def bankroll_figures(curves: Sequence[Curve]) -> dict[str, Figure]:
     panels = _panels(curves)
     pages = [panels[i : i + _PANELS_A_PAGE] for i in range(0, len(panels), _PANELS_A_PAGE)]
     return {f"bankroll-{i + 1}" if i else "bankroll": _page(page) for i, page in enumerate(pages)}
 
 
 @styled
-def _page(panels: list[list[Row]]) -> Figure:
+def _page(panels: list[list[Curve]]) -> Figure:
     columns = min(len(panels), 2 if len(panels) == 4 else 3 if len(panels) <= 12 else 5)
     rows = math.ceil(len(panels) / columns)
     zoom = 1.7 if len(panels) == 1 else 1.0
@@ -58,7 +60,7 @@ def _page(panels: list[list[Row]]) -> Figure:
     return figure
 
 
-def _draw_panel(axes: Axes, panel: list[Row], palette: list[str]) -> None:
+def _draw_panel(axes: Axes, panel: list[Curve], palette: list[str]) -> None:
     keys = {}
     for curve in panel:
         agent = agent_of(curve["player"])
@@ -81,7 +83,7 @@ def _draw_panel(axes: Axes, panel: list[Row], palette: list[str]) -> None:
         axis.set_major_formatter(EngFormatter(sep=""))
 
 
-def write_tensorboard(curves: Sequence[Row], folder: Path) -> None:
+def write_tensorboard(curves: Sequence[Curve], folder: Path) -> None:
     from arena.training.curves import CurveWriter
 
     with CurveWriter(folder) as writer:

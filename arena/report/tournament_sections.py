@@ -2,8 +2,9 @@
 
 import math
 
+from arena.log.roster import matchup_title
 from arena.report.blocks import Cell, Picture, Section, Table, figure_cell, interval_cell
-from arena.tournament.standings import Row, Standings, matchup_title
+from arena.tournament.standings import Row, Standings
 
 _MOST_CROSSED = 20
 

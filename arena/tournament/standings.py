@@ -2,8 +2,6 @@
 
 import html
 import json
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -99,12 +97,6 @@ class Standings:
             return cls(**stored, folder=folder)
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{folder / RESULTS_FILE}: damaged ({error!r})") from None
-
-
-def matchup_title(names: Sequence[str]) -> str:
-    return " v ".join(
-        f"{count} × {name}" if count > 1 else name for name, count in Counter(names).items()
-    )
 
 
 def _with_nan(value: Any) -> Any:
