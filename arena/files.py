@@ -40,7 +40,7 @@ def read_settings(path: Path, model: type[Model]) -> Model:
 
 def read_yaml(path: Path, build: Callable[[dict[str, Any]], Built]) -> Built:
     """Build something from a YAML file's keys. A SettingError gets the file and the line."""
-    text = read_text(path, MAX_YAML_BYTES)
+    text = read_text(path, MAX_YAML_BYTES).replace("\xa0", " ")  # as pasted from a web page
     if "\ufffd" in (plain := re.sub(r"(^|\s)#.*", "", text, flags=re.MULTILINE)):
         line = text.count("\n", 0, text.index(re.findall(r".*\ufffd", plain)[0])) + 1
         raise InputError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8")

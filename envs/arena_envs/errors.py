@@ -15,8 +15,9 @@ class IllegalActionError(InputError):
 def suggest(word: object, valid: Iterable[str]) -> str:
     """The end of a message about an unknown name: the nearest valid one, or else a few of them."""
     names = list(valid)
-    if nearest := difflib.get_close_matches(str(word), names, n=1, cutoff=0.5):
-        return f"did you mean {nearest[0]!r}?"
+    for spelling in (str(word), str(word).lower()):
+        if nearest := difflib.get_close_matches(spelling, names, n=1, cutoff=0.5):
+            return f"did you mean {nearest[0]!r}?"
     if not names:
         return "there is nothing to choose from"
     return "choose from " + ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")

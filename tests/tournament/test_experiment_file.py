@@ -20,6 +20,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("agents: [random]\nhnads: 5", "bad.yaml:2: hnads: unknown key; did you mean 'hands'?"),
         ("agents:\n- random\n- agressive", "bad.yaml:3: agents.agressive: unknown agent"),
         ("agents: {a: {type: optimist}}", "did you mean 'optimistic'?"),
+        ("agents: [AGGRESSIVE]", "did you mean 'aggressive'?"),
         ("agents: {a: {tpye: random}}", "did you mean 'type"),
         ("agents:\n  a:\n    type: random\n    raise_sise: 2", ":4: agents.a.raise_sise: unknown"),
         ("agents: [random]\ntable: {seats: 11}", ":2: table.seats: should be less than"),
@@ -71,6 +72,7 @@ def test_a_missing_file_gets_the_nearest_name(arena):
     "saved",
     [
         CLEAN.encode("utf-8-sig"),
+        CLEAN.replace(" ", "\xa0").encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         ("---\n\n" + CLEAN.replace("1000", "1e3")).encode(),
         CLEAN.replace("1000", "01_000").encode(),
