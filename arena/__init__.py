@@ -3,63 +3,47 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from arena.version import VERSION
+
 if TYPE_CHECKING:
-    from arena.evolution.analysis import analyze
-    from arena.exploit.bound import exploitability
-    from arena.field.field import study_field
-    from arena.field.players import players
-    from arena.formats.exporting import export_hands
-    from arena.formats.importing import import_hands
-    from arena.log.filters import Filters
-    from arena.recorder import Recorder
-    from arena.report.evolution import evolution_figures
-    from arena.report.page import write_report
-    from arena.report.style_map import style_map
-    from arena.report.winrate import winrate_figures
-    from arena.tournament.runner import run
-    from arena.training.train import train
-    from arena.winrate.analysis import estimate_winrate
-    from arena_envs.errors import InputError
+    from arena.evolution.analysis import analyze as analyze
+    from arena.exploit.bound import exploitability as exploitability
+    from arena.export.exporting import export_hands as export_hands
+    from arena.field.analysis import study_field as study_field
+    from arena.formats.importing import import_hands as import_hands
+    from arena.log.filters import Filters as Filters
+    from arena.log.recorder import Recorder as Recorder
+    from arena.plots.evolution import evolution_figures as evolution_figures
+    from arena.plots.style_map import style_map as style_map
+    from arena.plots.winrate import winrate_figures as winrate_figures
+    from arena.report.page import write_report as write_report
+    from arena.running import run as run
+    from arena.stats.players import players as players
+    from arena.training.train import train as train
+    from arena.winrate.analysis import estimate_winrate as estimate_winrate
+    from arena_envs.errors import InputError as InputError
 
-__version__ = "0.1.0"
-
-__all__ = [
-    "Filters",
-    "InputError",
-    "Recorder",
-    "analyze",
-    "estimate_winrate",
-    "evolution_figures",
-    "exploitability",
-    "export_hands",
-    "import_hands",
-    "players",
-    "run",
-    "study_field",
-    "style_map",
-    "train",
-    "winrate_figures",
-    "write_report",
-]
+__version__ = VERSION
 
 _HOMES = {
     "Filters": "arena.log.filters",
     "InputError": "arena_envs.errors",
-    "Recorder": "arena.recorder",
+    "Recorder": "arena.log.recorder",
     "analyze": "arena.evolution.analysis",
     "estimate_winrate": "arena.winrate.analysis",
-    "evolution_figures": "arena.report.evolution",
+    "evolution_figures": "arena.plots.evolution",
     "exploitability": "arena.exploit.bound",
-    "export_hands": "arena.formats.exporting",
+    "export_hands": "arena.export.exporting",
     "import_hands": "arena.formats.importing",
-    "players": "arena.field.players",
-    "run": "arena.tournament.runner",
-    "study_field": "arena.field.field",
-    "style_map": "arena.report.style_map",
+    "players": "arena.stats.players",
+    "run": "arena.running",
+    "study_field": "arena.field.analysis",
+    "style_map": "arena.plots.style_map",
     "train": "arena.training.train",
-    "winrate_figures": "arena.report.winrate",
+    "winrate_figures": "arena.plots.winrate",
     "write_report": "arena.report.page",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

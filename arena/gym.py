@@ -6,16 +6,16 @@ from typing import Any
 
 import gymnasium
 
-from arena.agent_error import agent_error
-from arena.tournament.entrants import resolve_agent
-from arena_agents._registry import blueprint
-from arena_envs.adapters.options import HandWriter, Options
-from arena_envs.adapters.tables import Opponents
-from arena_envs.contract import Blueprint
+from arena.experiment.entrants import resolve_agent
+from arena_agents import blueprint
+from arena_envs.agent.contract import Blueprint
+from arena_envs.agent.faults import agent_error
 from arena_envs.engine.codes import MAX_SEATS
+from arena_envs.rl.options import HandWriter, Options
+from arena_envs.rl.single import SingleEnv
+from arena_envs.rl.tables import Opponents
+from arena_envs.rl.vector import ManyEnvs
 from arena_envs.settings import SettingError
-from arena_envs.single import SingleEnv
-from arena_envs.vector import ManyEnvs
 
 SELF_PLAY = "self-play"
 

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import arena
-from arena.field.players import players
+from arena.stats.players import players
 from benchmarks.harness import SCRATCH, Row, command_seconds, rate, real_log
 
 HANDS = 500_000

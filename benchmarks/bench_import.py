@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pokerkit import HandHistory
 
-from arena.formats.exporting import WRITERS, export_hands
+from arena.export.exporting import WRITERS, export_hands
 from arena.formats.importing import import_hands
 from benchmarks.harness import SCRATCH, Row, rate, real_hands, real_log
 

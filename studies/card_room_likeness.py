@@ -15,16 +15,16 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from scipy.stats import ks_2samp
 
-from arena.cardroom.likeness import real_players
+from arena.cardroom.fit import real_players
 from arena.cardroom.room import open_room
-from arena.cardroom.settings import Pool
-from arena.field.basics import aggression_factor, basics_of
+from arena.experiment.pool import Pool
 from arena.log.batch import Batch
 from arena.log.reader import open_log
 from arena.log.schema import ANONYMOUS
-from arena.report.figures import save, styled
+from arena.plots.figures import save, styled
+from arena.stats.basics import aggression_factor, basics_of
 from arena_envs.engine.codes import FOLD
-from arena_envs.table_config import Rake, TableConfig
+from arena_envs.engine.config import Rake, TableConfig
 
 TABLE = TableConfig(seats=6, blinds=(25, 50), stack=5000, rake=Rake(rate=0.05, cap=150))
 PLAYERS, HANDS, MIN_HANDS = 2000, 1_000_000, 200

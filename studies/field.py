@@ -14,16 +14,16 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 import arena
-from arena.field import styles
+from arena.field import clusters
+from arena.field.analysis import study_field
 from arena.field.census import NAMES, take_census
-from arena.field.field import study_field
 from arena.field.quick_read import Reader
 from arena.field.read_check import HEADLINE
-from arena.field.shrinkage import field_shrinkage
-from arena.intervals import sums_of, winrate_of
 from arena.log.reader import open_log
-from arena.report.figures import save
-from arena.report.style_map import style_map
+from arena.plots.figures import save
+from arena.plots.style_map import style_map
+from arena.stats.intervals import sums_of, winrate_of
+from arena.stats.shrinkage import field_shrinkage
 
 FOUR = {"rock": 0.2, "shark": 0.3, "fish": 0.3, "gambler": 0.2}
 ROOMS = {
@@ -54,7 +54,7 @@ def rooms() -> None:
                 census = take_census(log, np.random.default_rng(0))
             settled = census.hands >= 500
             rates = field_shrinkage(census.done, census.chances).rates(census.done, census.chances)
-            found = styles.find_groups(styles.style_points(rates[settled]))
+            found = clusters.find_groups(clusters.style_points(rates[settled]))
             types = truth[[log.players[i] for i in census.ids[settled]]]
             print(
                 f"{name}, seed {seed}: {settled.sum()} players, {len(found.centres)} clusters on "
@@ -66,11 +66,11 @@ def rooms() -> None:
 def shapes(repeats: int = 50) -> None:
     rng = np.random.default_rng(0)
     draws = {"bell": rng.normal, "flat": rng.uniform, "skewed": rng.exponential}
-    widths = np.geomspace(0.1, 0.01, len(styles.STYLE))
+    widths = np.geomspace(0.1, 0.01, len(clusters.STYLE))
     for name, draw in draws.items():
         for players in (30, 100, 500):
             fields = (draw(size=(players, len(widths))) * widths for _ in range(repeats))
-            split = sum(len(set(styles.find_groups(points).islands)) > 1 for points in fields)
+            split = sum(len(set(clusters.find_groups(points).islands)) > 1 for points in fields)
             print(f"{name}, {players} players: groups claimed in {split} of {repeats}")
 
 

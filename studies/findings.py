@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import arena
-from arena.report.figures import render
+from arena.plots.figures import render
 from studies.adaptive import hypotheses, marks
 from studies.adaptive.effects import NEGLIGIBLE, mean_of
 from studies.adaptive.play import bundled, table, trained_bou

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena_envs import Action
-from arena_envs.view import View
+from arena_envs.agent.view import View
 
 _TACTICS = np.array([(0.70, 0.25, 0.05), (0.30, 0.40, 0.30), (0.05, 0.25, 0.70)])
 _THRESHOLDS = (0.2, 0.6)

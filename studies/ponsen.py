@@ -16,8 +16,8 @@ from arena.evolution.analysis import Analysis, analyze
 from arena.evolution.findings import percent, shares_in_words
 from arena.evolution.portrait import Portrait
 from arena.evolution.winrates import LABELS, Winrate
-from arena.report.evolution import evolution_figures
-from arena.report.figures import save
+from arena.plots.evolution import evolution_figures
+from arena.plots.figures import save
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 LOGS = ("ipoker", "stars-nl50", "card-room")

@@ -14,9 +14,9 @@ import yaml
 from matplotlib.figure import Figure
 
 import arena
-from arena.report.figures import COLOURS, MUTED, save, styled
-from arena.training.curves import read_curves
+from arena.plots.figures import COLOURS, MUTED, save, styled
 from arena.training.train import train
+from arena.util.tensorboard import read_curves
 
 ROOT = Path(__file__).parents[1]
 UNSEEN = ["random", "always-raise", "deceptive", "fish", "gambler", "rock", "shark"]

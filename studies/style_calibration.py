@@ -9,15 +9,15 @@ import sys
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_agents._registry import blueprint
-from arena_agents._style_postflop import boldness_terms, frequencies
-from arena_envs.contract import Blueprint, CompiledAgent
+from arena_agents import blueprint
+from arena_agents.style.postflop import boldness_terms, frequencies
+from arena_envs.agent.contract import Blueprint, CompiledAgent
 from arena_envs.engine.codes import BET, CALL, PREFLOP, RAISE
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import start_hand
 from arena_envs.engine.loop import advance
 from arena_envs.engine.state import Game
-from arena_envs.kernels import kernel
-from arena_envs.table_config import TableConfig
+from arena_envs.jit.kernels import kernel
 
 PRESETS = ["rock", "shark", "fish", "gambler"]
 MIXTURES = ["aggressive", "optimistic", "conservative"]

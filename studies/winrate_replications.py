@@ -24,9 +24,9 @@ from arena.winrate.flops import STRATA
 from arena.winrate.lasso import predicted_winrates
 from arena.winrate.leaks import starting_hand_table
 from arena.winrate.results import results_of
+from arena.winrate.starting_hands import DEALT, FLOP_COUNTS, HIDDEN
+from arena.winrate.sums import EQUITY, GROUPS, ONE, tally_of
 from arena.winrate.survey import Calendar
-from arena.winrate.tables import DEALT, FLOP_COUNTS, HIDDEN
-from arena.winrate.tally import EQUITY, GROUPS, ONE, tally_of
 from arena_envs.cards.notation import STARTING_HANDS
 
 Rows = NDArray[Any]

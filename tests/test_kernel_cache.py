@@ -2,37 +2,48 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 
-FILES = {
-    "__init__.py": "",
-    "inner.py": """\
+INNER = """\
 import pathlib, numpy
-from arena_envs.kernels import kernel
+from arena_envs.jit.kernels import kernel
 TABLE = numpy.load(pathlib.Path(__file__).with_name("table.npy"))
+STEP = 1
 @kernel
-def inner(): return TABLE[0] + 1
-""",
-    "outer.py": """\
-from arena_envs.kernels import kernel
-from arena_sample.inner import inner
+def inner(): return TABLE[0] + STEP
+"""
+OUTER = """\
+import sample.inner
+from arena_envs.jit.kernels import kernel
 @kernel
-def outer(): return inner()
-""",
-}
+def outer(): return sample.inner.inner()
+"""
 
 
-def test_a_change_in_a_called_file_or_in_its_table_is_noticed(tmp_path, monkeypatch):
+@pytest.fixture
+def package(tmp_path, monkeypatch):
     monkeypatch.setenv("ARENA_CACHE", str(tmp_path / "cache"))
-    (package := tmp_path / "arena_sample").mkdir()
-    for name, text in FILES.items():
+    (package := tmp_path / "sample").mkdir()
+    for name, text in {"__init__.py": "", "inner.py": INNER, "outer.py": OUTER}.items():
         (package / name).write_text(text)
+    np.save(package / "table.npy", [10])
+    return package
 
-    def result(table):
-        np.save(package / "table.npy", [table])
-        script = "from arena_sample.outer import outer; print(outer())"
-        return int(subprocess.check_output([sys.executable, "-B", "-c", script], cwd=tmp_path))
 
-    assert (result(10), result(20)) == (11, 21)
-    (package / "inner.py").write_text(FILES["inner.py"].replace("+ 1", "+ 2"))
-    assert result(20) == 22
-    assert any((tmp_path / "cache").iterdir())
+def result(package):
+    """What the outer kernel returns in a new process, and whether it had to be compiled."""
+    script = "from sample.outer import outer; print(outer(), len(outer.stats.cache_misses))"
+    shown = subprocess.check_output([sys.executable, "-B", "-c", script], cwd=package.parent)
+    return tuple(map(int, shown.split()))
+
+
+def test_only_a_change_in_what_a_kernel_uses_compiles_it_again(package):
+    assert result(package) == (11, True)
+    (package / "inner.py").write_text(f"# a comment\nUNUSED = 3\n{INNER}")
+    assert result(package) == (11, False)
+    np.save(package / "table.npy", [20])
+    assert result(package) == (21, True)
+    (package / "inner.py").write_text(INNER.replace("STEP = 1", "STEP = 2"))
+    assert result(package) == (22, True)
+    (package / "inner.py").write_text(INNER.replace("+ STEP", "- STEP"))
+    assert result(package) == (19, True)

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 import arena as api
-from arena.tournament.experiment import find_experiment
+from arena.experiment.file import find_experiment
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from arena.spreadsheet import csv_text
+from arena.util.spreadsheet import csv_text
 
 
 def test_text_stays_text_and_numbers_stay_numbers():

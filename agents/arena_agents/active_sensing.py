@@ -5,15 +5,17 @@ from typing import Literal
 
 from pydantic import Field
 
-from arena_agents._coarse import CALLS, LEVELS, MOVES, RAISES, level_of, move_of
-from arena_agents._mixture import Conventions, Share, offer_three
-from arena_agents._notebook import new_notebook, page_to_read, page_to_write
+from arena_agents._parts.coarse import CALLS, LEVELS, MOVES, RAISES, level_of, move_of
+from arena_agents._parts.mixture import Conventions, Share, offer_three
+from arena_agents._parts.notebook import new_notebook, page_to_read, page_to_write
+from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.pocket import strength, strength_on
 from arena_envs.cards.strength import strength_of
-from arena_envs.compiled import is_in_hand, strength, strength_on
-from arena_envs.contract import CompiledBlueprint, record_of
+from arena_envs.engine.betting import is_in_hand
 from arena_envs.engine.codes import ANTE
-from arena_envs.engine.state import Choices, Pocket, Record, Table
-from arena_envs.kernels import inline_kernel, kernel
+from arena_envs.engine.state import Choices, Pocket, Table
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.records import Record, record_of
 
 
 class Parameters(Conventions):

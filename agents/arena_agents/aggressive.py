@@ -1,6 +1,6 @@
 """A mixture agent that takes most hands for strong, and so raises most."""
 
-from arena_agents._mixture import Mixture, StrongFrom, WeakBelow, mixture_blueprint
+from arena_agents._parts.mixture import Mixture, StrongFrom, WeakBelow, mixture_blueprint
 
 
 class Parameters(Mixture):

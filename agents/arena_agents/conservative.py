@@ -1,6 +1,6 @@
 """A mixture agent that waits for the top fifth of hands before it plays them hard."""
 
-from arena_agents._mixture import Mixture, StrongFrom, WeakBelow, mixture_blueprint
+from arena_agents._parts.mixture import Mixture, StrongFrom, WeakBelow, mixture_blueprint
 
 
 class Parameters(Mixture):

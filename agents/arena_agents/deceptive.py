@@ -5,10 +5,11 @@ from typing import Literal
 from pydantic import Field
 
 from arena_agents import aggressive, conservative
-from arena_agents._mixture import Tactics, offer_tactic
-from arena_envs.contract import CompiledBlueprint, record_of
-from arena_envs.engine.state import Choices, Pocket, Record, Table
-from arena_envs.kernels import kernel
+from arena_agents._parts.mixture import Tactics, offer_tactic
+from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.engine.state import Choices, Pocket, Table
+from arena_envs.jit.kernels import kernel
+from arena_envs.jit.records import Record, record_of
 
 
 class Parameters(Tactics):

@@ -1,6 +1,6 @@
 """A mixture agent that takes half its hands for weak. Despite its name, it folds most."""
 
-from arena_agents._mixture import Mixture, StrongFrom, WeakBelow, mixture_blueprint
+from arena_agents._parts.mixture import Mixture, StrongFrom, WeakBelow, mixture_blueprint
 
 
 class Parameters(Mixture):

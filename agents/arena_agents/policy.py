@@ -8,14 +8,15 @@ import pydantic
 from numpy.typing import NDArray
 from pydantic import Field
 
-from arena_agents._user_code import load_object
-from arena_envs.action import Action
-from arena_envs.adapters.encoding import Encoding, write_decision
-from arena_envs.contract import PythonBlueprint
-from arena_envs.engine.state import POCKET, TABLE, new_record
+from arena_agents._loading.user_code import load_object
+from arena_envs.agent.action import Action
+from arena_envs.agent.contract import PythonBlueprint
+from arena_envs.agent.encoding import Encoding, write_decision
+from arena_envs.agent.view import View, restore
+from arena_envs.engine.state import POCKET, TABLE
 from arena_envs.errors import IllegalActionError
+from arena_envs.jit.records import new_record
 from arena_envs.settings import folder_of
-from arena_envs.view import View, restore
 
 Policy = Callable[[NDArray[np.float32], NDArray[np.int8]], Any]
 

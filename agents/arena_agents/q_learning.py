@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from arena_agents._coarse import LEVELS, MOVES, level_of, move_of
-from arena_agents._mixture import Conventions, offer_three
-from arena_agents._saved import load_agent, save_agent
-from arena_envs.compiled import strength, strength_on
-from arena_envs.contract import CompiledBlueprint, record_of
+from arena_agents._loading.saved import load_agent, save_agent
+from arena_agents._parts.coarse import LEVELS, MOVES, level_of, move_of
+from arena_agents._parts.mixture import Conventions, offer_three
+from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.pocket import strength, strength_on
 from arena_envs.engine.codes import ANTE
-from arena_envs.engine.state import Choices, Pocket, Record, Table
+from arena_envs.engine.state import Choices, Pocket, Table
 from arena_envs.errors import InputError
-from arena_envs.kernels import inline_kernel, kernel
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.records import Record, record_of
 from arena_envs.settings import ExistingPath, SettingError
 
 _NEVER = 10**18

@@ -1,8 +1,8 @@
 """Folds, calls or raises with equal chances."""
 
-from arena_agents._blind import blind_blueprint
-from arena_agents._mixture import Conventions
-from arena_envs.contract import CompiledBlueprint
+from arena_agents._parts.blind import blind_blueprint
+from arena_agents._parts.mixture import Conventions
+from arena_envs.agent.contract import CompiledBlueprint
 
 Parameters = Conventions
 

@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from arena_agents import _registry
-from arena_agents._saved import load_agent, save_agent, saved_type
-from arena_envs.adapters.encoding import MASKED, Encoding, write_menu, write_observation
-from arena_envs.compiled import offer
-from arena_envs.contract import Blueprint, CompiledBlueprint, record_of
-from arena_envs.engine.state import Choices, Pocket, Record, Table
+from arena_agents._loading import registry
+from arena_agents._loading.saved import load_agent, save_agent, saved_type
+from arena_envs.agent.choices import offer
+from arena_envs.agent.contract import Blueprint, CompiledBlueprint
+from arena_envs.agent.encoding import MASKED, Encoding, write_menu, write_observation
+from arena_envs.engine.state import Choices, Pocket, Table
 from arena_envs.errors import InputError
-from arena_envs.kernels import fast_math_kernel, kernel
+from arena_envs.jit.kernels import fast_math_kernel, kernel
+from arena_envs.jit.records import Record, record_of
 from arena_envs.settings import ExistingPath, SettingError, Settings
 
 # The weights (inputs × outputs) and biases of each layer. A ReLU lies between two layers.
@@ -125,7 +126,7 @@ def blueprint(parameters: Parameters) -> Blueprint:
         if (kind := saved_type(parameters.path)) != "trained":
             if parameters.greedy:
                 raise InputError(f"`greedy` is for networks, and this is a {kind} agent")
-            return _registry.blueprint(kind, {"path": parameters.path})
+            return registry.blueprint(kind, {"path": parameters.path})
         return network_blueprint(*load_network(parameters.path), parameters.greedy)
     except InputError as error:
         raise SettingError(("path",), str(error)) from None

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.cardroom.settings import Pool
 from arena.cardroom.timetable import DAY, Timetable, crowd_size, opening_time
+from arena.experiment.pool import Pool
 from arena_envs.engine.codes import MAX_CHIPS, MAX_SEATS, NOBODY
 from arena_envs.engine.state import Game
-from arena_envs.kernels import inline_kernel, kernel
-from arena_envs.streams import SEATING_STREAM, STREAM, below, open_stream, uniform
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.streams import SEATING_STREAM, STREAM, below, open_stream, uniform
 
 _SEAT_FILLS = 0.4  # the chance, before each hand, that someone takes an empty seat
 _CASUAL_STAY = 1 / 3  # the share of the room's life in which a casual player visits

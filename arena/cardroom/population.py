@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.cardroom.settings import Pool
-from arena.progress import progress
-from arena_agents import style
-from arena_agents._mixture import Mixture
-from arena_agents._registry import blueprint, built_in_module, built_in_types
-from arena_envs.contract import Blueprint
+from arena.experiment.pool import Pool
+from arena.util.progress import progress
+from arena_agents import blueprint, built_in_module, built_in_types, style
+from arena_agents._parts.mixture import Mixture
+from arena_envs.agent.contract import Blueprint
 from arena_envs.errors import suggest
 from arena_envs.settings import SettingError
 

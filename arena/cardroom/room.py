@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from arena.cardroom.likeness import people_like, real_players
+from arena.cardroom.fit import people_like, real_players
 from arena.cardroom.population import (
     Agents,
     Person,
@@ -16,11 +16,11 @@ from arena.cardroom.population import (
     head_counts,
     people_of,
 )
-from arena.cardroom.settings import Pool
 from arena.cardroom.stretch import Population, Stretch
-from arena.spreadsheet import csv_text
+from arena.experiment.pool import Pool
+from arena.util.spreadsheet import csv_text
+from arena_envs.engine.config import TableConfig
 from arena_envs.settings import SettingError
-from arena_envs.table_config import TableConfig
 
 STRETCH_HANDS = 125_000
 MAX_HANDS = 10**10

@@ -8,16 +8,17 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from arena.agent_error import agent_error
 from arena.cardroom.floor import Floor, new_floor, seat_players, settle_up
-from arena.cardroom.settings import Pool
 from arena.cardroom.timetable import plan_hands
+from arena.experiment.pool import Pool
 from arena.log.batch import Batch
 from arena.log.played import batch_of_played
-from arena_envs.action import Action
-from arena_envs.contract import Agent, Blueprint, CompiledBlueprint, copy_record, record_of
+from arena_envs.agent.action import Action
+from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint
+from arena_envs.agent.faults import agent_error
+from arena_envs.agent.view import HandResult, View, checked_action
 from arena_envs.engine.betting import left_of
-from arena_envs.engine.calls import record_address
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import deal_cards, play_action, post_blinds
 from arena_envs.engine.loop import FINISHED, PAUSED, REFUSED, advance, teach_agents
 from arena_envs.engine.record import (
@@ -27,12 +28,11 @@ from arena_envs.engine.record import (
     new_recording,
     record_hand,
 )
-from arena_envs.engine.state import SEATED, Game, Record, seat_being_asked
+from arena_envs.engine.state import SEATED, Game, seat_being_asked
 from arena_envs.errors import InputError
-from arena_envs.kernels import kernel
-from arena_envs.streams import hand_key, subkey
-from arena_envs.table_config import TableConfig
-from arena_envs.view import HandResult, View, checked_action
+from arena_envs.jit.kernels import kernel
+from arena_envs.jit.records import Record, copy_record, record_address, record_of
+from arena_envs.jit.streams import hand_key, subkey
 
 _BATCH_HANDS = 1 << 15
 _PYTHON_BATCH_HANDS = 1 << 12  # smaller, so that progress shows

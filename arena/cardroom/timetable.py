@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.cardroom.settings import Pool
+from arena.experiment.pool import Pool
 
 DAY = 86_400
 _TABLE_LIFE = 300  # the hands that one seat sees before a table breaks, on average

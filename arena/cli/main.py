@@ -14,9 +14,9 @@ from typing import Annotated, Any
 
 import typer
 
-import arena
 from arena.cli import commands
 from arena.cli.output import warn
+from arena.version import VERSION
 from arena_envs.errors import InputError
 
 FAILURE, MISTAKE, INTERRUPTED = 1, 2, 130
@@ -24,7 +24,7 @@ FAILURE, MISTAKE, INTERRUPTED = 1, 2, 130
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"holdem-arena {arena.__version__}")
+        print(f"holdem-arena {VERSION}")
         raise typer.Exit
 
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from arena.json_text import json_text
+from arena.util.json_text import json_text
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NUMBER_LIKE = re.compile(r"[-+−±\[(]?[\d$€£.][^×]*|-?")

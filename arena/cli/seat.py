@@ -2,14 +2,14 @@
 
 import re
 
+from arena.cli.human_table import PERSON, HumanTable
 from arena.cli.output import print_table, say
-from arena.human_table import PERSON, HumanTable
-from arena.report.story import move_words, outcome, showdown
-from arena_envs.action import Action
+from arena.log.story import move_words, outcome, showdown
+from arena_envs.agent.action import Action
+from arena_envs.agent.view import View
 from arena_envs.cards.notation import format_cards
 from arena_envs.engine.codes import ANTE, BOARD_SIZES, KINDS, STREETS
 from arena_envs.errors import InputError
-from arena_envs.view import View
 
 _RAISE = re.compile(r"(?:r|raise|b|bet) ?(?:to )?(\d{1,3}(?:,\d{3}){1,5}|\d{1,18})")
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.cli.output import interval, number, print_table, say
 from arena.log.roster import matchup_title
-from arena.tournament.standings import RESULTS_FILE, Row, Standings
+from arena.runner.standings import RESULTS_FILE, Row, Standings
 
 _MOST_ROWS = 60
 _MOST_CROSSED = 12

@@ -17,7 +17,7 @@ from arena.evolution.table import PayoffTable
 from arena.evolution.table_csv import read_table, write_table
 from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
-from arena.progress import progress
+from arena.util.progress import progress
 from arena_envs.errors import InputError
 from arena_envs.settings import SettingError
 

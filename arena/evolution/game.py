@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.kernels import fast_math_kernel
+from arena_envs.jit.kernels import fast_math_kernel
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from arena.evolution.game import Floats, Ints
 from arena.evolution.schemes import Scheme
-from arena.field.basics import COLUMNS, Vpip, aggression_factor, basics_of
-from arena.field.shrinkage import field_shrinkage
-from arena.files import read_text
 from arena.log.batch import Batch
 from arena.log.reader import Log
 from arena.log.roster import agent_of
 from arena.log.schema import SIMULATED
-from arena_envs.kernels import kernel
+from arena.stats.basics import COLUMNS, Vpip, aggression_factor, basics_of
+from arena.stats.shrinkage import field_shrinkage
+from arena.util.user_files import read_text
+from arena_envs.jit.kernels import kernel
 
 # Why a seat has no label. A hand is left out for the lowest of its seats' reasons.
 NOT_CHOSEN, FIRST_WINDOW, FEW_HANDS, NAMELESS = -2, -3, -4, -5

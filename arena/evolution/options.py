@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from arena.evolution.schemes import Window
-from arena.field.basics import Vpip
+from arena.stats.basics import Vpip
 from arena_envs.settings import Settings
 
 

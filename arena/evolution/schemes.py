@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from arena.evolution.game import Floats, Ints
 from arena.evolution.table import MAX_STRATEGIES
-from arena.files import read_settings
+from arena.util.user_files import read_settings
 from arena_envs.errors import InputError, suggest
 from arena_envs.settings import SettingError, Settings
 

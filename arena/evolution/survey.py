@@ -16,8 +16,8 @@ from arena.evolution.labels import (
 )
 from arena.evolution.options import Options
 from arena.evolution.schemes import BY_AGENT, NO_RULE, load_scheme
+from arena.evolution.sums import BLOCK_HANDS, Tally
 from arena.evolution.table import PayoffTable
-from arena.evolution.tally import BLOCK_HANDS, Tally
 from arena.evolution.winrates import Comparison, WinrateTally
 from arena.log.batch import Batch
 from arena.log.reader import Log, open_log

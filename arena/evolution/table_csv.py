@@ -11,7 +11,7 @@ import numpy as np
 from arena.evolution.game import Flags, Floats, Ints
 from arena.evolution.given import MAX_PAYOFF, table_of_matrices, table_of_matrix, table_of_rows
 from arena.evolution.table import PayoffTable
-from arena.files import read_text
+from arena.util.user_files import read_text
 from arena_envs.errors import InputError, suggest
 
 MAX_BYTES = 16 * 1024 * 1024
@@ -24,7 +24,7 @@ _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.])\d{3}")
 def write_table(table: PayoffTable, path: Path) -> None:
     import pandas as pd
 
-    from arena.spreadsheet import csv_text
+    from arena.util.spreadsheet import csv_text
 
     path.write_text(csv_text(pd.DataFrame(table.columns())), encoding="utf-8", newline="")
 

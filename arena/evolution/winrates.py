@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from arena.evolution.game import Floats, Ints
-from arena.evolution.tally import PILES
-from arena.field.ledger import FEWEST_HANDS
-from arena.intervals import sums_of, t_quantile, winrate_of
+from arena.evolution.sums import PILES
+from arena.stats.intervals import sums_of, t_quantile, winrate_of
+from arena.stats.ledger import FEWEST_HANDS
 
 LABELS = ("same-window", "previous-window")
 

@@ -1,1 +1,1 @@
-"""How players play: their statistics, their styles and the field that they make up."""
+"""The kinds of player in a log, and how soon one can be read."""

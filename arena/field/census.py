@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.field import counting
-from arena.field.catalogue import STATISTICS
-from arena.field.shrinkage import Floats
 from arena.log.reader import Log
+from arena.stats import counting
+from arena.stats.catalogue import STATISTICS
+from arena.stats.shrinkage import Floats
 from arena_envs.errors import InputError
-from arena_envs.kernels import kernel
+from arena_envs.jit.kernels import kernel
 
 NAMES = list(STATISTICS)
 BLOCK_HANDS = 10

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.field.shrinkage import Floats, divide
+from arena.stats.shrinkage import Floats, divide
 
 CHANCE = 0.95
 FEWEST_PLAYERS = 20

@@ -7,7 +7,7 @@ import pandas as pd
 
 from arena.field.census import BLOCK_HANDS, NAMES, Census
 from arena.field.quick_read import Reader
-from arena.field.shrinkage import divide, tune_shrinkage
+from arena.stats.shrinkage import divide, tune_shrinkage
 
 FIRST_HANDS = 30
 FOLDS = 5

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from arena.field.read_check import ReadCheck
-from arena.field.shrinkage import Shrinkage, divide
 from arena.log.roster import Roster
+from arena.stats.shrinkage import Shrinkage, divide
 from arena_envs.errors import InputError
 
 Structure = Literal["groups", "overlapping groups", "continuum", "too few players"]

@@ -1,1 +1,1 @@
-"""Outside formats: hand histories in, and logs out."""
+"""Importing hand histories."""

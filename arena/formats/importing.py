@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.formats import duplicates
-from arena.formats.check import check_hands
+from arena.formats.check.drafts import check_hands
 from arena.formats.clock import find_zone
 from arena.formats.draft import Draft, Refusal
 from arena.formats.sources import NOT_A_HISTORY, SUFFIXES, find_files, read_file
-from arena.log.manifest import MANIFEST
+from arena.log.manifest import MANIFEST, RUN_FILE
 from arena.log.reader import open_log
 from arena.log.writer import LogWriter
-from arena.progress import progress
+from arena.util.progress import progress
 from arena_envs.errors import InputError
 
 BATCH_HANDS = 2048
@@ -89,8 +89,6 @@ def _is_stray(file: Path, refusal: Refusal) -> bool:
 
 def _refuse_a_run(folder: Path) -> None:
     """Its results would no longer describe its hands."""
-    from arena.tournament.run_folder import RUN_FILE  # slow to load, and a new log has no need
-
     if (folder / RUN_FILE).exists():
         raise InputError(f"{folder}: `arena run` wrote this log; import into another folder")
 

@@ -4,10 +4,8 @@ import functools
 import re
 
 from arena.formats.draft import HandError, excerpt
+from arena.log.currencies import CHIPS, SYMBOLS
 from arena_envs.engine.codes import MAX_CHIPS
-
-SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "CNY": "¥", "INR": "₹"}
-CHIPS = "chips"
 
 _CURRENCIES = {symbol: code for code, symbol in SYMBOLS.items()}
 _SIGN = r"[^\d\s.,()+\-]{0,3}"

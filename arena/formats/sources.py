@@ -14,10 +14,10 @@ from typing import IO
 import webencodings
 
 from arena.formats.draft import Draft, HandError, Refusal, excerpt
-from arena.formats.ipoker import read_ipoker
-from arena.formats.phh import read_phh
-from arena.formats.stars import read_stars
-from arena.formats.stars_header import hand_starts
+from arena.formats.sites.ipoker import read_ipoker
+from arena.formats.sites.phh import read_phh
+from arena.formats.sites.stars import read_stars
+from arena.formats.sites.stars_header import hand_starts
 from arena.log.manifest import MANIFEST
 from arena_envs.errors import InputError
 

@@ -1,17 +1,14 @@
 """The manifest: the one file that says which parts make up a log."""
 
 import json
-import os
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
 
 from arena.log.roster import PlayerKey
 from arena.log.schema import FORMAT_VERSION
 from arena_envs.errors import InputError
+from arena_envs.files import write_whole
 
 MANIFEST = "manifest.json"
 HANDS = "hands"
@@ -69,26 +66,12 @@ class Manifest:
         write_whole(folder / MANIFEST, json.dumps(document, default=vars))
 
 
-def write_whole(path: Path, text: str) -> None:
-    """Replace a file in one step, so that a crash leaves either the old text or the new."""
-    draft = path.with_name(f".{path.name}.draft")
-    with synced(draft) as file:
-        file.write(text.encode())
-    draft.replace(path)
-
-
-@contextmanager
-def synced(path: Path) -> Iterator[BinaryIO]:
-    """A new file whose bytes are on the disk by the end of the block."""
-    with path.open("wb") as file:
-        yield file
-        file.flush()
-        os.fsync(file.fileno())
-
-
 def checksum(path: Path) -> int:
     crc = 0
     with path.open("rb") as file:
         while block := file.read(1 << 20):
             crc = zlib.crc32(block, crc)
     return crc
+
+
+RUN_FILE = "run.json"

@@ -10,9 +10,10 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from arena.log.batch import Batch
-from arena.log.manifest import Part, checksum, synced
+from arena.log.manifest import Part, checksum
 from arena.log.roster import PlayerKey
 from arena.log.schema import NO_TIME, SCHEMA
+from arena_envs.files import synced
 
 ROW_GROUP_HANDS = 1 << 15
 
@@ -33,7 +34,7 @@ _DICTIONARIES = [path for path in _PATHS if path not in _ENCODINGS]
 
 
 @dataclass(frozen=True)
-class Draft:
+class StagedPart:
     """A finished file that is not yet in the log."""
 
     path: Path
@@ -41,7 +42,7 @@ class Draft:
     players: list[PlayerKey]
 
 
-def write_part(path: Path, batches: Iterable[Batch], hands_before: int) -> Draft:
+def write_part(path: Path, batches: Iterable[Batch], hands_before: int) -> StagedPart:
     """Write batches that are in time order. Hands with no id are numbered on from the others."""
     hands, first_time, last_time = 0, NO_TIME, NO_TIME
     players: dict[PlayerKey, None] = {}
@@ -66,7 +67,7 @@ def write_part(path: Path, batches: Iterable[Batch], hands_before: int) -> Draft
             players |= dict.fromkeys(batch.roster.keys)
             hands += len(batch)
     part = Part("", hands, path.stat().st_size, checksum(path), first_time, last_time)
-    return Draft(path, part, list(players))
+    return StagedPart(path, part, list(players))
 
 
 def _with_ids(table: pa.Table, hands_before: int) -> pa.Table:

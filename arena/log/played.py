@@ -7,8 +7,8 @@ import numpy as np
 
 from arena.log.batch import Batch
 from arena.log.schema import SIMULATED
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.record import Recording
-from arena_envs.table_config import TableConfig
 
 
 def batch_of_played(

@@ -16,7 +16,7 @@ from arena.log.manifest import HANDS, Manifest, Part, checksum
 from arena.log.parts import ROW_GROUP_HANDS, in_time_order, times_of
 from arena.log.roster import Roster
 from arena.log.schema import FILLS, NAME_PATHS, NO_TIME, SCHEMA
-from arena.progress import progress
+from arena.util.progress import progress
 from arena_envs.errors import InputError, suggest
 
 _SAMPLE_COLUMNS = ["session", "rotation", "learning"]

@@ -12,7 +12,7 @@ import filelock
 
 from arena.log.batch import Batch
 from arena.log.manifest import HANDS, MANIFEST, Manifest
-from arena.log.parts import Draft, in_time_order, write_part
+from arena.log.parts import StagedPart, in_time_order, write_part
 from arena_envs.errors import InputError
 
 PART_HANDS = 1 << 17
@@ -39,7 +39,7 @@ class LogWriter:
             self._lock.acquire(blocking=False)
         except filelock.Timeout:
             raise InputError(f"{folder}: another process is writing to this log") from None
-        self._drafts: list[Draft] = []
+        self._staged: list[StagedPart] = []
         self._waiting: list[Batch] = []
         try:
             if not (self.folder / MANIFEST).exists():
@@ -60,7 +60,7 @@ class LogWriter:
             leftover.unlink()
             number += 1
 
-    def draft_path(self) -> Path:
+    def staging_path(self) -> Path:
         """A place for a worker to write a part."""
         return self._staging / uuid.uuid4().hex
 
@@ -70,8 +70,8 @@ class LogWriter:
         if sum(map(len, self._waiting)) >= PART_HANDS:
             self._write_waiting()
 
-    def add_draft(self, draft: Draft) -> None:
-        self._drafts.append(draft)
+    def add_staged(self, staged: StagedPart) -> None:
+        self._staged.append(staged)
 
     def add_heroes(self, source: str, names: Iterable[str]) -> None:
         """Note whose files these hands came from."""
@@ -81,19 +81,19 @@ class LogWriter:
     def _write_waiting(self) -> None:
         tables, self._waiting = [batch.table for batch in self._waiting if len(batch)], []
         if tables:
-            before = self.manifest.hands + sum(draft.part.hands for draft in self._drafts)
-            self.add_draft(write_part(self.draft_path(), [Batch(in_time_order(tables))], before))
+            before = self.manifest.hands + sum(staged.part.hands for staged in self._staged)
+            self.add_staged(write_part(self.staging_path(), [Batch(in_time_order(tables))], before))
 
     def commit(self) -> None:
         self._write_waiting()
         parts, players = list(self.manifest.parts), dict.fromkeys(self.manifest.players)
-        for draft in self._drafts:
-            parts.append(replace(draft.part, file=_part_name(len(parts))))
-            draft.path.replace(self.folder / HANDS / parts[-1].file)
-            players |= dict.fromkeys(draft.players)
+        for staged in self._staged:
+            parts.append(replace(staged.part, file=_part_name(len(parts))))
+            staged.path.replace(self.folder / HANDS / parts[-1].file)
+            players |= dict.fromkeys(staged.players)
         grown = Manifest(parts, list(players), self.manifest.heroes)
         grown.write(self.folder)
-        self.manifest, self._drafts = grown, []
+        self.manifest, self._staged = grown, []
 
     def close(self) -> None:
         """Stop writing, and drop what was not committed."""

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.bits import count_bits
 from arena_envs.cards.equity import pot_shares
 from arena_envs.cards.evaluator import CARD_KEYS, CARD_MASKS, sum_cards, value_with
 from arena_envs.engine.betting import is_in_hand
 from arena_envs.engine.codes import PREFLOP, RIVER
 from arena_envs.engine.pots import chips_up_to
 from arena_envs.engine.state import Table
-from arena_envs.kernels import inline_kernel, kernel
-from arena_envs.streams import Stream, below
+from arena_envs.jit.bits import count_bits
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.streams import Stream, below
 
 
 @inline_kernel

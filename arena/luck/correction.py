@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.luck.all_in import all_in_nets, is_all_in, last_betting_street, sampled_all_in_nets
-from arena.luck.outlook import GRADES, OUTLOOK, look_ahead
-from arena.luck.replay import (
+from arena.luck.rewind import (
     betting_goes_on,
     branch_off,
     copy_deal,
@@ -17,7 +16,9 @@ from arena.luck.replay import (
     rewind,
     settle_chances,
 )
-from arena.luck.trust import (
+from arena.luck.runouts import GRADES, OUTLOOK, look_ahead
+from arena.luck.value import VALUER, add_value
+from arena.luck.weights import (
     BOARD_CARDS,
     CORRECTIONS_SHAPE,
     DICE,
@@ -25,14 +26,14 @@ from arena.luck.trust import (
     TRUST,
     apply_corrections,
 )
-from arena.luck.value import VALUER, add_value
 from arena_envs.cards.evaluator import sum_cards
 from arena_envs.engine.betting import apply_action, next_street
 from arena_envs.engine.codes import MAX_ACTIONS, MAX_SEATS, PREFLOP, STREETS
 from arena_envs.engine.loop import state_choices
-from arena_envs.engine.state import CHOICES, GAME, TABLE, Choices, Game, Record, Table
-from arena_envs.kernels import inline_kernel, kernel
-from arena_envs.streams import Stream, open_stream
+from arena_envs.engine.state import CHOICES, GAME, TABLE, Choices, Game, Table
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.records import Record
+from arena_envs.jit.streams import Stream, open_stream
 
 # Where a player's action probabilities come from.
 UNSTATED, COMPILED, NOTED = range(3)

@@ -7,13 +7,14 @@ from arena.luck.correction import COMPILED, NOTED, STATE, UNSTATED, correct_hand
 from arena.luck.fitted import fitted
 from arena.luck.heads_up import tailor
 from arena.luck.stated import can_be_asked_later, stated_chances
-from arena_envs.action import Action
-from arena_envs.contract import Agent, Blueprint, PythonBlueprint
-from arena_envs.engine.calls import function_address
-from arena_envs.engine.state import GAME, MAX_CHOICES, new_record
+from arena_envs.agent.action import Action
+from arena_envs.agent.contract import Agent, Blueprint, PythonBlueprint
+from arena_envs.agent.view import View, checked_action
+from arena_envs.engine.config import TableConfig
+from arena_envs.engine.state import GAME, MAX_CHOICES
 from arena_envs.errors import InputError, suggest
-from arena_envs.table_config import TableConfig
-from arena_envs.view import View, checked_action
+from arena_envs.jit.calls import function_address
+from arena_envs.jit.records import new_record
 
 METHODS = ("chance", "aivat")
 

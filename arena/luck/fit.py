@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 
 from arena.luck.fitted import FITTED_FILE
-from arena.luck.outlook import GRADES, OUTLOOK, Outlook, grade_of, share_out
-from arena.luck.replay import copy_deal, next_action, rewind
+from arena.luck.rewind import copy_deal, next_action, rewind
+from arena.luck.runouts import GRADES, OUTLOOK, Outlook, grade_of, share_out
 from arena.luck.value import (
     ALLOWANCE_SHAPE,
     add_check_down,
@@ -21,18 +21,19 @@ from arena.luck.value import (
     crowd_page,
     spot_of,
 )
-from arena_agents._mixture import Mixture, Tactics, mixture_blueprint
+from arena_agents._parts.mixture import Mixture, Tactics, mixture_blueprint
+from arena_envs.agent.contract import CompiledAgent
+from arena_envs.agent.pocket import strength
 from arena_envs.cards.evaluator import sum_cards, value_with
 from arena_envs.cards.strength import strength_of
-from arena_envs.compiled import strength
-from arena_envs.contract import CompiledAgent
 from arena_envs.engine.betting import is_in_hand
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import deal_cards, play_action, start_hand
 from arena_envs.engine.loop import advance
-from arena_envs.engine.state import Game, new_record
-from arena_envs.kernels import kernel
-from arena_envs.streams import hand_key
-from arena_envs.table_config import TableConfig
+from arena_envs.engine.state import Game
+from arena_envs.jit.kernels import kernel
+from arena_envs.jit.records import new_record
+from arena_envs.jit.streams import hand_key
 
 _SEED = 7_000_000_007
 _TABLES, _HANDS = 4000, 3000

@@ -13,19 +13,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.luck.fitted import fitted
-from arena.luck.outlook import GRADES
+from arena.luck.runouts import GRADES
 from arena.luck.stated import stated_chances
 from arena.luck.value import call_around, spot_of
-from arena_agents._mixture import Mixture, mixture_blueprint
+from arena_agents._parts.mixture import Mixture, mixture_blueprint
+from arena_envs.agent.contract import Blueprint, CompiledBlueprint
+from arena_envs.agent.view import View
 from arena_envs.cards.holdings import HOLDINGS
 from arena_envs.cards.notation import parse_cards
 from arena_envs.cards.strength import strength_of_all
-from arena_envs.contract import Blueprint, CompiledBlueprint, copy_record
 from arena_envs.engine.codes import BOARD_SIZES, FOLD_ACTION, MAX_SEATS
+from arena_envs.engine.config import Rake, TableConfig
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.state import Game
-from arena_envs.table_config import Rake, TableConfig
-from arena_envs.view import View
+from arena_envs.jit.records import copy_record
 
 Values = NDArray[np.float64]  # the button's chips, by its grade, its rival's, and losing or winning
 

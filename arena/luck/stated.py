@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from arena_envs.contract import Agent, Blueprint, CompiledBlueprint
+from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint
+from arena_envs.agent.view import View, checked_action
 from arena_envs.errors import IllegalActionError, InputError
-from arena_envs.view import View, checked_action
 
 _TOLERANCE = 1e-4  # a softmax in single precision adds up well within this
 

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.luck.outlook import GRADES, Outlook, grade_scenes, share_out
-from arena_envs.bits import count_bits, lowest_bit
+from arena.luck.runouts import GRADES, Outlook, grade_scenes, share_out
 from arena_envs.engine.betting import is_in_hand
 from arena_envs.engine.codes import MAX_SEATS, NOBODY, PREFLOP
-from arena_envs.engine.state import Record, Rules, Table
-from arena_envs.kernels import inline_kernel, kernel
+from arena_envs.engine.state import Rules, Table
+from arena_envs.jit.bits import count_bits, lowest_bit
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.records import Record
 
 _DEPTH_EDGES = np.array([1e-9, 0.4, 1.0, 2.5, 6.0, 14.0, 35.0])  # chips behind, in pots
 SPOTS = 4 * (len(_DEPTH_EDGES) + 1) * 3 * 3 * 2  # street, depth, price, turn, position

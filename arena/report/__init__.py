@@ -1,1 +1,1 @@
-"""Every picture and page."""
+"""The HTML report."""

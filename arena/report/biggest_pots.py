@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from arena.log.batch import Batch
 from arena.log.hand import Hand, hands_of
 from arena.log.reader import Log
-from arena.report.story import heading, money, steps_of
+from arena.log.story import heading, money, steps_of
 from arena_envs.cards.notation import format_cards
 from arena_envs.engine.codes import FOLD
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from arena.report.figures import png_of
+from arena.plots.figures import png_of
 
 MOST_ROWS = 200
 

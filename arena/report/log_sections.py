@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from arena.evolution.analysis import Analysis, analyze
-from arena.field.field import study_field
-from arena.field.players import players
+from arena.field.analysis import study_field
 from arena.log.reader import Log, open_log
+from arena.plots.evolution import evolution_figures
+from arena.plots.style_map import style_map
+from arena.plots.winrate import winrate_figures
 from arena.report.blocks import Cell, Picture, Section, Table, figure_cell, interval_cell
-from arena.report.evolution import evolution_figures
-from arena.report.style_map import style_map
-from arena.report.winrate import winrate_figures
+from arena.stats.players import players
 from arena.winrate.analysis import estimate_winrate
 from arena_envs.errors import InputError
 

@@ -8,17 +8,18 @@ from pathlib import Path
 
 import jinja2
 
-import arena
 from arena.log.filters import Filters
-from arena.log.manifest import write_whole
+from arena.log.manifest import RUN_FILE
 from arena.log.reader import Log, open_log
-from arena.progress import progress
 from arena.report import log_sections, tournament_sections
 from arena.report.biggest_pots import biggest_pots, replay_of
 from arena.report.blocks import Section
-from arena.tournament.run_folder import EXPERIMENT_FILE, RUN_FILE, repeat_command
-from arena.tournament.standings import RESULTS_FILE, Standings
+from arena.runner.run_folder import EXPERIMENT_FILE, repeat_command
+from arena.runner.standings import RESULTS_FILE, Standings
+from arena.util.progress import progress
+from arena.version import VERSION
 from arena_envs.errors import InputError
+from arena_envs.files import write_whole
 
 _POTS = 20
 _MOST_RECIPE_CHARACTERS = 20_000
@@ -63,7 +64,7 @@ def write_report(
         findings=findings,
         sections=sections,
         replays=[replay_of(pot, hand, hero) for pot, hand in pots],
-        version=arena.__version__,
+        version=VERSION,
         **_recipe(log, out),
     )
     write_whole(out, page)

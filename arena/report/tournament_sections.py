@@ -4,7 +4,7 @@ import math
 
 from arena.log.roster import matchup_title
 from arena.report.blocks import Cell, Picture, Section, Table, figure_cell, interval_cell
-from arena.tournament.standings import Row, Standings
+from arena.runner.standings import Row, Standings
 
 _MOST_CROSSED = 20
 
@@ -97,7 +97,7 @@ def ranking_section(standings: Standings) -> Section:
 
 
 def bankroll_section(standings: Standings) -> Section | None:
-    from arena.report.bankroll import bankroll_figures
+    from arena.plots.bankroll import bankroll_figures
 
     figures = bankroll_figures(standings.rows.get("curves", []))
     if not figures:

@@ -1,1 +1,1 @@
-"""Tournaments: the experiment file, the schedule, playing it, and the results."""
+"""Tournaments: the schedule, playing it, and the ranking."""

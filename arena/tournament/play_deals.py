@@ -5,14 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.engine.calls import call_at
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.loop import FINISHED, PAUSED, REFUSED, advance, teach_agents
 from arena_envs.engine.record import Recording, has_room, record_hand
-from arena_envs.engine.state import SEATED, Game, Record
-from arena_envs.kernels import inline_kernel, kernel
-from arena_envs.streams import SEATING_STREAM, below, hand_key, open_stream
+from arena_envs.engine.state import SEATED, Game
+from arena_envs.jit.calls import call_at
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.records import Record
+from arena_envs.jit.streams import SEATING_STREAM, below, hand_key, open_stream
 
 # Why `play_deals` came back, beside the engine's reasons. FINISHED means that it reached `stop`.
 HAND_ENDED, RECORDING_FULL = REFUSED + 1, REFUSED + 2

@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.intervals import t_quantile
-from arena.tournament.standings import Row
-from arena.tournament.tally import Tally
+from arena.runner.standings import Row
+from arena.stats.intervals import t_quantile
+from arena.tournament.scores import Tally
 
 FAMILY_ERROR = 0.05
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from arena.tournament.entrants import Entrant
-from arena.tournament.experiment import MAX_HANDS, MAX_SESSIONS, Experiment
-from arena_envs.contract import CompiledBlueprint
+from arena.experiment.entrants import Entrant
+from arena.experiment.file import MAX_HANDS, MAX_SESSIONS, Experiment
+from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.errors import suggest
 from arena_envs.settings import SettingError
 

@@ -7,22 +7,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.agent_error import agent_error
 from arena.log.batch import Batch
 from arena.log.parts import ROW_GROUP_HANDS
 from arena.log.played import batch_of_played
-from arena.tournament.contest import Tick
+from arena.runner.contest import Tick
 from arena.tournament.play_deals import HAND_ENDED, RECORDING_FULL, SCORE, SESSION, play_deals
 from arena.tournament.schedule import Schedule, Stretch
-from arena_envs.action import Action
-from arena_envs.contract import Agent, CompiledAgent, CompiledBlueprint
-from arena_envs.engine.calls import record_address
+from arena_envs.agent.action import Action
+from arena_envs.agent.contract import Agent, CompiledAgent, CompiledBlueprint
+from arena_envs.agent.faults import agent_error
+from arena_envs.agent.view import HandResult, View, checked_action
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.loop import FINISHED, PAUSED
 from arena_envs.engine.record import clear_recording, new_recording
-from arena_envs.engine.state import new_record, seat_being_asked
+from arena_envs.engine.state import seat_being_asked
 from arena_envs.errors import InputError
-from arena_envs.view import HandResult, View, checked_action
+from arena_envs.jit.records import new_record, record_address
 
 _SECONDS_BETWEEN_TICKS = 0.05
 

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.experiment.file import MAX_SESSIONS
 from arena.log.batch import Batch
-from arena.tournament.contest import Round, Tick, Unit
-from arena.tournament.experiment import MAX_SESSIONS
+from arena.runner.contest import Round, Tick, Unit
+from arena.runner.standings import Row, Standings
+from arena.stats.intervals import LEAST_DEALS
 from arena.tournament.ranking import cross_table, ranking
 from arena.tournament.schedule import LEARNER_REPEATS, Schedule, Stretch
+from arena.tournament.scores import Tally
 from arena.tournament.session import Croupier
-from arena.tournament.standings import Row, Standings
-from arena.tournament.tally import LEAST_DEALS, Tally
 from arena_envs.errors import InputError
 
 MAX_CURVES = 120

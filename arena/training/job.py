@@ -9,8 +9,8 @@ saves the agent at `job.agent_path`. It may have `check(job, parameters)`, which
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena_envs.contract import Blueprint
-from arena_envs.table_config import TableConfig
+from arena_envs.agent.contract import Blueprint
+from arena_envs.engine.config import TableConfig
 
 
 @dataclass(frozen=True)

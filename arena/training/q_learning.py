@@ -7,15 +7,15 @@ from collections.abc import Iterator
 import numpy as np
 from pydantic import Field
 
-from arena.progress import progress
-from arena.training.curves import CurveWriter
 from arena.training.job import Job
 from arena.training.sparring import Sparring
+from arena.util.progress import progress
+from arena.util.tensorboard import CurveWriter
 from arena_agents import q_learning
-from arena_agents._coarse import MOVES
-from arena_envs.contract import Agent, CompiledAgent
+from arena_agents._parts.coarse import MOVES
+from arena_envs.agent.contract import Agent, CompiledAgent
 from arena_envs.engine.record import clear_recording, new_recording
-from arena_envs.engine.state import Record
+from arena_envs.jit.records import Record
 
 _CURVE_POINTS = 100
 _STRETCH = 50  # hands at one table; few, so that no opponent has a phase of the annealing to itself

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from arena.agent_error import agent_error
-from arena_envs.action import Action
-from arena_envs.contract import Agent, CompiledAgent
+from arena_envs.agent.action import Action
+from arena_envs.agent.contract import Agent, CompiledAgent
+from arena_envs.agent.faults import agent_error
+from arena_envs.agent.view import HandResult, View, checked_action
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.loop import FINISHED, REFUSED, advance, teach_agents
 from arena_envs.engine.record import Recording, has_room, record_hand
 from arena_envs.engine.state import Game, seat_being_asked
-from arena_envs.kernels import kernel
-from arena_envs.table_config import TableConfig
-from arena_envs.view import HandResult, View, checked_action
+from arena_envs.jit.kernels import kernel
 
 Seating = Sequence[tuple[str, Agent]]
 

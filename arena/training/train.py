@@ -13,14 +13,14 @@ import filelock
 import pydantic
 from pydantic import Field
 
-from arena.agent_error import agent_error
-from arena.files import read_yaml
+from arena.experiment.entrants import enter_agents, resolve_agent
+from arena.experiment.file import Lineup, find_experiment
 from arena.log.writer import holds_files
-from arena.tournament.entrants import enter_agents, resolve_agent
-from arena.tournament.experiment import Lineup, find_experiment
 from arena.training.job import Job
-from arena_agents._registry import built_in_types
-from arena_envs.contract import Blueprint
+from arena.util.user_files import read_yaml
+from arena_agents import built_in_types
+from arena_envs.agent.contract import Blueprint
+from arena_envs.agent.faults import agent_error
 from arena_envs.errors import InputError, suggest
 from arena_envs.settings import SettingError, Settings
 

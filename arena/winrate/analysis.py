@@ -15,9 +15,9 @@ from arena.winrate.regression import regression_of
 from arena.winrate.report import WinrateReport
 from arena.winrate.results import results_of
 from arena.winrate.spread import error_of_mean, reach
+from arena.winrate.starting_hands import HIDDEN
+from arena.winrate.sums import ONE, tally_of
 from arena.winrate.survey import survey
-from arena.winrate.tables import HIDDEN
-from arena.winrate.tally import ONE, tally_of
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.errors import InputError
 

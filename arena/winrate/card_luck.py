@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.winrate.flops import worth
-from arena.winrate.tables import DEALT, EQUITIES, FLOP_WORTH
-from arena_envs.bits import count_bits
+from arena.winrate.starting_hands import DEALT, EQUITIES, FLOP_WORTH
 from arena_envs.cards.evaluator import CARD_MASKS, sum_cards
 from arena_envs.cards.holdings import starting_hand
 from arena_envs.cards.strength import strength_of
 from arena_envs.engine.codes import FLOP
-from arena_envs.kernels import inline_kernel, kernel
+from arena_envs.jit.bits import count_bits
+from arena_envs.jit.kernels import inline_kernel, kernel
 
 _HOLE_VALUES = np.column_stack([EQUITIES[:, 0], EQUITIES[:, 4] ** 2, EQUITIES[:, 4] ** 5])
 _HOLE_VALUES -= DEALT @ _HOLE_VALUES

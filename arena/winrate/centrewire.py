@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from arena.winrate.estimators import eight_estimates
+from arena.winrate.sums import Sums
 from arena.winrate.survey import Calendar
-from arena.winrate.tally import Sums
 
 _FEWEST_HANDS = 1000  # in a window, unless the log is short
 _SMOOTHING = 0.25  # the share of the points that each local fit sees

@@ -14,8 +14,8 @@ from arena.winrate.spread import (
     reach,
     without_each,
 )
-from arena.winrate.tables import DEALT, HIDDEN
-from arena.winrate.tally import EQUITY, ONE, RAW, Sums, Tally
+from arena.winrate.starting_hands import DEALT, HIDDEN
+from arena.winrate.sums import EQUITY, ONE, RAW, Sums, Tally
 
 NEED_CARDS = (
     "hios_start_raw",

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from arena.winrate.card_luck import MEASURES, ON_HOLE, board_weight
 from arena.winrate.flops import ON_FLOP
-from arena.winrate.tables import DEALT, FLOP_COUNTS, HIDDEN
-from arena.winrate.tally import EQUITY, LUCK, ONE, RAW, Sums
+from arena.winrate.starting_hands import DEALT, FLOP_COUNTS, HIDDEN
+from arena.winrate.sums import EQUITY, LUCK, ONE, RAW, Sums
 
 Floats = NDArray[np.float64]
 

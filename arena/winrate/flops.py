@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.bits import count_bits
 from arena_envs.cards.evaluator import (
     CARD_KEYS,
     CARD_MASKS,
@@ -14,7 +13,8 @@ from arena_envs.cards.evaluator import (
     sum_cards,
     value_of,
 )
-from arena_envs.kernels import inline_kernel, kernel
+from arena_envs.jit.bits import count_bits
+from arena_envs.jit.kernels import inline_kernel, kernel
 
 DRAWS = ("no draw", "straight draw", "flush draw", "straight and flush draw")
 FLOP_CLASSES = (

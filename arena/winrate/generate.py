@@ -10,9 +10,9 @@ from arena.winrate.flops import ON_FLOP, flop_class, worth
 from arena_envs.cards.equity import sampled_equity
 from arena_envs.cards.holdings import HOLDINGS, starting_hand
 from arena_envs.cards.strength import strength_of
-from arena_envs.engine.state import new_record
-from arena_envs.kernels import kernel
-from arena_envs.streams import STREAM
+from arena_envs.jit.kernels import kernel
+from arena_envs.jit.records import new_record
+from arena_envs.jit.streams import STREAM
 
 FLOPS = 19_600
 DEALS = 400_000  # for each equity, which leaves a standard error below 0.001

@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 
 from arena.winrate.estimators import Floats
-from arena.winrate.tables import EQUITIES
+from arena.winrate.starting_hands import EQUITIES
 
 DEGREE = 3  # 55 terms; degree 4 predicted fresh hands no better
 FOLDS = 10

@@ -10,10 +10,10 @@ import itertools
 import numpy as np
 import pandas as pd
 
-from arena.intervals import t_quantile
+from arena.stats.intervals import t_quantile
 from arena.winrate.estimators import Floats, mean_of
 from arena.winrate.spread import jackknife, means_without_each
-from arena.winrate.tables import HIDDEN
+from arena.winrate.starting_hands import HIDDEN
 from arena_envs.cards.notation import STARTING_HANDS
 
 # At most 5% of sound players may be accused. Results and misfit both have heavier tails than

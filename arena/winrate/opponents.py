@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.field.basics import Basics, basics_of
 from arena.log.batch import Batch
 from arena.log.schema import ANONYMOUS
-from arena_envs.kernels import kernel
+from arena.stats.basics import Basics, basics_of
+from arena_envs.jit.kernels import kernel
 
 TYPES = ("rock", "shark", "fish", "gambler", "stranger")
 STRANGER = TYPES.index("stranger")

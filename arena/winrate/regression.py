@@ -6,8 +6,8 @@ import pandas as pd
 from arena.winrate.estimators import Floats, mean_of
 from arena.winrate.opponents import TYPES
 from arena.winrate.spread import jackknife, reach, without_each
-from arena.winrate.tables import HIDDEN
-from arena.winrate.tally import DEPTH, DEPTHS, ONE, OPPONENT, POSITION, POSITIONS, TIME, Tally
+from arena.winrate.starting_hands import HIDDEN
+from arena.winrate.sums import DEPTH, DEPTHS, ONE, OPPONENT, POSITION, POSITIONS, TIME, Tally
 from arena_envs.cards.notation import STARTING_HANDS
 
 FEWEST_HANDS = 200  # at a level, for it to get an interval

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from arena.intervals import t_quantile
+from arena.stats.intervals import t_quantile
 from arena.winrate.leaks import FEWEST_DEALT
 from arena.winrate.spread import two_figures
 

@@ -12,14 +12,15 @@ from arena.luck.all_in import all_in_nets, is_all_in, last_betting_street, sampl
 from arena.winrate.card_luck import HOLE_LUCK, MEASURES, ON_HOLE, street_luck
 from arena.winrate.flops import ALL_IN_PREFLOP, ENDS_PREFLOP, flop_class
 from arena.winrate.opponents import TYPES, Reads
-from arena.winrate.tables import HIDDEN
+from arena.winrate.starting_hands import HIDDEN
 from arena_envs.cards.holdings import starting_hand
 from arena_envs.engine.betting import is_in_hand
 from arena_envs.engine.codes import DEAD_BLIND, FLOP, FOLD, MAX_SEATS, PREFLOP
 from arena_envs.engine.pots import chips_up_to, return_uncalled
-from arena_envs.engine.state import TABLE, Record, Table, new_record
-from arena_envs.kernels import inline_kernel, kernel
-from arena_envs.streams import STREAM
+from arena_envs.engine.state import TABLE, Table
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.records import Record, new_record
+from arena_envs.jit.streams import STREAM
 
 # Counting every board before the flop is slow, so past this many all-ins boards are sampled.
 EXACT_ALL_INS = 3000

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from arena.intervals import SUMS, t_quantile, winrate_of
+from arena.stats.intervals import SUMS, t_quantile, winrate_of
 from arena.winrate.estimators import Floats, mean_of
-from arena.winrate.tally import ONE, Tally
+from arena.winrate.sums import ONE, Tally
 
 _POWER = 0.8416  # the normal quantile for an 80% chance
 

@@ -9,8 +9,15 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from arena_envs.adapters.encoding import MASKED, write_decision, write_menu
-from arena_envs.adapters.options import (
+from arena_envs.agent.encoding import MASKED, write_decision, write_menu
+from arena_envs.agent.view import HandResult, View
+from arena_envs.engine.codes import NOBODY
+from arena_envs.engine.dealer import play_action, start_hand
+from arena_envs.engine.state import GAME
+from arena_envs.errors import IllegalActionError, InputError
+from arena_envs.jit.kernels import kernel
+from arena_envs.jit.records import new_record
+from arena_envs.rl.options import (
     RENDER_MODES,
     HandWriter,
     Options,
@@ -18,15 +25,9 @@ from arena_envs.adapters.options import (
     checked_seed,
     checked_writer,
 )
-from arena_envs.adapters.render import render
-from arena_envs.adapters.spaces import MenuSpace, menu_code, observation_box, off_menu_code
-from arena_envs.adapters.spot import checked_spot, deal_around, deal_spot
-from arena_envs.engine.codes import NOBODY
-from arena_envs.engine.dealer import play_action, start_hand
-from arena_envs.engine.state import GAME, new_record
-from arena_envs.errors import IllegalActionError, InputError
-from arena_envs.kernels import kernel
-from arena_envs.view import HandResult, View
+from arena_envs.rl.render import render
+from arena_envs.rl.spaces import MenuSpace, menu_code, observation_box, off_menu_code
+from arena_envs.rl.spot import checked_spot, deal_around, deal_spot
 
 __all__ = ["env", "raw_env"]
 

@@ -9,7 +9,7 @@ from gymnasium.vector import VectorEnv
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 
-from arena_envs.vector import ManyEnvs
+from arena_envs.rl.vector import ManyEnvs
 
 __all__ = ["SB3VecEnv"]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.intervals import t_quantile
+from arena.stats.intervals import t_quantile
 
 Series = NDArray[np.float64]
 

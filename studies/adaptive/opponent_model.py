@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena_agents import active_sensing, conservative
-from arena_agents._coarse import LEVELS
-from arena_agents._notebook import page_to_read
+from arena_agents._parts.coarse import LEVELS
+from arena_agents._parts.notebook import page_to_read
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import start_hand
 from arena_envs.engine.loop import advance, teach_agents
 from arena_envs.engine.state import Game
-from arena_envs.kernels import kernel
-from arena_envs.table_config import TableConfig
+from arena_envs.jit.kernels import kernel
 
 # With free folds and stacks that never run out, it does just what its tactics say.
 _OPPONENT = conservative.Parameters(free_fold=True)

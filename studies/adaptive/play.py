@@ -8,8 +8,8 @@ import numpy as np
 import yaml
 
 import arena
-from arena.tournament.experiment import find_experiment
-from arena.tournament.standings import Standings
+from arena.experiment.file import find_experiment
+from arena.runner.standings import Standings
 from arena.training.train import train
 from studies.adaptive.effects import Series
 

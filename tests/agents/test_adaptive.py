@@ -7,12 +7,12 @@ from scipy.stats import entropy
 
 import arena
 from arena_agents import make, q_learning
-from arena_agents._notebook import PAGES, new_notebook, page_to_read, page_to_write
+from arena_agents._parts.notebook import PAGES, new_notebook, page_to_read, page_to_write
 from arena_envs import Action
+from arena_envs.agent.view import HandResult, View
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.errors import InputError
-from arena_envs.table_config import TableConfig
-from arena_envs.view import HandResult, View
 from studies.adaptive.opponent_model import TRUE_TABLE, distance, learned_table
 
 MOVES = ["fold", "call", "raise"]

@@ -4,15 +4,15 @@ import cloudpickle
 import numpy as np
 import pytest
 
-from arena_agents._registry import blueprint, built_in_module, built_in_types
+from arena_agents import blueprint, built_in_module, built_in_types
 from arena_agents.trained import save_network
-from arena_envs.adapters.encoding import Encoding
+from arena_envs.agent.contract import CompiledAgent
+from arena_envs.agent.encoding import Encoding
+from arena_envs.agent.view import HandResult, View, checked_action
 from arena_envs.cards.holdings import HOLDINGS
-from arena_envs.contract import CompiledAgent
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import give_cards, play_action, start_hand
 from arena_envs.engine.loop import FINISHED, advance, teach_agents
-from arena_envs.table_config import TableConfig
-from arena_envs.view import HandResult, View, checked_action
 
 
 def settings_for(kind, folder):

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 import arena_agents
-from arena_agents._registry import blueprint
+from arena_agents import blueprint
+from arena_envs.agent.view import View
 from arena_envs.cards.holdings import HOLDINGS
 from arena_envs.engine.codes import BET, CALL, PREFLOP, RAISE
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import give_cards, play_action, start_hand
 from arena_envs.engine.loop import FINISHED, advance
 from arena_envs.errors import InputError
-from arena_envs.table_config import TableConfig
-from arena_envs.view import View
 
 SIX = TableConfig(seats=6, blinds=(5, 10), stack=1000)
 

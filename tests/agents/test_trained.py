@@ -8,7 +8,7 @@ import pytest
 
 import arena
 import arena_agents
-from arena_agents._saved import saved_type
+from arena_agents import saved_type
 from arena_envs import Action, InputError, nlhe_v0
 
 # Its scores for fold, call, pot and all-in are 4 × pot odds, 1, 4x and 2x − 1,

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy.stats import ks_2samp
 
-from arena.cardroom.likeness import count_play, real_players
+from arena.cardroom.fit import count_play, real_players
 from arena.cardroom.room import open_room
-from arena.cardroom.settings import Pool
+from arena.experiment.pool import Pool
 from arena.log.writer import LogWriter
+from arena_envs.engine.config import TableConfig
 from arena_envs.errors import InputError
-from arena_envs.table_config import TableConfig
 
 SIX = TableConfig(seats=6, blinds=(5, 10), stack=1000)
 

@@ -10,9 +10,9 @@ import pytest
 from arena.cardroom import room as rooms
 from arena.cardroom.population import head_counts
 from arena.cardroom.room import open_room
-from arena.cardroom.settings import Pool
+from arena.experiment.pool import Pool
+from arena_envs.engine.config import TableConfig
 from arena_envs.errors import InputError
-from arena_envs.table_config import TableConfig
 
 TABLE = TableConfig.checked({"seats": 6, "blinds": [5, 10], "stack": 1000, "rake": 0.05})
 SHARES = {"shark": 0.4, "fish": 0.5, "aggressive": 0.1}

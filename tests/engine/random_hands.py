@@ -1,8 +1,8 @@
 """Random tables and odd bet sizes, for the rules' tests."""
 
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import start_hand
-from arena_envs.table_config import TableConfig
 
 
 def random_game(rng, **settings):

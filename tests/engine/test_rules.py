@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from arena_envs import Action, IllegalActionError, View
+from arena_envs.agent.view import checked_action
 from arena_envs.cards.notation import parse_cards
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION, MAX_ACTIONS
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import give_cards, play_action, start_hand
-from arena_envs.table_config import TableConfig
-from arena_envs.view import checked_action
 from tests.engine.random_hands import random_action, random_game
 
 CALL, FOLD = CALL_ACTION, FOLD_ACTION

@@ -8,7 +8,7 @@ from pettingzoo.test import api_test, render_test, seed_test
 import arena
 import arena_agents
 from arena.log.reader import open_log
-from arena.recorder import Recorder
+from arena.log.recorder import Recorder
 from arena_envs import Action, IllegalActionError, InputError, nlhe_v0
 
 TABLES = [

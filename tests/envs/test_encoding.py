@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from arena_envs import Action, nlhe_v0
-from arena_envs.adapters.encoding import Encoding
+from arena_envs.agent.encoding import Encoding
 
 DECISIONS = ("fold", "check", "call", "bet", "raise")
 

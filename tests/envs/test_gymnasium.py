@@ -8,14 +8,14 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 
 from arena.log.reader import open_log
-from arena.recorder import Recorder
+from arena.log.recorder import Recorder
 from arena_envs import Action, IllegalActionError, InputError, nlhe_v0
 
 ID = "arena.gym:Holdem-v0"
 BOTS = """
 from numba import njit
 from arena_envs import Action
-from arena_envs.contract import CompiledBlueprint, record_of
+from arena_envs.agent.contract import CompiledBlueprint, record_of
 
 class Counter:
     def __init__(self):
@@ -146,7 +146,7 @@ def test_the_masks_can_be_sampled_from():
 def test_a_learning_table_is_one_sample_however_many_blocks_it_is_recorded_in(
     tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("arena.recorder.PART_HANDS", 40)
+    monkeypatch.setattr("arena.log.recorder.PART_HANDS", 40)
     envs = gymnasium.make_vec(ID, 5, opponents=["q-learning"], recorder=Recorder(tmp_path))
     envs.reset(seed=0)
     for _ in range(100):

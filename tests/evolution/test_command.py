@@ -8,8 +8,8 @@ import pytest
 
 from arena.evolution.analysis import analyze
 from arena.evolution.winrates import Winrate
-from arena.report.evolution import evolution_figures
-from arena.report.figures import render
+from arena.plots.evolution import evolution_figures
+from arena.plots.figures import render
 
 HAWK_DOVE = "n_hawk,n_dove,u_hawk,u_dove\n2,0,-3.5,0\n1,1,3,0\n0,2,0,1.5\n"
 

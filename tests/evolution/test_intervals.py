@@ -6,9 +6,9 @@ import pytest
 from arena.evolution.analysis import analyze
 from arena.evolution.options import Options
 from arena.evolution.portrait import portray
+from arena.evolution.sums import Tally
 from arena.evolution.survey import survey
 from arena.evolution.table import all_profiles
-from arena.evolution.tally import Tally
 from arena.log.reader import open_log
 
 HAWK_DOVE = np.array([[-0.7, 0.6], [0, 0.3]])  # rests at 30% hawks

@@ -7,11 +7,11 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import arena as holdem
+from arena.field.analysis import study_field
 from arena.field.census import NAMES, take_census
-from arena.field.field import study_field
-from arena.field.players import players
 from arena.log.reader import open_log
-from arena.report.style_map import style_map
+from arena.plots.style_map import style_map
+from arena.stats.players import players
 from tests.field import plain_count
 from tests.field.paper import walk, write_log
 

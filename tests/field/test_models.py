@@ -5,11 +5,11 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score
 
-from arena.field import styles
+from arena.field import clusters
 from arena.field.census import BLOCKS, NAMES, Census
 from arena.field.missing import hands_needed, match_missing
 from arena.field.read_check import check_reads
-from arena.field.shrinkage import field_shrinkage, tune_shrinkage
+from arena.stats.shrinkage import field_shrinkage, tune_shrinkage
 
 
 @pytest.fixture
@@ -72,21 +72,21 @@ def test_a_read_gains_only_where_statistics_tell_of_each_other(rng, linked, leas
 
 def test_groups_are_found_and_a_continuum_is_not_cut_into_islands(rng):
     kinds = rng.choice(3, 200, p=[0.6, 0.25, 0.15])
-    noise = rng.normal(0, 0.03, (200, len(styles.STYLE)))
-    found = styles.find_groups(rng.uniform(0.3, 1, (3, len(styles.STYLE)))[kinds] + noise)
+    noise = rng.normal(0, 0.03, (200, len(clusters.STYLE)))
+    found = clusters.find_groups(rng.uniform(0.3, 1, (3, len(clusters.STYLE)))[kinds] + noise)
     assert adjusted_rand_score(kinds, found.labels) == 1 and len(set(found.islands)) == 3
     for spread in (rng.uniform(0, 1, (200, 1)), rng.exponential(0.1, (200, 1)), 0):
-        assert len(set(styles.find_groups(spread + noise).islands)) == 1
+        assert len(set(clusters.find_groups(spread + noise).islands)) == 1
 
 
 def test_small_groups_far_apart_are_not_a_continuum(rng):
-    points = rng.uniform(0.3, 1, (5, len(styles.STYLE))).repeat(4, axis=0)
-    assert len(set(styles.find_groups(rng.normal(points, 0.01)).islands)) == 5
+    points = rng.uniform(0.3, 1, (5, len(clusters.STYLE))).repeat(4, axis=0)
+    assert len(set(clusters.find_groups(rng.normal(points, 0.01)).islands)) == 5
 
 
 def test_the_map_is_classical_scaling(rng):
-    points = rng.normal(size=(40, len(styles.STYLE))) * np.arange(len(styles.STYLE), 0, -1)
-    places = styles.draw_up_map(points).place(points)
+    points = rng.normal(size=(40, len(clusters.STYLE))) * np.arange(len(clusters.STYLE), 0, -1)
+    places = clusters.draw_up_map(points).place(points)
     centring = np.eye(40) - 1 / 40
     values, vectors = np.linalg.eigh(-centring @ squareform(pdist(points) ** 2) @ centring / 2)
     assert pdist(places) == pytest.approx(pdist(vectors[:, -2:] * np.sqrt(values[-2:])))
@@ -94,5 +94,5 @@ def test_the_map_is_classical_scaling(rng):
 
 
 def test_styles_allow_for_the_size_of_the_table():
-    assert "loose-aggressive" in styles.describe(0.45, 0.8, 0.7, seats=6)
-    assert "tight-aggressive" in styles.describe(0.45, 0.8, 0.7, seats=2)
+    assert "loose-aggressive" in clusters.describe(0.45, 0.8, 0.7, seats=6)
+    assert "tight-aggressive" in clusters.describe(0.45, 0.8, 0.7, seats=2)

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from arena.field.players import players
-from arena.field.shrinkage import rate_interval
 from arena.log.hand import batch_of
 from arena.log.writer import LogWriter
+from arena.stats.players import players
+from arena.stats.shrinkage import rate_interval
 from tests.field.paper import hand, walk, write_log
 
 RAISED = "sb raises 5, bb calls 4 / bb bets 4, sb calls 4 / bb bets 8, sb folds"

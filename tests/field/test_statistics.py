@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 import arena as holdem
-from arena.field.basics import Vpip, aggression_factor, basics_of
-from arena.field.catalogue import STATISTICS, find_statistics
-from arena.field.counting import Tally
 from arena.log.hand import batch_of
 from arena.log.reader import open_log
+from arena.stats.basics import Vpip, aggression_factor, basics_of
+from arena.stats.catalogue import STATISTICS, find_statistics
+from arena.stats.counting import Tally
 from arena_envs.errors import InputError
 from tests.field import plain_count
 from tests.field.paper import hand, walk

@@ -3,7 +3,7 @@
 from datetime import UTC
 from pathlib import Path
 
-from arena.formats.check import check_hands
+from arena.formats.check.drafts import check_hands
 from arena.formats.draft import Draft
 from arena.formats.sources import read_bytes
 from arena.log.hand import hands_of

@@ -6,8 +6,8 @@ import pytest
 from pokerkit import HandHistory
 
 import arena as arena_api
-from arena.formats import exporting
-from arena.formats.exporting import export_hands
+from arena.export import exporting
+from arena.export.exporting import export_hands
 from arena.formats.importing import import_hands
 from arena.log.reader import open_log
 from tests.formats.samples import CAPPED, GG, IPOKER, PHH, STARS, edited

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from arena.formats.sections import MAX_HAND_CHARACTERS
-from arena.formats.stars import read_stars
+from arena.formats.sites.stars import read_stars
 from arena_envs.cards.notation import format_cards
 from arena_envs.engine import codes
 from tests.formats.samples import (

@@ -6,10 +6,10 @@ import pytest
 from arena.luck.all_in import all_in_nets, is_all_in, sampled_all_in_nets
 from arena_envs.cards.evaluator import CARD_MASKS
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import play_action, start_hand
-from arena_envs.engine.state import new_record
-from arena_envs.streams import STREAM
-from arena_envs.table_config import TableConfig
+from arena_envs.jit.records import new_record
+from arena_envs.jit.streams import STREAM
 
 CONFIG = TableConfig(
     seats=4, blinds=(600, 1200), stack=(24_000, 60_000, 120_000, 240_000), rake=0.05

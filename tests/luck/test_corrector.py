@@ -7,15 +7,16 @@ from numba import njit
 import arena
 from arena.luck.corrector import Corrector
 from arena.luck.heads_up import _deal_chances, _grades, _strengths
-from arena_agents._registry import blueprint
+from arena_agents import blueprint
 from arena_envs import Action
+from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.cards.holdings import HOLDINGS
-from arena_envs.contract import CompiledBlueprint, record_of
-from arena_envs.engine.calls import call_at, record_address
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import start_hand
 from arena_envs.engine.loop import advance, teach_agents
 from arena_envs.errors import InputError
-from arena_envs.table_config import TableConfig
+from arena_envs.jit.calls import call_at
+from arena_envs.jit.records import record_address, record_of
 
 MIXTURES = ["aggressive", "optimistic", "conservative"]
 RAKE = {"rate": 0.1, "cap": 20}

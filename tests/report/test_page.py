@@ -9,8 +9,8 @@ from playwright.sync_api import sync_playwright
 
 import arena as api
 from arena.log.reader import open_log
+from arena.log.story import steps_of
 from arena.report.biggest_pots import pots_in_big_blinds
-from arena.report.story import steps_of
 
 SCRIPT, TEX = "</script><script>alert(1)</script>", "$x^$"
 

@@ -111,7 +111,7 @@ def test_an_unfinished_run_is_reported_so_and_resumes_with_its_seconds(tmp_path,
 
     experiment, seconds = {"agents": ["random"], "hands": 10_000}, []
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("arena.tournament.runner._draw", interrupt)
+        patch.setattr("arena.running._draw", interrupt)
         api.run(experiment, tmp_path)
     assert "unfinished" in api.write_report(tmp_path, tmp_path / "report.html")[0]
     checkpoint = tmp_path / "checkpoints" / "000000.npz"

@@ -4,19 +4,19 @@ import pytest
 
 import arena
 from arena.log.reader import open_log
-from arena.training.boundary.clusters import regions_around
-from arena.training.boundary.deals import UNSEEN, Evidence, read_evidence
-from arena.training.boundary.genetic import search_split
-from arena.training.boundary.opponents import fit_opponents
-from arena.training.boundary.replay import Decisions, Replayer
-from arena.training.boundary.verdicts import MIXED, SUCCESSFUL, UNSUCCESSFUL, judge
+from arena.training.bou.clusters import regions_around
+from arena.training.bou.deals import UNSEEN, Evidence, read_evidence
+from arena.training.bou.genetic import search_split
+from arena.training.bou.opponents import fit_opponents
+from arena.training.bou.rollouts import Decisions, Replayer
+from arena.training.bou.verdicts import MIXED, SUCCESSFUL, UNSUCCESSFUL, judge
 from arena.training.train import train
 from arena_agents import make
-from arena_agents._regions import load_regions, save_regions
-from arena_agents._situation import COORDINATES, STRATEGIES
 from arena_agents.bou import DEFAULT_PATH
+from arena_agents.bou.regions import load_regions, save_regions
+from arena_agents.bou.situation import COORDINATES, STRATEGIES
+from arena_envs.engine.config import Rake
 from arena_envs.errors import InputError
-from arena_envs.table_config import Rake
 
 SMALL = {"type": "bou", "hands": 2000, "queries": 2000, "regions": [2, 8], "generations": 1}
 

@@ -1,8 +1,8 @@
 import numpy as np
 
 import arena
-from arena.training.curves import read_curves
 from arena.training.train import train
+from arena.util.tensorboard import read_curves
 from arena_agents import make
 
 

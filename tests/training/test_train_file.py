@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from arena.training.curves import CurveWriter, read_curves
+from arena.util.tensorboard import CurveWriter, read_curves
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pytest
 import arena
 import arena_agents
 from arena.training import ppo
-from arena.training.curves import read_curves
 from arena.training.train import train
+from arena.util.tensorboard import read_curves
 from arena_agents.trained import save_network
 from arena_envs import Action, InputError
 
@@ -38,7 +38,7 @@ def test_a_short_training_learns_and_draws_its_curves(tmp_path):
 
 
 def test_the_saved_agent_has_the_torch_models_probabilities(tmp_path):
-    from arena.training.ppo_run import layers_of, new_model
+    from arena.training.ppo.learning import layers_of, new_model
 
     encoding = {"pot_fractions": [0.25, 1.5], "history": 3, "hand_strength": True}
     parameters = ppo.Parameters(hidden=(24, 9, 17), tables=16, batch_size=16, **encoding)
@@ -67,7 +67,7 @@ def test_the_adapter_warns_that_it_cannot_learn_for_every_seat():
 
 
 def test_self_play_resumes_with_its_pool_after_an_interruption(tmp_path, monkeypatch):
-    from arena.training.ppo_curves import PlayCurves
+    from arena.training.ppo.curves import PlayCurves
 
     def interrupt(self):
         if self.num_timesteps > 768:

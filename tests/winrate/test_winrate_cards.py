@@ -7,7 +7,7 @@ import pytest
 from arena.winrate.card_luck import HOLE_LUCK, street_luck
 from arena.winrate.flops import FLOP_CLASSES, flop_class
 from arena.winrate.generate import table_row
-from arena.winrate.tables import EQUITIES, FLOP_COUNTS, FLOP_WORTH
+from arena.winrate.starting_hands import EQUITIES, FLOP_COUNTS, FLOP_WORTH
 from arena_envs.cards.holdings import COMBINATIONS
 from arena_envs.cards.notation import STARTING_HANDS, parse_cards
 from arena_envs.cards.strength import PREFLOP_EQUITY

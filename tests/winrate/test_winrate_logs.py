@@ -6,8 +6,8 @@ import pytest
 from arena import Filters, run
 from arena.log.hand import Move
 from arena.log.reader import open_log
-from arena.report.figures import render
-from arena.report.winrate import winrate_figures
+from arena.plots.figures import render
+from arena.plots.winrate import winrate_figures
 from arena.winrate.analysis import estimate_winrate
 from arena.winrate.estimates import NEED_CARDS
 from arena.winrate.opponents import HANDS_FOR_A_READ, STRANGER

@@ -13,9 +13,9 @@ from arena.winrate.leaks import starting_hand_table
 from arena.winrate.regression import regression_of
 from arena.winrate.results import ROW
 from arena.winrate.spread import hands_to_settle
+from arena.winrate.starting_hands import DEALT, EQUITIES, FLOP_COUNTS
+from arena.winrate.sums import RAW, tally_of
 from arena.winrate.survey import Calendar
-from arena.winrate.tables import DEALT, EQUITIES, FLOP_COUNTS
-from arena.winrate.tally import RAW, tally_of
 from arena_envs.cards.notation import STARTING_HANDS
 
 WORTH = 30 * EQUITIES[:, 4] ** 2 - 1

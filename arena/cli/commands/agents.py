@@ -21,7 +21,7 @@ def command(
       arena agents
       arena agents q-learning
     """
-    from arena_agents._registry import built_in_types, describe
+    from arena_agents import built_in_types, describe
 
     described: list[dict[str, Any]] = [
         describe(each) for each in ([kind] if kind else built_in_types())

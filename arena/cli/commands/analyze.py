@@ -100,7 +100,7 @@ def command(
     for warning in analysis.warnings:
         warn(f"Warning: {warning}")
     if out:
-        from arena.report.evolution import save_figures
+        from arena.plots.evolution import save_figures
 
         written = analysis.save(out) + save_figures(analysis, out, formats or list(Format))
         warn(f"Wrote to {out}: {', '.join(path.name for path in written)}")

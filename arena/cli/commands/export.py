@@ -24,7 +24,7 @@ def command(
 
     Example: arena export runs/demo --format pokerstars --hero aggressive --out demo.txt
     """
-    from arena.formats.exporting import export_hands
+    from arena.export.exporting import export_hands
 
     result = export_hands(log, format, out, filters, hero, anonymize, overwrite)
     if json:

@@ -35,9 +35,9 @@ def command(
 
     Example: arena field runs/mine --player Villain --out runs/mine-field
     """
-    from arena.field.catalogue import find_statistics
-    from arena.field.field import study_field
+    from arena.field.analysis import study_field
     from arena.field.read_check import HEADLINE
+    from arena.stats.catalogue import find_statistics
     from arena_envs.errors import InputError
 
     names = [statistic.name for statistic in find_statistics(stats or HEADLINE)]
@@ -49,7 +49,7 @@ def command(
     else:
         _print(found, names)
     if out:
-        from arena.report.field_files import write_field
+        from arena.cli.field_files import write_field
 
         warn(f"Wrote {', '.join(path.name for path in write_field(found, out))} to {out}")
 

@@ -46,12 +46,12 @@ def command(
       arena play aggressive
       arena play shark fish runs/ppo/agent.npz --seats 6
     """
+    from arena.cli.human_table import HumanTable
     from arena.cli.seat import TerminalSeat
-    from arena.human_table import HumanTable
+    from arena.experiment.entrants import resolve_agent, short_name
     from arena.log.writer import LogWriter
-    from arena.tournament.entrants import resolve_agent, short_name
+    from arena_envs.engine.config import TableConfig
     from arena_envs.settings import SettingError
-    from arena_envs.table_config import TableConfig
 
     agents = agents or ["shark"]
     seats = len(agents) + 1 if seats is None else seats

@@ -13,7 +13,7 @@ _TOP = 50
 
 def _list_statistics(asked: bool) -> None:
     if asked:
-        from arena.field.catalogue import STATISTICS
+        from arena.stats.catalogue import STATISTICS
 
         rows = [(each.name, each.definition) for each in STATISTICS.values()]
         print_table(["statistic", "definition"], rows)
@@ -55,7 +55,7 @@ def command(
 
     Example: arena players runs/mine --stats three_bet,cbet_flop --min-hands 500
     """
-    from arena.field.players import players
+    from arena.stats.players import players
     from arena_envs.errors import InputError, suggest
 
     table = players(log, stats or (), vpip, filters)
@@ -79,7 +79,7 @@ def _statistics_in(table: Any) -> list[str]:
 
 
 def _rows(table: Any) -> list[dict[str, Any]]:
-    from arena.field.shrinkage import rate_interval
+    from arena.stats.shrinkage import rate_interval
 
     def pairs(low: Any, high: Any) -> list[list[float] | None]:
         return [None if a != a else [a, b] for a, b in zip(low, high, strict=True)]
@@ -100,7 +100,7 @@ def _net(row: dict[str, Any]) -> str:
 
 
 def _print(rows: list[dict[str, Any]], names: list[str], total: int) -> None:
-    from arena.field.ledger import FEWEST_HANDS
+    from arena.stats.ledger import FEWEST_HANDS
 
     def rate(row: dict[str, Any], name: str) -> str:
         return f"{number(row[name], '.1%')} ({row[f'{name}_opportunities']:,})"

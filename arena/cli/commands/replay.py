@@ -24,7 +24,7 @@ def command(
     Example:
       arena replay runs/demo 17
     """
-    from arena.report.story import find_hands
+    from arena.log.story import find_hands
 
     hands = find_hands(log, hand_id, filters)
     if as_json:
@@ -35,7 +35,7 @@ def command(
 
 
 def _document(hand: Any) -> dict[str, Any]:
-    from arena.report.story import steps_of
+    from arena.log.story import steps_of
 
     return asdict(hand) | {
         "time": hand.time and hand.time.isoformat(),
@@ -45,7 +45,7 @@ def _document(hand: Any) -> dict[str, Any]:
 
 
 def _print(hand: Any) -> None:
-    from arena.report.story import heading, money, steps_of
+    from arena.log.story import heading, money, steps_of
     from arena_envs.cards.notation import format_cards
 
     rows = [

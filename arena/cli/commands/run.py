@@ -10,6 +10,7 @@ import typer
 
 from arena.cli.options import JsonFlag
 from arena.cli.output import print_json, warn
+from arena.runner.limits import DEFAULT_MAX_HANDS
 
 
 def command(
@@ -31,7 +32,7 @@ def command(
     ] = None,
     max_hands: Annotated[
         int, typer.Option(metavar="N", help="The cap of --until, for each matchup.")
-    ] = 50_000_000,
+    ] = DEFAULT_MAX_HANDS,
     resume: Annotated[bool, typer.Option("--resume", help="Finish an interrupted run.")] = False,
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
@@ -49,7 +50,7 @@ def command(
       arena run my-bot.yaml --until 5
     """
     from arena.cli.standings import print_standings, standings_document
-    from arena.tournament.runner import run
+    from arena.running import run
 
     if out is None and (tensorboard or not no_log):
         out = _default_folder(Path(file).stem, resume)

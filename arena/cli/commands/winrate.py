@@ -44,7 +44,7 @@ def command(
     else:
         _print(report)
     if out is not None:
-        from arena.report.winrate import save_winrate
+        from arena.plots.winrate import save_winrate
 
         save_winrate(report, out)
         warn(f"Saved the pictures and tables in {out}")

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.bits import count_bits
 from arena_envs.cards.evaluator import (
     CARD_KEYS,
     CARD_MASKS,
@@ -17,8 +16,9 @@ from arena_envs.cards.evaluator import (
     value_with,
 )
 from arena_envs.cards.holdings import HOLDINGS
-from arena_envs.kernels import inline_kernel, kernel
-from arena_envs.streams import Stream, below
+from arena_envs.jit.bits import count_bits
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.streams import Stream, below
 
 # Every way to choose the ranks of up to five cards; those of k cards start at row _FIRST_DRAW[k].
 _BY_SIZE = [list(itertools.combinations_with_replacement(range(13), size)) for size in range(6)]

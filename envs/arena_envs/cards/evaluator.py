@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.bits import count_bits, lowest_bit
-from arena_envs.kernels import inline_kernel, kernel
-from arena_envs.tables import shared_table
+from arena_envs.jit.bits import count_bits, lowest_bit
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.lookup import shared_table
 
 with np.load(Path(__file__).with_name("evaluator.npz")) as _tables:
     _low_offset = shared_table("low_offset", _tables["low_offset"])

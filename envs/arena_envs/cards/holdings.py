@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from arena_envs.kernels import inline_kernel
+from arena_envs.jit.kernels import inline_kernel
 
 HOLDINGS = np.array(list(itertools.combinations(range(52), 2)), np.int8)
 

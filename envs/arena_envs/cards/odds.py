@@ -12,7 +12,7 @@ from arena_envs.cards.evaluator import CATEGORIES, category, evaluate_rows
 from arena_envs.cards.notation import Cards, parse_cards
 from arena_envs.cards.strength import strength_of
 from arena_envs.errors import InputError
-from arena_envs.streams import STREAM, open_stream
+from arena_envs.jit.streams import STREAM, open_stream
 
 # Exact equity against two random hands takes seconds after the flop, and hours before it.
 _MOST_EXACT_OPPONENTS = {0: 1, 3: 2, 4: 2, 5: 2}

@@ -1,8 +1,8 @@
 """Scoring a hand against every holding: two half-points for a win, and one for a tie."""
 
-from arena_envs.bits import count_bits, lowest_bit
 from arena_envs.cards.evaluator import RANK_KEYS, value_of_flush, value_of_ranks
-from arena_envs.kernels import inline_kernel, kernel
+from arena_envs.jit.bits import count_bits, lowest_bit
+from arena_envs.jit.kernels import inline_kernel, kernel
 
 
 @inline_kernel

@@ -19,8 +19,8 @@ from arena_envs.cards.evaluator import (
 )
 from arena_envs.cards.holdings import COMBINATIONS, HOLDINGS, starting_hand
 from arena_envs.cards.points import flush_correction, points_by_rank
-from arena_envs.kernels import kernel
-from arena_envs.tables import shared_table
+from arena_envs.jit.kernels import kernel
+from arena_envs.jit.lookup import shared_table
 
 PREFLOP_EQUITY = np.load(Path(__file__).with_name("preflop_equity.npy"))
 PREFLOP_STRENGTH = (np.sign(PREFLOP_EQUITY[:, None] - PREFLOP_EQUITY) + 1) @ COMBINATIONS / 2652

@@ -1,6 +1,5 @@
 """The rules of betting: whose turn it is, what they may do, and what it does to the table."""
 
-from arena_envs.bits import lowest_bit
 from arena_envs.engine.codes import (
     ANTE,
     BET,
@@ -16,7 +15,8 @@ from arena_envs.engine.codes import (
     RAISE,
 )
 from arena_envs.engine.state import Table
-from arena_envs.kernels import inline_kernel, kernel
+from arena_envs.jit.bits import lowest_bit
+from arena_envs.jit.kernels import inline_kernel, kernel
 
 # From here on a raise must be all-in. Ten all-ins and the calls of them fit in the room left.
 _LAST_FREE_RAISE = MAX_ACTIONS - 160

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from arena_envs.bits import lowest_bit
 from arena_envs.engine.betting import (
     apply_action,
     clear_table,
@@ -15,8 +14,9 @@ from arena_envs.engine.betting import (
 from arena_envs.engine.codes import ANTE, BIG_BLIND, NOBODY, RIVER, SMALL_BLIND, STRADDLE
 from arena_envs.engine.pots import award_pots, close_hand, rake_for, return_uncalled
 from arena_envs.engine.state import Game
-from arena_envs.kernels import inline_kernel, kernel
-from arena_envs.streams import (
+from arena_envs.jit.bits import lowest_bit
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.streams import (
     DEAL_STREAM,
     STACKS_STREAM,
     below,

@@ -1,11 +1,11 @@
 """The resumable loop: compiled agents play until the hand ends or Python has to decide."""
 
 from arena_envs.engine.betting import is_legal
-from arena_envs.engine.calls import call_at
 from arena_envs.engine.dealer import play_action
 from arena_envs.engine.state import Choices, Game, Pocket, Seated, Table
-from arena_envs.kernels import inline_kernel, kernel
-from arena_envs.streams import Stream, uniform
+from arena_envs.jit.calls import call_at
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.streams import Stream, uniform
 
 # Why `advance` came back.
 FINISHED, PAUSED, REFUSED = range(3)

@@ -4,12 +4,12 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from arena_envs.bits import count_bits, lowest_bit
 from arena_envs.cards.evaluator import sum_cards, value_with
 from arena_envs.engine.betting import first_after
 from arena_envs.engine.codes import NOBODY, PREFLOP
 from arena_envs.engine.state import Rules, Table
-from arena_envs.kernels import inline_kernel, kernel
+from arena_envs.jit.bits import count_bits, lowest_bit
+from arena_envs.jit.kernels import inline_kernel, kernel
 
 
 @inline_kernel

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from arena_envs.engine.betting import left_of
 from arena_envs.engine.codes import MAX_ACTIONS
 from arena_envs.engine.state import Game
-from arena_envs.kernels import inline_kernel
+from arena_envs.jit.kernels import inline_kernel
 
 HAND_ROW = np.dtype(
     [

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from arena_envs.engine.codes import MAX_ACTIONS, MAX_SEATS
-from arena_envs.streams import STREAM
+from arena_envs.jit.streams import STREAM
 
 Table: TypeAlias = Any
 Pocket: TypeAlias = Any
@@ -17,7 +17,6 @@ Choices: TypeAlias = Any
 Seated: TypeAlias = Any
 Rules: TypeAlias = Any
 Game: TypeAlias = Any
-Record: TypeAlias = Any
 
 MAX_CHOICES = 32
 
@@ -122,16 +121,6 @@ GAME = np.dtype(
     ],
     align=True,
 )
-
-
-def new_record(dtype: np.dtype[Any]) -> Record:
-    """One zeroed record. Kernels change it in place; Python reads it as `record["field"]`."""
-    return np.zeros(1, dtype)[0]
-
-
-def offset_of(dtype: np.dtype[Any], field: str) -> int:
-    assert dtype.fields is not None
-    return int(dtype.fields[field][1])
 
 
 def seat_being_asked(game: Game) -> int:

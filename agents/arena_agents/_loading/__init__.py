@@ -1,0 +1,1 @@
+"""Finding built-in types, users' code and saved agents."""

@@ -1,0 +1,60 @@
+"""Finding agents. Each module of `arena_agents` that is not private is one built-in type."""
+
+import importlib
+import pkgutil
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from arena_agents._loading.user_code import user_blueprint
+from arena_envs.agent.contract import Agent, Blueprint
+from arena_envs.errors import suggest
+from arena_envs.settings import SettingError
+
+
+def built_in_types() -> list[str]:
+    modules = pkgutil.iter_modules([str(Path(__file__).parents[1])])
+    return [each.name.replace("_", "-") for each in modules if not each.name.startswith("_")]
+
+
+def built_in_module(kind: str) -> ModuleType:
+    """A built-in type's module. It has a docstring, `Parameters` and `blueprint(parameters)`."""
+    if kind not in built_in_types():
+        raise SettingError(("type",), f"unknown agent {kind!r}; {suggest(kind, built_in_types())}")
+    return importlib.import_module(f"arena_agents.{kind.replace('-', '_')}")
+
+
+def describe(kind: str) -> dict[str, Any]:
+    """A built-in type's summary and parameters."""
+    module = built_in_module(kind)
+    schema = module.Parameters.model_json_schema()
+    parameters = [
+        {
+            "name": name,
+            "required": "default" not in field,
+            "default": field.get("default"),
+            "meaning": field.get("description", ""),
+        }
+        for name, field in schema["properties"].items()
+    ]
+    summary = (module.__doc__ or "").partition("\n")[0]
+    return {"type": kind, "summary": summary, "parameters": parameters}
+
+
+def blueprint(kind: str, settings: Mapping[str, Any], folder: Path = Path()) -> Blueprint:
+    """The blueprint for a built-in type or `module:name`. Files are sought in `folder` first."""
+    if ":" in kind:
+        return user_blueprint(kind, settings, folder)
+    module = built_in_module(kind)
+    parameters = module.Parameters.checked(dict(settings), context={"folder": folder})
+    built: Blueprint = module.blueprint(parameters)
+    return built
+
+
+def make(kind: str, /, seed: int = 0, **settings: Any) -> Agent:
+    """A fresh agent with `act(view)`, `hand_ended(result)` and `probabilities(view, holdings)`.
+
+    `kind` is a built-in type or `module:name`. The keywords are the agent's parameters.
+    """
+    return blueprint(kind, settings).fresh(seed)

@@ -1,0 +1,95 @@
+"""A pool as a contest: the card room's stretches are its units, and results are by type."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.cardroom.room import Room, open_room
+from arena.experiment.entrants import Entrant
+from arena.experiment.file import Experiment
+from arena.log.batch import Batch
+from arena.runner.contest import Round, Tick, Unit
+from arena.runner.standings import Standings
+from arena.stats.intervals import LEAST_DEALS, SUMS, add_sums, sums_of, winrate_of
+from arena_envs.agent.contract import CompiledBlueprint
+
+
+@dataclass(frozen=True)
+class RoomPlan:
+    room: Room
+    types: list[str]
+
+    @property
+    def _blueprints(self) -> list[Any]:
+        return list(self.room.units[0].population.blueprints)
+
+    @property
+    def in_python(self) -> bool:
+        return not all(isinstance(each, CompiledBlueprint) for each in self._blueprints)
+
+    @property
+    def learning(self) -> bool:
+        return any(each.remembers for each in self._blueprints)
+
+    def warm_up(self) -> None:
+        if not self.in_python:
+            next(iter(self.room.units[0].batches()))
+
+    def play(self, orders: int, logged: bool, tick: Tick) -> Generator[Batch, None, NDArray[Any]]:
+        """A sample is what all the players of a type won in one hand."""
+        players, count = self.room.players, len(self.types)
+        type_of = dict(zip(players["player"], map(self.types.index, players["agent"]), strict=True))
+        sums = np.zeros(count, SUMS)
+        for batch in self.room.units[orders].batches():
+            types = np.array([type_of[name] for name in batch.players])[batch["seat_player"]]
+            hands = np.repeat(np.arange(len(batch)), batch.seats)
+            won = batch["seat_net"] / batch["big_blind"][hands]
+            for kind in range(count):
+                sat = np.bincount(hands[types == kind])
+                gains = np.bincount(hands[types == kind], won[types == kind])
+                sums[kind] = add_sums(sums[kind], sums_of(gains[sat > 0], sat[sat > 0]))
+            tick(len(batch))
+            if logged:
+                yield batch
+        return sums
+
+
+class CardRoom:
+    def __init__(self, experiment: Experiment, entrants: dict[str, Entrant], folder: Path) -> None:
+        assert experiment.pool is not None
+        agents = {name: (entrant.kind, entrant.settings) for name, entrant in entrants.items()}
+        room = open_room(
+            experiment.pool, experiment.table, agents, experiment.hands, experiment.seed, folder
+        )
+        self.plan = RoomPlan(room, sorted(set(room.players["agent"])))
+        self._sums = np.zeros(len(self.plan.types), SUMS)
+
+    def files(self) -> dict[str, str]:
+        return {"players.csv": self.plan.room.players_csv()}
+
+    def rounds(self) -> Iterator[Round]:
+        units = [Unit(each.hands, number) for number, each in enumerate(self.plan.room.units)]
+        yield Round(sum(unit.hands for unit in units), units)
+
+    def add(self, scores: NDArray[Any]) -> None:
+        self._sums = add_sums(self._sums, scores)
+
+    def standings(self) -> Standings:
+        types, learning = self.plan.types, self.plan.learning
+        results = []
+        for kind, sums in zip(types, self._sums, strict=True):
+            rate = winrate_of(np.asarray(sums))
+            if learning or sums["samples"] < LEAST_DEALS:
+                rate = rate._replace(se=np.nan, low=np.nan, high=np.nan)
+            row = {"matchup": types, "player": kind, "hands": int(sums["hands"])}
+            results.append(row | {name: float(value) for name, value in rate._asdict().items()})
+        note = (
+            "No intervals: some players have memory, so the room's hands are not independent."
+            if learning
+            else "Each row pools the players of a type. Its interval holds for this population."
+        )
+        return Standings({"results": results}, [note])

@@ -1,0 +1,1 @@
+"""Writing a log as files that other tools read."""

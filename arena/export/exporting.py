@@ -1,0 +1,87 @@
+"""`export_hands`: from a log to a file that other tools read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.export import csv_writer, phh_writer, stars_writer
+from arena.export.layout import Layout
+from arena.export.records import Writer
+from arena.export.text_buffer import PAGE_HANDS
+from arena.log.batch import Batch
+from arena.log.filters import Filters
+from arena.log.reader import Log, open_log
+from arena.log.schema import SCHEMA
+from arena_envs.errors import InputError, suggest
+from arena_envs.files import replacing
+
+WRITERS = {"phh": phh_writer.WRITER, "pokerstars": stars_writer.WRITER, "csv": csv_writer.WRITER}
+
+_UNUSED = ("hand_number", "rotation", "learning", "seed", "seat_corrected")
+
+
+@dataclass(frozen=True)
+class ExportResult:
+    exported: int
+    file: Path
+
+
+def export_hands(
+    log: str | Path | Log,
+    format: str,
+    out: str | Path,
+    filters: Filters | None = None,
+    hero: str | None = None,
+    anonymize: bool = False,
+    overwrite: bool = False,
+) -> ExportResult:
+    """Write a log's hands as "phh", "pokerstars" or "csv". The file appears only when whole.
+
+    With a `hero`, the only hole cards written are that player's and those that were shown.
+    """
+    if format not in WRITERS:
+        raise InputError(f"--format: {format!r} is unknown; {suggest(format, WRITERS)}")
+    writer, log = WRITERS[format], open_log(log, filters)
+    heroes = log.heroes if hero is None else [_find_hero(log, hero)]
+    layout = Layout(writer, heroes, hide=hero is not None, anonymize=anonymize)
+    file = Path(out, "hands" + writer.suffix) if Path(out).is_dir() else Path(out)
+    if file.exists() and not file.is_file():
+        raise InputError(f"{file}: this is not a regular file")
+    if file.exists() and file.stat().st_size and not overwrite:
+        raise InputError(f"{file}: this file exists; choose another, or add --overwrite")
+    holds_one_hand = writer is phh_writer.WRITER and file.suffix == ".phh"
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(file) as stream:
+            stream.write(writer.header.encode())
+            for text in _pages(log, writer, layout):
+                if holds_one_hand and layout.hands_done > 1:
+                    raise InputError(f"{file}: a .phh file holds one hand; name it .phhs")
+                stream.write(bytes(text).partition(b"\n")[2] if holds_one_hand else text)
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}") from None
+    return ExportResult(layout.hands_done, file)
+
+
+def _find_hero(log: Log, name: str) -> int:
+    found = log.roster.matching(name)
+    if len(found) > 1:
+        names = ", ".join(repr(log.players[player]) for player in found[:10])
+        raise InputError(f"--hero: {name!r} could be any of {names}")
+    return found[0]
+
+
+def _pages(log: Log, writer: Writer, layout: Layout) -> Iterator[memoryview]:
+    page = layout.page
+    for batch in log.batches([name for name in SCHEMA.names if name not in _UNUSED], "Exporting"):
+        if writer is stars_writer.WRITER and batch["decimals"].max() > 2:
+            raise InputError(f"{log.folder}: PokerStars text has no amounts below 0.01; use phh")
+        for start in range(0, len(batch), PAGE_HANDS):
+            hands, seats, moves = layout.lay_out(
+                Batch(batch.table.slice(start, PAGE_HANDS), log.roster)
+            )
+            done = 0
+            while done < len(hands):
+                page["size"] = 0
+                done = writer.write(page, hands, seats, moves, done)
+                yield page["bytes"][: page["size"]].data

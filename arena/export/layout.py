@@ -1,0 +1,165 @@
+"""From a batch of a log to the records of records.py, with cards hidden and names replaced."""
+
+import functools
+import hashlib
+import re
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from arena.export import records
+from arena.export.records import Rows, Writer
+from arena.export.text_buffer import MAX_TEXT_BYTES, PAGE
+from arena.formats.check.drafts import CAPPED, FAST_FOLD
+from arena.formats.draft import POKERSTARS
+from arena.log.batch import Batch
+from arena.log.currencies import CHIPS, SYMBOLS
+from arena.log.schema import NO_TIME
+from arena_envs.errors import InputError
+from arena_envs.jit.records import new_record
+
+# Trackers need a time, so hands without one are set a second apart from 2000-01-01 on.
+_UNDATED_START = 946_684_800_000
+_HOUR = 3_600_000
+
+
+class Layout:
+    """Lays out the batches of one export in turn. `heroes` are ids of the log's players."""
+
+    def __init__(self, writer: Writer, heroes: list[int], hide: bool, anonymize: bool) -> None:
+        self.page = new_record(PAGE)
+        self.hands_done = 0
+        self._writer, self._heroes, self._hide, self._anonymize = writer, heroes, hide, anonymize
+        self._spell_name = functools.lru_cache(1 << 16)(writer.spell_name)
+        self._text_size = 0
+
+    def lay_out(self, batch: Batch) -> tuple[Rows, Rows, Rows]:
+        self._text_size = 0
+        hands, seats = self._hands(batch), self._seats(batch)
+        moves = np.zeros(batch.action_offsets[-1], records.MOVE)
+        for name in records.MOVE_STORED:
+            moves[name] = batch[f"action_{name}"]
+        records.tally(hands, seats, moves)
+        self.hands_done += len(batch)
+        return hands, seats, moves
+
+    def _hands(self, batch: Batch) -> Rows:
+        hands = np.zeros(len(batch), records.HAND)
+        for name in (*records.STORED, "session"):
+            hands[name] = batch[name]
+        hands["first_seat"], hands["seats"] = batch.seat_offsets[:-1], batch.seats
+        hands["first_move"] = batch.action_offsets[:-1]
+        hands["moves"] = np.diff(batch.action_offsets)
+        hands["ordinal"] = ordinals = self.hands_done + 1 + np.arange(len(batch))
+        hands["boards"][:, 0] = batch["board"]
+        hands["boards"][:, 1:] = batch["other_boards"].reshape(len(batch), -1, 5)
+        hands["dated"] = dated = batch["time"] != NO_TIME
+        times = np.where(dated, batch["time"], _UNDATED_START + 1000 * ordinals)
+        hands["day"], hands["time"] = _on_calendar(times)
+        hands["new_york_day"], hands["new_york_time"] = _on_calendar(_in_new_york(times))
+        hands["milliseconds"] = times % 1000
+        hands["hand_id"], hands["site_number"] = self._ids(batch.table["hand_id"].chunk(0))
+
+        def describe(
+            column: str, spell: Callable[[str], str], **tests: Callable[[str], Any]
+        ) -> None:
+            values, places = _distinct(batch.table[column].chunk(0))
+            hands[column] = self._store([spell(v) if v else "" for v in values])[places]
+            for flag, test in tests.items():
+                hands[flag] = np.array([test(value) for value in values])[places]
+
+        spell = self._writer.spell
+        describe("source", spell, from_stars=lambda source: source == POKERSTARS)
+        describe("table", self._spell_name)
+        describe("notes", spell, capped=lambda n: CAPPED in n, fast_fold=lambda n: FAST_FOLD in n)
+        describe(
+            "currency",
+            spell,
+            in_chips=lambda code: code == CHIPS,
+            has_code=lambda code: bool(re.fullmatch("[A-Z]{3}", code)),
+            sign=lambda code: self._store([SYMBOLS.get(code, "")])[0],
+        )
+        return hands
+
+    def _seats(self, batch: Batch) -> Rows:
+        seats = np.zeros(batch.seat_offsets[-1], records.SEAT)
+        for name in records.SEAT_STORED:
+            seats[name] = batch[f"seat_{name}"]
+        if self._heroes:
+            seats["is_hero"] = np.isin(batch["seat_player"], self._heroes)
+        if self._hide:
+            unseen = (seats["is_hero"] | seats["shown"]) == 0
+            seats["card1"][unseen] = seats["card2"][unseen] = -1
+        if self._anonymize:
+            ids = np.where(seats["anonymous"], -1 - seats["number"], batch["seat_player"])
+            used, places = np.unique(ids, return_inverse=True)
+            names = [f"player-{i + 1}" if i >= 0 else f"seat-{-1 - i}" for i in used.tolist()]
+        else:
+            names, places = _distinct(batch.table["seat_player"].chunk(0).flatten())
+        seats["name"] = self._store([self._spell_name(name) for name in names])[places]
+        return seats
+
+    def _ids(self, ids: pa.Array) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Each hand's id, and a number that can stand for it where only digits will do."""
+        if pc.all(pc.match_substring_regex(ids, _NUMBER.pattern)).as_py():
+            texts = self._store(ids)
+            return texts, texts
+        names = ids.to_pylist()
+        spell = self._writer.spell_id
+        spelt = [name if _NUMBER.match(name) else spell(name) for name in names]
+        return self._store(spelt), self._store([_number_for(name) for name in names])
+
+    def _store(self, texts: Sequence[str] | pa.Array) -> NDArray[np.int64]:
+        array = texts if isinstance(texts, pa.Array) else pa.array(texts, pa.string())
+        _, offset_bytes, content = array.buffers()
+        offsets = np.frombuffer(offset_bytes, np.int32, len(array) + 1, 4 * array.offset)
+        lengths, start = np.diff(offsets), self._text_size
+        if lengths.max() > MAX_TEXT_BYTES:
+            name = array[int(lengths.argmax())].as_py()
+            raise InputError(f"the name {name[:40]}... is too long to export")
+        self._text_size += int(offsets[-1] - offsets[0])
+        if self._text_size > start:
+            stored = np.frombuffer(content, np.uint8)[offsets[0] : offsets[-1]]
+            self.page["texts"][start : self._text_size] = stored
+        starts = (offsets[:-1] - offsets[0]).astype(np.int64) + start
+        return np.asarray(starts * (MAX_TEXT_BYTES + 1) + lengths)
+
+
+_NUMBER = re.compile(r"^(0|[1-9][0-9]{0,17})$")
+
+
+def _number_for(hand_id: str) -> str:
+    if digits := re.fullmatch(r"[A-Z]*([0-9]{1,18})", hand_id):
+        return digits[1]
+    return str(int.from_bytes(hashlib.blake2b(hand_id.encode(), digest_size=6).digest()))
+
+
+def _distinct(column: pa.DictionaryArray) -> tuple[list[str], NDArray[Any]]:
+    """The values that a column uses, with "" for null, and each item's place among them."""
+    indices = np.asarray(column.indices.fill_null(-1)) + 1
+    is_used = np.bincount(indices, minlength=1) > 0
+    is_used[0] = True
+    values = column.dictionary.take(np.flatnonzero(is_used[1:])).to_pylist()
+    return ["", *values], (np.cumsum(is_used) - 1)[indices]
+
+
+def _on_calendar(times: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    days, seconds = np.divmod(times // 1000, 86_400)
+    months = days.astype("M8[D]").astype("M8[M]")
+    day = days - months.astype("M8[D]").astype(np.int64) + 1
+    year, month = np.divmod(months.astype(np.int64), 12)
+    clock = seconds // 3600 * 10_000 + seconds // 60 % 60 * 100 + seconds % 60
+    return (year + 1970) * 10_000 + (month + 1) * 100 + day, clock
+
+
+def _in_new_york(times: NDArray[np.int64]) -> NDArray[np.int64]:
+    zone = ZoneInfo("America/New_York")
+    hours, places = np.unique(times // _HOUR, return_inverse=True)
+    shifts = [datetime.fromtimestamp(3600 * hour, zone).utcoffset() for hour in hours.tolist()]
+    return np.asarray(times + np.array(shifts, "m8[ms]").astype(np.int64)[places])

@@ -1,0 +1,1 @@
+"""Holding imported hands to the engine's rules."""

@@ -1,0 +1,205 @@
+"""Replaying a batch of imported hands through the engine's rules of betting."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from arena.formats.check import records
+from arena.formats.check.records import Claim
+from arena.formats.check.settle import settle
+from arena.formats.draft import ALL_IN, BET_OR_RAISE, CHECK_OR_CALL, MAX_BOARDS
+from arena_envs.engine import codes
+from arena_envs.engine.betting import (
+    apply_action,
+    clear_table,
+    is_in_hand,
+    next_street,
+    open_round,
+    post,
+)
+from arena_envs.engine.state import Table
+from arena_envs.jit.bits import count_bits
+from arena_envs.jit.kernels import kernel
+
+
+@kernel
+def _check_cards(hand: Claim, seats: NDArray[Any]) -> int:
+    dealt = 0
+    for i in range(2 * hand.seats + 5 * MAX_BOARDS):
+        if i < 2 * hand.seats:
+            card = seats[i // 2].card2 if i % 2 else seats[i // 2].card1
+        else:
+            run, place = divmod(i - 2 * hand.seats, 5)
+            card = hand.boards[run, place]
+            if run and hand.boards[run, 0] >= 0 and card < 0:
+                return records.WRONG_BOARD
+            if run and card == hand.boards[0, place]:
+                continue
+        if card >= 0:
+            if (dealt >> card) & 1:
+                hand.due = card
+                return records.REPEATED_CARD
+            dealt |= 1 << card
+    return records.SOUND
+
+
+@kernel
+def _post_blinds(table: Table, hand: Claim, moves: NDArray[Any]) -> int:
+    """Take the posts and open the betting. Leaves `hand.culprit` at the first decision."""
+    last_blind, has_small, has_big = table.button, False, False
+    hand.culprit = 0
+    while hand.culprit < len(moves):
+        move = moves[hand.culprit]
+        kind = move.kind
+        if not codes.ANTE <= kind <= codes.DEAD_BLIND:
+            break
+        if move.amount > table.stacks[move.seat]:
+            hand.due = table.stacks[move.seat]
+            return records.ABOVE_STACK
+        # Sites use the same words for the blinds and for what a returning player owes.
+        if kind == codes.SMALL_BLIND and (has_small or has_big):
+            kind = codes.DEAD_BLIND
+        elif kind == codes.BIG_BLIND and has_big:
+            kind = codes.POSTED_BLIND
+        if codes.SMALL_BLIND <= kind <= codes.STRADDLE:
+            last_blind = move.seat
+        has_small |= kind == codes.SMALL_BLIND
+        has_big |= kind == codes.BIG_BLIND
+        hand.bends |= records.HAS_DEAD_BLIND if kind == codes.DEAD_BLIND else 0
+        hand.bends |= records.HAS_POSTED_BLIND if kind == codes.POSTED_BLIND else 0
+        post(table, move.seat, kind, move.amount)
+        hand.culprit += 1
+    # The ante may have taken a blind's last chip. The turn still passes from that seat.
+    small_seat, big_seat = (1, 0) if table.seats == 2 else (0, 1)
+    if not has_big and table.stacks[big_seat] == 0 and last_blind in (small_seat, table.button):
+        last_blind = big_seat
+    if hand.small_blind and not has_small and table.stacks[small_seat]:
+        hand.bends |= records.NO_SMALL_BLIND
+    open_round(table, last_blind)
+    return records.SOUND
+
+
+@kernel
+def _most_that_rivals_can_bet(table: Table, seat: int) -> int:
+    most = 0
+    for rival in range(table.seats):
+        if rival != seat and is_in_hand(table, rival):
+            most = max(most, table.bets[rival] + table.stacks[rival])
+    return most
+
+
+@kernel
+def _play(table: Table, hand: Claim, move: Claim) -> int:
+    """Play the move of the seat whose turn it is, unless it is illegal."""
+    seat, kind, amount = move.seat, move.kind, move.amount
+    if kind == ALL_IN:
+        kind = codes.CALL if amount <= table.to_call else codes.RAISE
+        amount += table.bets[seat] if kind == codes.RAISE else 0
+    action = codes.FOLD_ACTION if kind == codes.FOLD else codes.CALL_ACTION
+    if kind in (codes.BET, codes.RAISE, BET_OR_RAISE):
+        action = amount
+        if amount > table.max_raise_to:
+            hand.due = table.max_raise_to
+            return records.ABOVE_STACK
+        rivals_most = _most_that_rivals_can_bet(table, seat)
+        reopened = table.top_bet - table.bets[seat] >= table.last_raise
+        # Sites accept a raise that nobody can call, and hand it straight back.
+        has_callers = rivals_most > table.top_bet or hand.from_site
+        if not (has_callers and (reopened or hand.reopens_freely)):
+            return records.CANNOT_RAISE
+        # Less than a full raise will do if it puts everyone else all-in.
+        hand.due = max(min(table.min_raise_to, rivals_most), table.top_bet + 1)
+        # Sites also let a short all-in be made up to one big blind.
+        completes = hand.from_site and table.top_bet < hand.big_blind <= amount
+        if amount < hand.due and not completes:
+            return records.SMALL_RAISE
+        hand.bends |= 0 if table.can_raise and amount >= hand.due else records.IRREGULAR_RAISE
+    elif kind != codes.FOLD and kind != CHECK_OR_CALL and amount != table.to_call:
+        hand.due = table.to_call
+        return records.WRONG_CALL
+    apply_action(table, action)
+    return records.SOUND
+
+
+@kernel
+def _ask_full_blind(table: Table, hand: Claim, move: Claim) -> None:
+    """Where the big blind is all-in for less, sites still make the others call a whole one."""
+    total = table.bets[move.seat] + move.amount
+    is_call = move.kind == codes.CALL or move.kind == ALL_IN
+    affordable = move.amount <= table.stacks[move.seat]
+    if is_call and affordable and table.top_bet < total <= hand.big_blind:
+        table.top_bet, table.to_call = total, move.amount
+        table.waiting = table.with_chips
+        hand.bends |= records.SHORT_BIG_BLIND
+
+
+@kernel
+def _play_moves(table: Table, hand: Claim, moves: NDArray[Any]) -> int:
+    while hand.culprit < len(moves):
+        move = moves[hand.culprit]
+        if codes.ANTE <= move.kind <= codes.DEAD_BLIND:
+            return records.LATE_POST
+        contested = count_bits(table.in_hand) > 1
+        while contested and table.to_act == codes.NOBODY and table.street < move.street:
+            next_street(table)
+        if table.to_act == codes.NOBODY:
+            # Some sites let the last player with chips check, though nobody can answer a bet.
+            checks = move.kind == codes.CHECK or move.kind == CHECK_OR_CALL
+            if not (checks and contested and table.with_chips == 1 << move.seat):
+                return records.HAND_OVER
+        elif move.street != table.street or move.seat != table.to_act:
+            hand.due = table.to_act
+            return records.OUT_OF_TURN if move.street == table.street else records.WRONG_STREET
+        else:
+            if table.street == codes.PREFLOP:
+                _ask_full_blind(table, hand, move)
+            fault = _play(table, hand, move)
+            if fault:
+                return fault
+        hand.culprit += 1
+    while count_bits(table.in_hand) > 1:
+        if table.to_act != codes.NOBODY:
+            hand.due = table.to_act
+            return records.UNFINISHED
+        if table.street == codes.RIVER:
+            break
+        next_street(table)
+    for place in range(5):
+        if (hand.boards[0, place] >= 0) != (place < table.board_size):
+            return records.WRONG_BOARD
+    return records.SOUND
+
+
+@kernel
+def _replay_hand(table: Table, hand: Claim, seats: NDArray[Any], moves: NDArray[Any]) -> int:
+    for seat in range(hand.seats):
+        table.starting_stacks[seat] = seats[seat].stack
+        if seats[seat].stack <= 0:
+            hand.culprit = seat
+            return records.NO_CHIPS
+    clear_table(table, hand.seats, hand.seats - 1, hand.min_bet or hand.big_blind)
+    fault = _check_cards(hand, seats)
+    if not fault:
+        fault = _post_blinds(table, hand, moves)
+    if not fault:
+        fault = _play_moves(table, hand, moves)
+    return fault if fault else settle(table, hand, seats)
+
+
+@kernel
+def replay_hands(
+    table: Table,
+    hands: NDArray[Any],
+    seats: NDArray[Any],
+    moves: NDArray[Any],
+    history: NDArray[Any],
+) -> None:
+    """Give each hand its fault. The sound ones get nets, and their actions go into `history`."""
+    seat = move = written = 0
+    for hand in hands:
+        own_seats, own_moves = seats[seat : seat + hand.seats], moves[move : move + hand.moves]
+        hand.fault = _replay_hand(table, hand, own_seats, own_moves)
+        hand.actions = 0 if hand.fault else table.history_size
+        for i in range(hand.actions):
+            history[written + i] = table.history[i]
+        seat, move, written = seat + hand.seats, move + hand.moves, written + hand.actions

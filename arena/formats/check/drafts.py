@@ -1,0 +1,114 @@
+"""From drafts to the log's columns, by way of the engine."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, compress
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.formats.check import records
+from arena.formats.check.betting import replay_hands
+from arena.formats.check.refusals import explain
+from arena.formats.draft import IPOKER, MAX_BOARDS, SITES, UNKNOWN_STACK, Draft, Refusal
+from arena.log.batch import Batch
+from arena_envs.engine.state import ENTRY, TABLE
+from arena_envs.jit.records import new_record
+
+CAPPED, FAST_FOLD = "capped", "fast-fold"
+_RUNS = {2: "run twice", 3: "run three times"}
+
+
+def check_hands(drafts: Sequence[Draft]) -> tuple[Batch, list[Draft], dict[int, Refusal]]:
+    """The sound hands, as a batch and as drafts, and why each other index was refused."""
+    hands, seats, moves = _pack(drafts)
+    history = np.zeros(len(moves), ENTRY)
+    replay_hands(new_record(TABLE), hands, seats, moves, history)
+    sound = hands["fault"] == records.SOUND
+    refusals = {i: explain(drafts[i], hands[i]) for i in np.flatnonzero(~sound).tolist()}
+    kept = list(compress(drafts, sound))
+    seats, hands = seats[np.repeat(sound, hands["seats"])], hands[sound]
+    return _batch(kept, hands, seats, history[: hands["actions"].sum()]), kept, refusals
+
+
+def _joined(lists: Iterable[Iterable[int]]) -> NDArray[np.int64]:
+    return np.fromiter(chain.from_iterable(lists), np.int64)
+
+
+def _pack(drafts: Sequence[Draft]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    hands = np.zeros(len(drafts), records.HAND)
+    stated = _joined(map(attrgetter(*records.STATED), drafts)).reshape(-1, len(records.STATED))
+    for column, name in enumerate(records.STATED):
+        hands[name] = stated[:, column]
+    hands["seats"] = [len(draft.names) for draft in drafts]
+    hands["moves"] = [len(draft.moves) // 4 for draft in drafts]
+    hands["from_site"] = [draft.site in SITES for draft in drafts]
+    # iPoker lets short all-ins reopen the betting more often than the rules do.
+    hands["reopens_freely"] = [draft.site == IPOKER for draft in drafts]
+    blank = [-1] * 5 * MAX_BOARDS
+    rows = ([*chain(*((board + blank)[:5] for board in d.boards)), *blank][:15] for d in drafts)
+    hands["boards"] = _joined(rows).reshape(-1, MAX_BOARDS, 5)
+    seats = np.zeros(hands["seats"].sum(), records.SEAT)
+    # At a capped table, the cap is all that a player has to play with.
+    seats["stack"] = _joined(
+        [min(stack, draft.cap) for stack in draft.stacks] if draft.cap else draft.stacks
+        for draft in drafts
+    )
+    seats["result"] = _joined(draft.results for draft in drafts)
+    seats["staked"] = _joined(draft.staked for draft in drafts)
+    seats["cash_out"] = _joined(draft.cash_outs for draft in drafts)
+    seats["card1"], seats["card2"] = _joined(draft.cards for draft in drafts).reshape(-1, 2).T
+    return hands, seats, _joined(draft.moves for draft in drafts).view(records.MOVE)
+
+
+def _notes(draft: Draft, bends: int) -> str | None:
+    notes = [note for bit, note in enumerate(records.BENDS) if (bends >> bit) & 1] if bends else []
+    if draft.cap:
+        notes.append(CAPPED)
+    if len(draft.boards) > 1:
+        notes.append(_RUNS[len(draft.boards)])
+    if any(draft.cash_outs):
+        notes.append("cash-out")
+    if draft.promotion:
+        notes.append("promotion")
+    if UNKNOWN_STACK in draft.stacks:
+        notes.append("unknown stack")
+    if draft.fast_fold:
+        notes.append(FAST_FOLD)
+    return ", ".join(notes) or None
+
+
+def _batch(
+    drafts: list[Draft], hands: NDArray[Any], seats: NDArray[Any], history: NDArray[Any]
+) -> Batch:
+    seat_offsets = np.append(0, np.cumsum(hands["seats"]))
+    positions = np.arange(len(seats)) - np.repeat(seat_offsets[:-1], hands["seats"])
+    players: dict[str, int] = {}
+    seat_player = [players.setdefault(name, len(players)) for d in drafts for name in d.names]
+    plain = ("decimals", "small_blind", "big_blind", "rake", "fees", "promotion")
+    columns: dict[str, Any] = {name: hands[name] for name in plain}
+    for name in ("stack", "card1", "card2", "net", "cash_out"):
+        columns[f"seat_{name}"] = seats[name]
+    for name in ("shown", "anonymous"):
+        columns[f"seat_{name}"] = (np.repeat(hands[name], hands["seats"]) >> positions) & 1
+    for name in ("seat", "street", "kind", "amount"):
+        columns[f"action_{name}"] = history[name]
+    return Batch.of(
+        list(players),
+        seat_offsets,
+        np.append(0, np.cumsum(hands["actions"])),
+        source=[draft.site for draft in drafts],
+        hand_id=[draft.hand_id for draft in drafts],
+        session=[draft.session for draft in drafts],
+        table=[draft.table or None for draft in drafts],
+        time=[draft.time for draft in drafts],
+        currency=[draft.currency for draft in drafts],
+        max_seats=[max(draft.table_size, len(draft.names)) for draft in drafts],
+        notes=list(map(_notes, drafts, hands["bends"].tolist())),
+        board=hands["boards"][:, 0],
+        other_boards=hands["boards"][:, 1:].reshape(len(hands), 5 * (MAX_BOARDS - 1)),
+        seat_player=seat_player,
+        seat_number=_joined(draft.numbers for draft in drafts),
+        **columns,
+    )

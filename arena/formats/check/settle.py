@@ -1,0 +1,137 @@
+"""Checking that the money of a replayed hand adds up, and finding each seat's net."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from arena.formats.check import records
+from arena.formats.check.records import Claim
+from arena.formats.draft import FINISHING_STACKS, MAX_BOARDS, NO_RESULTS, UNSTATED, WINNINGS
+from arena_envs.engine.betting import is_in_hand
+from arena_envs.engine.pots import award_pots, chips_up_to, return_uncalled
+from arena_envs.engine.state import Table
+from arena_envs.jit.bits import count_bits
+from arena_envs.jit.kernels import kernel
+
+# Where a file leaves the rake to be inferred, no more than this share of the pot may be missing.
+MAX_HIDDEN_RAKE = 0.2
+
+
+@kernel
+def _award(table: Table, hand: Claim, seats: NDArray[Any]) -> bool:
+    """Put in `table.stacks` what the rules give each seat before rake, if the cards tell."""
+    contenders, boards = 0, 0
+    for seat in range(table.seats):
+        # A player who gives up a showdown has no claim, even with the best cards.
+        claims_pot = not (hand.mucked >> seat) & 1
+        if hand.results_are == WINNINGS:
+            claims_pot = seats[seat].result > 0 or (hand.shown >> seat) & 1 == 1
+        elif hand.results_are == FINISHING_STACKS:
+            claims_pot = seats[seat].result > 0 or (claims_pot and seats[seat].card2 >= 0)
+        contenders |= (claims_pot and is_in_hand(table, seat)) << seat
+        table.shown[seat, 0], table.shown[seat, 1] = seats[seat].card1, seats[seat].card2
+        table.stacks[seat] = 0
+    contenders = contenders or table.in_hand
+    claimed = contested = 0
+    for seat in range(table.seats):
+        if (contenders >> seat) & 1:
+            if count_bits(contenders) > 1 and seats[seat].card2 < 0:
+                return False
+            claimed = max(claimed, table.committed[seat])
+        if is_in_hand(table, seat):
+            contested = max(contested, table.committed[seat])
+    if claimed < contested:  # everyone in a side pot gave it up
+        return False
+    while boards == 0 or (boards < MAX_BOARDS and hand.boards[boards, 0] >= 0):
+        for place in range(5):
+            table.board[place] = max(hand.boards[boards, place], 0)
+        award_pots(table, contenders, table.board)
+        boards += 1
+    left = table.pot
+    for seat in range(table.seats):
+        table.stacks[seat] //= boards
+        left -= table.stacks[seat]
+    for seat in range(table.seats):
+        if table.stacks[seat]:
+            table.stacks[seat] += left
+            break
+    return True
+
+
+@kernel
+def _check_winners(table: Table, hand: Claim, seats: NDArray[Any], by_cards: bool) -> int:
+    for seat in range(table.seats):
+        most = chips_up_to(table, table.committed[seat]) if is_in_hand(table, seat) else 0
+        most = table.stacks[seat] if by_cards else most
+        # Sites differ on who gets the odd chips of each pot.
+        slack = hand.promotion + 2 * table.seats if most else 0
+        if not 0 <= seats[seat].result <= most + slack:
+            hand.culprit = seat
+            hand.found, hand.due = seats[seat].result, most
+            return records.WRONG_WINNER
+    return records.SOUND
+
+
+@kernel
+def settle(table: Table, hand: Claim, seats: NDArray[Any]) -> int:
+    """Check a hand whose betting is over. Sets `hand.rake` if the file did not state it."""
+    for seat in range(table.seats):
+        staked = table.starting_stacks[seat] - table.stacks[seat]
+        # iPoker sometimes leaves a dead blind out of this sum.
+        if seats[seat].staked not in (UNSTATED, staked, table.committed[seat]):
+            hand.culprit = seat
+            hand.found, hand.due = seats[seat].staked, staked
+            return records.WRONG_STAKE
+        seats[seat].net = -staked
+    uncalled = table.pot
+    return_uncalled(table)
+    uncalled -= table.pot
+    if hand.uncalled != UNSTATED and hand.uncalled != uncalled:
+        hand.found, hand.due = hand.uncalled, uncalled
+        return records.WRONG_UNCALLED
+    pot, paid_out, leader = table.pot + hand.promotion, 0, 0
+    for seat in range(table.seats):
+        row, net = seats[seat], table.stacks[seat] - table.starting_stacks[seat]
+        leader = seat if net != row.net else leader
+        row.net = net
+        if hand.results_are == FINISHING_STACKS:
+            row.result -= table.stacks[seat] + row.cash_out
+        paid_out += row.result
+    if hand.results_are == WINNINGS and hand.uncalled == UNSTATED and uncalled:
+        # Older histories count the uncalled bet into the pot and the winnings.
+        counted = paid_out > pot if hand.total_pot == UNSTATED else hand.total_pot == pot + uncalled
+        if counted and seats[leader].result >= uncalled:
+            seats[leader].result -= uncalled
+            paid_out -= uncalled
+            hand.total_pot = UNSTATED
+    if hand.total_pot != UNSTATED and hand.total_pot != pot:
+        hand.found, hand.due = hand.total_pot, pot
+        return records.WRONG_POT
+    by_cards = _award(table, hand, seats)
+    if hand.results_are == NO_RESULTS:
+        if not by_cards:
+            return records.UNKNOWN_WINNER
+        paid_out = table.pot
+        for seat in range(table.seats):
+            seats[seat].result = table.stacks[seat]
+    if hand.rake == UNSTATED:
+        hand.rake = pot - hand.fees - paid_out
+        if not 0 <= hand.rake <= MAX_HIDDEN_RAKE * pot:
+            hand.found, hand.due = paid_out, pot
+            return records.WRONG_PAYOUT
+    # The site may keep what a player who cashed out would have won.
+    due, forfeit = pot - hand.rake - hand.fees, 0
+    for seat in range(table.seats):
+        if seats[seat].cash_out > 0:
+            forfeit += table.stacks[seat] + table.seats if by_cards else pot
+    if not due - forfeit <= paid_out <= due:
+        hand.found, hand.due = paid_out, due
+        return records.WRONG_PAYOUT
+    for seat in range(table.seats):
+        row = seats[seat]
+        if row.cash_out and not (abs(row.cash_out) <= pot and is_in_hand(table, seat)):
+            hand.culprit = seat
+            hand.found, hand.due = row.cash_out, 0
+            return records.WRONG_WINNER
+        row.net += row.result + row.cash_out
+    return _check_winners(table, hand, seats, by_cards)

@@ -1,0 +1,195 @@
+"""Reading iPoker's XML: one <session> of <game>s in each file."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import tzinfo
+from xml.etree import ElementTree
+
+from arena.formats.clock import milliseconds, on_clock
+from arena.formats.draft import ALL_IN, IPOKER, Draft, HandError, Refusal, excerpt
+from arena.formats.money import currency_of, local_cents
+from arena.formats.sections import check_length, sections
+from arena.log.currencies import CHIPS
+from arena_envs.cards.notation import CARD_NUMBERS, UNKNOWN
+from arena_envs.engine import codes
+
+_KINDS = {
+    "0": codes.FOLD,
+    "1": codes.SMALL_BLIND,
+    "2": codes.BIG_BLIND,
+    "3": codes.CALL,
+    "4": codes.CHECK,
+    "5": codes.BET,
+    "7": ALL_IN,
+    "15": codes.ANTE,
+    "23": codes.RAISE,
+}
+_SITTING_OUT = ("8", "9")
+_STREETS = {"0": 0, "1": 0, "2": codes.FLOP, "3": codes.TURN, "4": codes.RIVER}
+_POSITIONS = {"Flop": 0, "Turn": 3, "River": 4}
+_RUNS = {"": 0, "board1": 0, "board2": 1, "board3": 2}
+_CARDS = {name[1].upper() + name[0]: card for name, card in CARD_NUMBERS.items()}
+_CARDS |= {name[0] + "10": card for name, card in _CARDS.items() if name[1] == "T"}
+_CARDS["X"] = UNKNOWN
+# The Italian and Russian clients translate "NL".
+_GAME_TYPE = re.compile(
+    r"Hold'?em (?:NL|No Limit|SL|БЛ)(?: +([^/]+)/([^/]+?))?(?: *[/(].*)?", re.IGNORECASE
+)
+_ANONYMOUS = re.compile(r"Player \d+")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)[ T](\d\d?):(\d\d)(?::(\d\d))?", re.A)
+_DAY_FIRST = re.compile(r"(\d\d?)[-.](\w{1,3})[-.](\d{4}) (\d\d?):(\d\d)(?::(\d\d))?", re.A)
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+_MONTH_NUMBERS = {name: str(number) for number, name in enumerate(_MONTHS.split(), 1)}
+_START = re.compile(r"<(?:game|session|root)[\s>]")
+
+
+def read_ipoker(pieces: Iterable[str], zone: tzinfo) -> Iterator[Draft | Refusal]:
+    """The hands of one session, or of several joined. Their times are on the clock of `zone`."""
+    general: dict[str, str] | HandError = HandError("cut off", "the <session> is missing")
+    for line, text, has_start in sections(pieces, _starts):
+        end = 0
+        if text.startswith(("<session", "<root")):
+            try:
+                settings = _parse(text[text.find("<general") :], "</general>")
+                general = {child.tag: " ".join((child.text or "").split()) for child in settings}
+            except HandError as error:
+                general = error
+        elif has_start:
+            end = text.find("</game>") + 1
+            try:
+                draft = _read_game(_parse(text, "</game>"), general, zone)
+            except HandError as error:
+                yield error.at(line)
+            except KeyError as error:
+                yield Refusal(line, "unreadable hand", f"{excerpt(*error.args)} is missing or new")
+            else:
+                draft.line = line
+                yield draft
+        if (has_start or line == 1) and (lost := text.find("</game>", end)) >= 0:
+            yield Refusal(line + text.count("\n", 0, lost), "cut off", "its <game> is missing")
+
+
+def _starts(text: str) -> Iterator[int]:
+    return (match.start() for match in _START.finditer(text))
+
+
+def _parse(text: str, closing_tag: str) -> ElementTree.Element:
+    """Parse one element alone.
+
+    Damage then costs one hand and not the file, and no DOCTYPE is read, so no entity is expanded.
+    """
+    end = text.find(closing_tag)
+    check_length(len(text) if end < 0 else end)
+    if end < 0:
+        raise HandError("cut off", f"{closing_tag} is missing")
+    try:
+        return ElementTree.fromstring(text[: end + len(closing_tag)])
+    except ElementTree.ParseError as error:
+        raise HandError("damaged XML", str(error).rpartition(": line")[0]) from None
+
+
+def _read_game(
+    game: ElementTree.Element, general: dict[str, str] | HandError, zone: tzinfo
+) -> Draft:
+    if isinstance(general, HandError):
+        raise HandError(general.reason, general.detail)
+    draft = _read_table(general)
+    draft.hand_id = game.attrib["gamecode"]
+    draft.time = _read_time(game.findtext("general/startdate", "").strip(), zone)
+    actions = {action.get("player") for action in game.iter("action") if _is_move(action)}
+    players = [player.attrib for player in game.iter("player") if player.get("name") in actions]
+    buttons = [player.attrib for player in game.iter("player") if player.get("dealer") == "1"]
+    seats = draft.seat_players(
+        [(_number(one["seat"]), one["name"], local_cents(one["chips"])) for one in players],
+        _number(buttons[0]["seat"]) if buttons else 0,
+    )
+    for player in players:
+        seat = seats[player["name"]]
+        draft.results[seat] = local_cents(player.get("win") or "0")
+        draft.staked[seat] = local_cents(player["bet"])
+        draft.anonymous |= bool(_ANONYMOUS.fullmatch(player["name"])) << seat
+    draft.owner = general["nickname"] if general.get("nickname") in seats else ""
+    _read_rounds(draft, seats, game)
+    if not draft.big_blind:
+        posts = dict(zip(draft.moves[-2::-4], draft.moves[::-4], strict=True))
+        draft.small_blind = posts.get(codes.SMALL_BLIND, 0)
+        draft.big_blind = posts.get(codes.BIG_BLIND, 0)
+    if draft.currency == CHIPS:
+        draft.count_whole_chips()
+    return draft
+
+
+def _read_table(general: dict[str, str]) -> Draft:
+    if any(tag.startswith("tournament") and text for tag, text in general.items()):
+        raise HandError("tournament")
+    game_type = _GAME_TYPE.fullmatch(general["gametype"][:100])
+    if game_type is None:
+        raise HandError("another game", excerpt(general["gametype"]))
+    draft = Draft(IPOKER, table=general.get("tablename", ""))
+    small, big = game_type[1] or general.get("smallblind"), game_type[2] or general.get("bigblind")
+    if small and big:
+        draft.small_blind, draft.big_blind = local_cents(small), local_cents(big)
+    code = general.get("tablecurrency") or currency_of(big or "")
+    code = general.get("currency", CHIPS) if code == CHIPS else code
+    draft.currency = code if general.get("mode", "real") == "real" else CHIPS
+    draft.table_size = _number(general.get("tablesize") or "0")
+    return draft
+
+
+def _is_move(action: ElementTree.Element) -> bool:
+    return action.get("type") not in _SITTING_OUT
+
+
+def _read_rounds(draft: Draft, seats: dict[str, int], game: ElementTree.Element) -> None:
+    moves: list[tuple[tuple[int, int, int], tuple[int, int, int, int]]] = []
+    folded = 0
+    for betting_round in sorted(game.iter("round"), key=lambda one: one.get("no", "")):
+        street = _STREETS[betting_round.attrib["no"]]
+        for element in betting_round:
+            fields = element.attrib
+            if element.tag == "action" and _is_move(element):
+                seat, kind = seats[fields["player"]], _KINDS[fields["type"]]
+                order = street, _number(fields.get("no", "0")), len(moves)
+                moves.append((order, (seat, street, kind, local_cents(fields["sum"]))))
+                folded |= (kind == codes.FOLD) << seat
+            elif element.tag == "cards":
+                cards = [_CARDS[name] for name in (element.text or "").upper().split()]
+                if fields["type"] != "Pocket":
+                    run, position = _RUNS[fields.get("board", "")], _POSITIONS[fields["type"]]
+                    draft.deal_board(run, position, cards)
+                elif fields["player"] in seats:
+                    draft.reveal(seats[fields["player"]], cards)
+    # Some clients write a round's actions out of order.
+    _add_moves(draft, [move for _, move in sorted(moves)])
+    if len(seats) - folded.bit_count() > 1:
+        known = sum(1 << seat for seat in seats.values() if draft.cards[2 * seat + 1] != UNKNOWN)
+        draft.shown = known & ~folded
+
+
+def _add_moves(draft: Draft, moves: list[tuple[int, int, int, int]]) -> None:
+    """A blind after the big one is a returning player's. What exceeds a big blind is dead."""
+    big_blind = 0
+    for seat, street, kind, amount in moves:
+        if big_blind and kind in (codes.SMALL_BLIND, codes.BIG_BLIND):
+            live = min(amount, max(big_blind, draft.big_blind))
+            draft.moves += (seat, street, codes.DEAD_BLIND, amount - live) if amount > live else ()
+            kind, amount = codes.POSTED_BLIND, live
+        elif kind == codes.BIG_BLIND:
+            big_blind = amount
+        draft.moves += (seat, street, kind, amount)
+
+
+def _number(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 10):
+        raise HandError("unreadable hand", f"{excerpt(text)} is not a number")
+    return int(text)
+
+
+def _read_time(text: str, zone: tzinfo) -> int:
+    if match := _YEAR_FIRST.fullmatch(text):
+        return milliseconds(on_clock(match.groups("0"), zone))
+    if match := _DAY_FIRST.fullmatch(text):
+        day, month, year, *clock = match.groups("0")
+        if (month := _MONTH_NUMBERS.get(month.lower(), month)).isdecimal():
+            return milliseconds(on_clock((year, month, day, *clock), zone))
+    raise HandError("unreadable time", excerpt(text))

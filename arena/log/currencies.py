@@ -1,0 +1,4 @@
+"""The currencies that a log's amounts are in."""
+
+SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "CNY": "¥", "INR": "₹"}
+CHIPS = "chips"

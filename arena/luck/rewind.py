@@ -1,0 +1,77 @@
+"""Playing a finished hand again on a spare game, one decision at a time."""
+
+from arena_envs.engine.betting import apply_action, next_street
+from arena_envs.engine.codes import BET, CALL_ACTION, FOLD, FOLD_ACTION, NOBODY, RAISE, RIVER
+from arena_envs.engine.dealer import give_cards, post_blinds
+from arena_envs.engine.state import Choices, Game, Table
+from arena_envs.jit.bits import count_bits
+from arena_envs.jit.kernels import inline_kernel, kernel
+
+
+@kernel
+def copy_deal(game: Game, replay: Game) -> None:
+    """Give `replay`, which has the same rules, the cards and the players of `game`."""
+    replay.table.hand_number = game.table.hand_number
+    for i in range(5):
+        replay.runout[i] = game.runout[i]
+    for seat in range(game.table.seats):
+        replay.table.player_ids[seat] = game.table.player_ids[seat]
+        give_cards(replay, seat, game.pockets[seat].cards[0], game.pockets[seat].cards[1])
+
+
+@kernel
+def rewind(played: Table, replay: Game, shift: int) -> None:
+    """Go back to the first decision, with the stacks and the button `shift` seats to the left."""
+    seats = played.seats
+    for seat in range(seats):
+        replay.table.starting_stacks[(seat + shift) % seats] = played.starting_stacks[seat]
+    post_blinds(replay, seats, (played.button + shift) % seats)
+
+
+@inline_kernel
+def next_action(played: Table, table: Table) -> int:
+    """What was played at the point that `table` has reached."""
+    entry = played.history[table.history_size]
+    if entry.kind in (BET, RAISE):
+        return int(table.bets[entry.seat] + entry.amount)
+    return FOLD_ACTION if entry.kind == FOLD else CALL_ACTION
+
+
+@inline_kernel
+def betting_goes_on(table: Table) -> bool:
+    """Whether a round has just closed and there will be another."""
+    closed = table.to_act == NOBODY and table.street < RIVER
+    return bool(closed and count_bits(table.with_chips) > 1)
+
+
+@kernel
+def branch_off(table: Table, action: int, branch: Table) -> None:
+    """Make `branch` the chips and turns that an action leads to. It gets no cards or history."""
+    branch.seats, branch.button, branch.big_blind = table.seats, table.button, table.big_blind
+    branch.street, branch.pot, branch.history_size = table.street, table.pot, 0
+    branch.top_bet, branch.last_raise = table.top_bet, table.last_raise
+    branch.in_hand, branch.with_chips = table.in_hand, table.with_chips
+    branch.waiting, branch.to_act, branch.to_call = table.waiting, table.to_act, table.to_call
+    for seat in range(table.seats):
+        branch.stacks[seat], branch.bets[seat] = table.stacks[seat], table.bets[seat]
+        branch.committed[seat] = table.committed[seat]
+    apply_action(branch, action)
+    if betting_goes_on(branch):
+        next_street(branch)
+
+
+@kernel
+def settle_chances(choices: Choices, taken: int) -> float:
+    """Put the whole chance of each action on its first offer. Returns the chance of `taken`."""
+    left, chance_taken = 1.0, 0.0
+    for i in range(choices.size):
+        # As the engine rolls them: the last offer gets whatever the others leave.
+        chance = left if i == choices.size - 1 else min(left, choices.probabilities[i])
+        left -= chance
+        chance_taken += chance * (choices.actions[i] == taken)
+        first = 0
+        while choices.actions[first] != choices.actions[i]:
+            first += 1
+        choices.probabilities[i] = 0.0
+        choices.probabilities[first] += chance
+    return chance_taken

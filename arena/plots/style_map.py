@@ -1,0 +1,53 @@
+"""The map of a field's playing styles."""
+
+from matplotlib.figure import Figure
+
+from arena.field.result import Field
+from arena.log.roster import agent_of
+from arena.plots.figures import COLOURS, INK, MUTED, styled
+
+_MOST_NAMED = 30
+_LONGEST_NAME = 24
+_TITLES = {
+    "groups": "clear groups",
+    "overlapping groups": "groups, some of which overlap",
+    "continuum": "a continuum, so the colours are only convenient cuts",
+    "too few players": "too few players to tell whether there are groups",
+}
+
+
+@styled
+def style_map(field: Field) -> Figure:
+    """Players who play alike lie close together. Faint dots have too few hands to be sure of."""
+    figure = Figure(figsize=(8, 6.4))
+    axes = figure.subplots()
+    players = field.players
+    placed = players.dropna(subset="cluster")
+    size = 90 if len(placed) <= _MOST_NAMED else 14
+    for group in field.groups.itertuples():
+        members = placed[placed["cluster"] == group.cluster]
+        faint, firm = members[members["provisional"]], members[~members["provisional"]]
+        look = {"color": COLOURS[group.cluster % len(COLOURS)], "linewidths": 0}
+        label = f"{group.cluster}: {group.style}, {group.vpip:.0%}/{group.pfr:.0%}"
+        axes.scatter(faint["x"], faint["y"], size / 2, alpha=0.25, **look)
+        axes.scatter(firm["x"], firm["y"], size, alpha=0.85, label=label, zorder=2, **look)
+
+    chosen = players[players["player"] == field.player]
+    axes.scatter(chosen["x"], chosen["y"], size + 116, facecolors="none", edgecolors=INK, zorder=3)
+    named = placed if len(placed) <= _MOST_NAMED else chosen
+    for player, seats in named.groupby(named["player"].map(agent_of)):
+        name = "".join(filter(str.isprintable, player))[:_LONGEST_NAME]
+        corner = seats["x"].max(), seats["y"].max()
+        axes.annotate(name, corner, (7, 6), textcoords="offset points", fontsize=9)
+
+    axes.set(xticks=[], yticks=[], xlabel="tighter  ←    →  looser, calls more")
+    axes.set_ylabel("more passive  ←    →  more aggressive")
+    axes.set_aspect("equal", "datalim")
+    axes.margins(0.08)
+    figure.suptitle(f"Playing styles: {_TITLES[field.structure]}")
+    note = f"The map keeps {field.map_share:.0%} of the variation between players."
+    if placed["provisional"].any():
+        note += f" Faint: under {field.min_hands:,} hands."
+    axes.set_title(note, color=MUTED, fontsize=9)
+    figure.legend(loc="outside lower center", ncols=2, title="Cluster, VPIP/PFR", fontsize=9)
+    return figure

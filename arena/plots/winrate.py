@@ -1,0 +1,134 @@
+"""The pictures of a player's winrate."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import AsinhNorm
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.figure import Figure
+from matplotlib.ticker import StrMethodFormatter
+
+from arena.plots.figures import COLOURS, INK, MUTED, save, styled
+from arena.winrate.report import WinrateReport
+from arena.winrate.survey import ROLLING_DAYS
+
+
+def winrate_figures(report: WinrateReport) -> dict[str, Figure]:
+    """Every picture that the report has the figures for, by name."""
+    figures = {
+        "estimators": estimators_figure(report),
+        "centrewire-cumulative": centrewire_figure(report, "cumulative"),
+        "centrewire-rolling": centrewire_figure(report, "rolling"),
+    }
+    if report.starting_hands is not None:
+        figures["starting-hands"] = starting_hands_figure(report)
+    if len(_conditions(report)):
+        figures["regression"] = regression_figure(report)
+    return figures
+
+
+def save_winrate(report: WinrateReport, folder: Path) -> None:
+    for name, figure in winrate_figures(report).items():
+        save(figure, folder, name)
+    report.estimators.to_csv(folder / "estimators.csv")
+    report.centrewire.to_csv(folder / "centrewire.csv", index=False)
+    report.regression.to_csv(folder / "regression.csv", index=False)
+    if report.starting_hands is not None:
+        report.starting_hands.to_csv(folder / "starting-hands.csv", index=False)
+
+
+def _intervals(labels: list[str], rows: Any, colours: list[str], title: str) -> Figure:
+    figure = Figure(figsize=(8, 1.3 + 0.3 * len(labels)))
+    axes, places = figure.subplots(), np.arange(len(labels))
+    axes.axvline(0, color=MUTED, linewidth=0.8)
+    axes.hlines(places, rows["low"], rows["high"], colours, linewidth=2)
+    axes.scatter(rows["bb_per_100"], places, color=colours, zorder=3)
+    axes.set_yticks(places, labels)
+    axes.set(xlabel="bb/100, with 95% intervals", ylim=(len(labels) - 0.5, -0.5))
+    figure.suptitle(title)
+    return figure
+
+
+@styled
+def estimators_figure(report: WinrateReport) -> Figure:
+    rows = report.estimators
+    labels, colours = [], []
+    for name, reliable in rows["reliable"].items():
+        labels.append(name if reliable else f"{name} (unreliable)")
+        colours.append(COLOURS[name == report.headline] if reliable else MUTED)
+    title = f"{report.player}: winrate over {report.hands:,} hands"
+    return _intervals(labels, rows, colours, title)
+
+
+def _conditions(report: WinrateReport) -> Any:
+    return report.regression[report.regression["factor"] != "starting hand"].dropna(subset="se")
+
+
+@styled
+def regression_figure(report: WinrateReport) -> Figure:
+    rows = _conditions(report)
+    labels = [f"{row.factor}: {row.level} v {row.against}" for row in rows.itertuples()]
+    colours = [COLOURS[code] for code in rows["factor"].factorize()[0]]
+    return _intervals(labels, rows, colours, f"{report.player}: effects, all else being equal")
+
+
+@styled
+def centrewire_figure(report: WinrateReport, window: str = "cumulative") -> Figure:
+    """`window` is `cumulative` or `rolling`."""
+    rows = report.centrewire[report.centrewire["window"] == window]
+    by_day = report.centrewire["day"].notna().all()
+    if by_day and window == "rolling":
+        # An empty row breaks the curve where the player was away for a whole window.
+        away = rows.index[rows["day"].diff() > np.timedelta64(ROLLING_DAYS, "D")]
+        rows = rows.reindex(rows.index.union(away - 0.5))
+    clock = rows["day" if by_day else "hands_played"]
+    figure = Figure(figsize=(9, 4.4))
+    axes = figure.subplots()
+    axes.axhline(0, color=MUTED, linewidth=0.8)
+    if rows["low"].notna().any():
+        axes.fill_between(clock, rows["low"], rows["high"], color="#E9E9E9", label="95% band")
+    for name in report.estimators.index.intersection(rows.columns):
+        axes.plot(clock, rows[name], ".", markersize=3, alpha=0.7, label=name)
+    axes.plot(clock, rows["consensus"], color=INK, linewidth=2, label="consensus")
+    if by_day:
+        locator = AutoDateLocator()  # type: ignore[no-untyped-call]
+        axes.xaxis.set_major_locator(locator)
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
+    else:
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        axes.set_xlabel("hands played")
+    span = f"the last {ROLLING_DAYS} days" if by_day else "a rolling quarter of the hands"
+    span = "all hands so far" if window == "cumulative" else span
+    axes.set(ylabel="bb/100", title=f"{report.player}: CENTREWIRE over {span}")
+    figure.legend(loc="outside right center", markerscale=3)
+    return figure
+
+
+@styled
+def starting_hands_figure(report: WinrateReport) -> Figure:
+    """Actual and predicted winrates on the usual chart, with any leaks ringed."""
+    table = report.starting_hands
+    if table is None:
+        raise ValueError(f"no starting hands to draw: {report.left_out['leaks']}")
+    limit = max(float(table[["actual", "predicted"]].abs().max().max()), 1.0)
+    # Aces win a hundred times what most hands do, so the scale is linear only near zero.
+    norm = AsinhNorm(limit / 15, -limit, limit)
+    figure = Figure(figsize=(12, 6))
+    panels = figure.subplots(1, 2)
+    for axes, column in zip(panels, ("actual", "predicted"), strict=True):
+        image = axes.imshow(table[column].to_numpy().reshape(13, 13), "RdBu", norm)
+        for index, (name, rate) in enumerate(zip(table["hand"], table[column], strict=True)):
+            colour = "white" if abs(rate) > limit / 3 else INK
+            text = name if np.isnan(rate) else f"{name}\n{round(rate):+}"
+            axes.text(index % 13, index // 13, text, ha="center", va="center", size=6.5, c=colour)
+        row, place = np.divmod(np.flatnonzero(table["leak"]), 13)
+        axes.scatter(place, row, 720, "none", marker="s", edgecolors=INK, linewidths=2)
+        axes.set_title(column.capitalize())
+        axes.set_axis_off()
+    ticks = [round(limit * share) for share in (-0.99, -0.3, -0.1, 0, 0.1, 0.3, 0.99)]
+    bar = figure.colorbar(image, ax=panels, shrink=0.7, ticks=ticks, format="{x:,.0f}")
+    bar.set_label("bb/100")
+    bar.minorticks_off()
+    figure.suptitle(f"{report.player}: winrate by starting hand")
+    return figure

@@ -1,0 +1,107 @@
+"""The outcome of a run."""
+
+import html
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from arena.util.json_text import json_text
+from arena_envs.errors import InputError
+from arena_envs.files import write_whole
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+Row = dict[str, Any]
+
+RESULTS_FILE = "results.json"
+
+
+@dataclass
+class Standings:
+    """Winrates are in bb/100, and `low` and `high` bound a 95% interval. NaN means there is none.
+
+    `rows` holds each table as plain lists; the properties give them as data frames.
+    """
+
+    rows: dict[str, list[Row]] = field(repr=False)
+    notes: list[str]
+    reduces_luck: bool = False
+    name: str = ""
+    hands: int = 0
+    seconds: float = 0.0
+    folder: Path | None = None
+
+    @cached_property
+    def results(self) -> "pd.DataFrame":
+        """A row for each player of each matchup."""
+        return self._frame("results")
+
+    @cached_property
+    def sessions(self) -> "pd.DataFrame":
+        """A row for each player of each session."""
+        return self._frame("sessions")
+
+    @cached_property
+    def ranking(self) -> "pd.DataFrame":
+        """Each agent's mean over its matchups, best first."""
+        return self._frame("ranking")
+
+    @cached_property
+    def cross_table(self) -> "pd.DataFrame":
+        """A row for each pair of agents that met, and whether their difference is `real`."""
+        return self._frame("cross_table")
+
+    @cached_property
+    def curves(self) -> "pd.DataFrame":
+        """Each player's mean bankroll in big blinds, at up to 100 points of a session."""
+        frame, columns = self._frame("curves"), ["hand", "bankroll", "low", "high"]
+        if frame.empty:
+            return frame
+        frame = frame.explode(columns, ignore_index=True)
+        return frame.astype(dict.fromkeys(columns, float) | {"hand": int})
+
+    def figures(self) -> "dict[str, Figure]":
+        """The bankroll pictures, by name."""
+        from arena.plots.bankroll import bankroll_figures
+
+        return bankroll_figures(self.rows.get("curves", []))
+
+    def _repr_html_(self) -> str:
+        table = self.ranking if len(self.ranking) else self.results
+        notes = "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
+        return str(table.round(1).to_html(index=False, max_rows=60)) + notes
+
+    def _frame(self, table: str) -> "pd.DataFrame":
+        import pandas as pd
+
+        frame = pd.DataFrame(self.rows.get(table, []))
+        if "matchup" in frame:
+            frame["matchup"] = frame["matchup"].map(tuple)
+        return frame
+
+    def write(self, folder: Path) -> None:
+        kept = ("name", "hands", "seconds", "reduces_luck", "notes", "rows")
+        write_whole(folder / RESULTS_FILE, json_text({name: getattr(self, name) for name in kept}))
+
+    @classmethod
+    def read(cls, folder: Path) -> "Standings":
+        try:
+            stored = json.loads((folder / RESULTS_FILE).read_bytes())
+            stored["rows"] = _with_nan(stored["rows"])
+            return cls(**stored, folder=folder)
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{folder / RESULTS_FILE}: damaged ({error!r})") from None
+
+
+def _with_nan(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_nan(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_nan(item) for item in value]
+    return np.nan if value is None else value

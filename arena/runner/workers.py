@@ -1,0 +1,150 @@
+"""Doing tasks here, on threads, in processes or on a cluster. Outcomes come back in order."""
+
+import os
+import threading
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
+from typing import Any
+
+from arena.runner import pickling
+from arena.runner.contest import Done, Plan, Task, Tick, perform
+from arena.version import VERSION
+from arena_envs.errors import InputError
+from arena_envs.files import synced
+
+Crew = Callable[[Iterable[Task], Tick], Iterator[Done]]
+
+_CONNECT_SECONDS = 10
+_WAIT_FOR_WORKERS_SECONDS = 60
+
+
+def hire(plan: Plan, workers: int, cluster: str | None) -> AbstractContextManager[Crew]:
+    """A crew that has compiled what it needs."""
+    if cluster:
+        return _cluster(pickling.pack(plan), cluster)
+    plan.warm_up()
+    if workers > 1 and not plan.in_python:
+        return _threads(plan, workers)
+    if workers > 1:
+        try:
+            return _processes(pickling.pack(plan), workers)
+        except InputError as error:
+            warnings.warn(f"using one core, since {error}", stacklevel=1)
+    return nullcontext(lambda tasks, tick: (perform(plan, task, tick) for task in tasks))
+
+
+def _in_order(
+    tasks: Iterable[Task], submit: Callable[[Task], Any], ahead: Callable[[], int]
+) -> Iterator[tuple[Task, Any]]:
+    """Only a few tasks are ever out, so memory does not grow with the run."""
+    pending: deque[tuple[Task, Any]] = deque()
+    for task in tasks:
+        pending.append((task, submit(task)))
+        if len(pending) > ahead():
+            oldest, future = pending.popleft()
+            yield oldest, future.result()
+    while pending:
+        oldest, future = pending.popleft()
+        yield oldest, future.result()
+
+
+@contextmanager
+def _threads(plan: Plan, workers: int) -> Iterator[Crew]:
+    pool, stopping = ThreadPoolExecutor(workers), threading.Event()
+
+    def crew(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
+        def tick_or_stop(hands: int) -> None:
+            if stopping.is_set():
+                raise CancelledError
+            tick(hands)
+
+        def submit(task: Task) -> Any:
+            return pool.submit(perform, plan, task, tick_or_stop)
+
+        return (done for _, done in _in_order(tasks, submit, lambda: 3 * workers))
+
+    try:
+        yield crew
+    finally:
+        stopping.set()
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _processes(packed: bytes, workers: int) -> Iterator[Crew]:
+    from joblib.externals import loky
+
+    pool = loky.ProcessPoolExecutor(workers, initializer=pickling.start_worker, initargs=(packed,))
+
+    def submit(task: Task) -> Any:
+        return pool.submit(pickling.perform_nearby, packed, task)
+
+    def crew(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
+        for task, done in _in_order(tasks, submit, lambda: 3 * workers):
+            tick(task.unit.hands)
+            yield done
+
+    try:
+        pool.submit(os.getpid).result()
+        yield crew
+    except loky.BrokenProcessPool as error:
+        raise InputError("a worker process died; --workers 1 may show why") from error
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _cluster(packed: bytes, address: str) -> Iterator[Crew]:
+    client = _connect(address)
+
+    def submit(task: Task) -> Any:
+        return client.submit(pickling.perform_far_away, packed, task, VERSION, pure=False)
+
+    def crew(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
+        for task, (done, content) in _in_order(
+            tasks, submit, lambda: 3 * max(1, sum(client.nthreads().values()))
+        ):
+            tick(task.unit.hands)
+            yield _landed(task, done, content)
+
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_WAIT_FOR_WORKERS_SECONDS)
+        except TimeoutError:
+            raise InputError(f"--cluster {address}: the scheduler has no workers") from None
+        from distributed import KilledWorker
+
+        try:
+            client.run(_warm_up_far_away, packed, on_error="ignore")
+            yield crew
+        except (KilledWorker, CancelledError) as error:
+            raise InputError(f"--cluster {address}: {error}; --resume goes on from here") from None
+
+
+def _warm_up_far_away(packed: bytes) -> None:
+    pickling.unpack(packed)
+
+
+def _connect(address: str) -> Any:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError(
+            "--cluster needs the extra `cluster`: pip install 'dask[distributed]'"
+        ) from None
+    try:
+        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"--cluster {address}: no Dask scheduler answers ({error})") from None
+
+
+def _landed(task: Task, done: Done, content: bytes) -> Done:
+    if task.path is None or done.staged is None:
+        return done
+    with synced(task.path) as file:
+        file.write(content)
+    return replace(done, staged=replace(done.staged, path=task.path))

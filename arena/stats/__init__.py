@@ -1,0 +1,1 @@
+"""Intervals and tracker statistics, which every analysis shares."""

@@ -1,0 +1,66 @@
+"""`arena players`: a row for each player of a log."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from arena.log.filters import Filters
+from arena.log.reader import Log, open_log
+from arena.stats import counting, ledger
+from arena.stats.basics import Vpip, aggression_factor
+from arena.stats.catalogue import find_statistics
+from arena.stats.shrinkage import divide
+from arena_envs.errors import InputError, suggest
+
+
+def players(
+    log: str | Path | Log,
+    stats: str | Iterable[str] = (),
+    vpip: str = "dealt",
+    filters: Filters | None = None,
+) -> pd.DataFrame:
+    """Each player's hands, net, bb/100 with its 95% interval, VPIP, PFR and AGR, most hands first.
+
+    `stats` names more statistics, or is "all". Each adds the columns NAME and NAME_opportunities.
+    `vpip` is "dealt", "tracker" or "paper". Filtering by player leaves only that player's row.
+    """
+    if vpip not in list(Vpip):
+        raise InputError(f"unknown definition of VPIP {vpip!r}: {suggest(vpip, map(str, Vpip))}")
+    statistics = find_statistics(stats)
+    log = open_log(log, filters)
+    book = ledger.Ledger(len(log.players), Vpip(vpip))
+    tally = counting.Tally(statistics, len(log.players))
+    for batch in log.batches([*ledger.COLUMNS, *(counting.COLUMNS if statistics else ())]):
+        book.add(batch)
+        if statistics:
+            tally.add(batch, batch["seat_player"])
+
+    accounts = book.accounts
+    (net, currency), (winrate, low, high) = book.money(), book.winrates()
+    columns = {
+        "player": log.players,
+        "hands": accounts["hands"],
+        "net": net,
+        "currency": currency,
+        "bb_per_100": winrate,
+        "ci95_low": low,
+        "ci95_high": high,
+        "vpip": divide(accounts["played"], accounts["dealt"]),
+        "pfr": divide(accounts["raised"], accounts["dealt"]),
+        "agr": aggression_factor(accounts["bets"], accounts["calls"]),
+        "postflop_bets": accounts["bets"],
+        "postflop_calls": accounts["calls"],
+    }
+    for name, done, chances in zip(tally.names, tally.done.T, tally.chances.T, strict=True):
+        if name in columns:  # VPIP and PFR keep the definition that was asked for
+            chances = accounts["dealt"]
+        columns.setdefault(name, divide(done, chances))
+        columns[f"{name}_opportunities"] = chances.astype(np.int64)
+
+    table = pd.DataFrame(columns)
+    if log.filters.player is not None:
+        table = table.iloc[log.roster.matching(log.filters.player)]
+    table = table[table["hands"] > 0]
+    return table.sort_values(["hands", "player"], ascending=[False, True], ignore_index=True)

@@ -1,0 +1,128 @@
+"""Adding up a matchup's scores into winrates and curves, in memory that hands do not grow."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.runner.standings import Row
+from arena.stats.intervals import LEAST_DEALS, SUMS, Winrate, t_quantile, winrate_of
+from arena.tournament.play_deals import CORRECTED, CURVE_POINTS, RAW
+from arena.tournament.schedule import Matchup, Schedule
+
+# Less than this in bb/100 is floating-point dust, as when an agent meets its copy in duplicate.
+_DUST = 1e-6
+
+
+class Tally:
+    """One matchup's results in big blinds. A sample is a deal, or a session if anyone learns."""
+
+    def __init__(self, schedule: Schedule, matchup: Matchup) -> None:
+        experiment = schedule.experiment
+        self.matchup, self.seats = matchup, experiment.table.seats
+        self._big_blind, self._session_deals = experiment.table.big_blind, experiment.hands
+        self._rotations = schedule.rotations
+        self.kind = RAW if experiment.variance_reduction == "none" else CORRECTED
+        self.sample_hands = schedule.session_hands if matchup.learning else schedule.rotations
+        self.samples = 0
+        self.sessions: list[tuple[int, NDArray[np.float64]]] = []
+        self._won = np.zeros((2, self.seats))
+        self._products = np.zeros((2, self.seats, self.seats))
+        self._squares = np.zeros(self.seats)
+        self._points = min(CURVE_POINTS, experiment.hands)
+        self._curve_sums = np.zeros((2, self._points, self.seats))  # of values and of squares
+        self._begin_session()
+
+    def _begin_session(self) -> None:
+        self._deals, self._session_won = 0, np.zeros((2, self.seats))
+        self._session_curve = np.zeros((self._points, self.seats))
+
+    def add(self, score: Any) -> None:
+        """Take the next stretch. A session's stretches come in order."""
+        seats, big_blind = self.seats, float(self._big_blind)
+        won = score["won"][:, :seats] / big_blind
+        self._won += won
+        self._squares += score["squares"][:seats] / big_blind**2
+        if self.matchup.learning:
+            self.samples += 1
+            self._products += won[:, :, None] * won[:, None, :]
+        else:
+            self.samples += int(score["deals"])
+            lower = score["products"][:, :seats, :seats] / big_blind**2
+            self._products += lower + np.tril(lower, -1).transpose(0, 2, 1)
+        self._deals += int(score["deals"])
+        self._session_won += won
+        self._session_curve += score["curve"][: self._points, :seats] / big_blind
+        if self._deals == self._session_deals:
+            bankroll = self._session_curve.cumsum(axis=0) / self._rotations
+            self._curve_sums += (bankroll, bankroll**2)
+            self.sessions.append((int(score["session"]), self._session_won))
+            self._begin_session()
+
+    @property
+    def hands(self) -> int:
+        return self.samples * self.sample_hands
+
+    @property
+    def has_interval(self) -> bool:
+        return self.samples >= (2 if self.matchup.learning else LEAST_DEALS)
+
+    def winrate(self, weights: NDArray[np.float64], kind: int | None = None) -> Winrate:
+        """Of a weighted sum of the players' results, such as one player's or a difference."""
+        kind, size = self.kind if kind is None else kind, float(self.sample_hands)
+        won, squares = weights @ self._won[kind], weights @ self._products[kind] @ weights
+        sums = (self.samples, self.hands, won, self.hands * size, squares, won * size)
+        found = Winrate(*map(float, winrate_of(np.array(sums, SUMS))))
+        if found.se < _DUST:
+            exact = found.bb_per_100 if abs(found.bb_per_100) > _DUST else 0.0
+            found = Winrate(exact, 0.0, exact, exact)
+        return found if self.has_interval else Winrate(found.bb_per_100, np.nan, np.nan, np.nan)
+
+    def weights(self, agent: str) -> NDArray[np.float64]:
+        """Those that average an agent's seats."""
+        sits = np.array(self.matchup.names, object) == agent
+        return np.asarray(sits / sits.sum())
+
+    def _hand_variances(self) -> NDArray[np.float64]:
+        return np.asarray(self._squares / self.hands - (self._won[RAW] / self.hands) ** 2).clip(0)
+
+    def results(self) -> Iterator[Row]:
+        for player, alone in enumerate(np.eye(self.seats)):
+            best, raw = self.winrate(alone), self.winrate(alone, RAW)
+            if self.matchup.learning:
+                plain_variance = raw.se**2 * self.hands
+            else:
+                plain_variance = 100**2 * self._hand_variances()[player]
+            yield (
+                {"player": self.matchup.players[player], "hands": self.hands}
+                | best._asdict()
+                | {f"raw_{name}": value for name, value in raw._asdict().items()}
+                | {"worth_hands": plain_variance / best.se**2 if best.se > 0 else np.nan}
+            )
+
+    def session_results(self) -> Iterator[Row]:
+        hands = self._session_deals * self._rotations
+        for session, won in self.sessions:
+            for player, name in enumerate(self.matchup.players):
+                best, raw = 100 * won[[self.kind, RAW], player] / hands
+                row = {"session": session, "player": name, "hands": hands}
+                yield row | {"bb_per_100": best, "raw_bb_per_100": raw}
+
+    def curves(self) -> Iterator[Row]:
+        """Each player's mean bankroll over a session, in true big blinds, with a 95% band."""
+        count = len(self.sessions)
+        hands = -(-np.arange(1, self._points + 1) * self._session_deals // self._points)
+        mean, mean_square = self._curve_sums / count
+        if not self.has_interval:
+            reach = np.full_like(mean, np.nan)
+        elif self.matchup.learning:
+            variance = np.maximum(mean_square - mean**2, 0) / (count - 1)
+            reach = t_quantile(count - 1) * np.sqrt(variance)
+        else:
+            se = np.array([self.winrate(alone, RAW).se for alone in np.eye(self.seats)]) / 100
+            reach = t_quantile(self.samples - 1) * se * np.sqrt(hands[:, None] * hands[-1])
+        for player, name in enumerate(self.matchup.players):
+            middle, half = mean[:, player], reach[:, player]
+            row = {"player": name, "hand": hands, "bankroll": middle}
+            yield row | {"low": middle - half, "high": middle + half}

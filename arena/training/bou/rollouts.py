@@ -1,0 +1,220 @@
+"""Playing a log's deals again, to see what each basic strategy makes of each decision."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.training.bou.deals import spot_of
+from arena.training.bou.opponents import Opponents
+from arena.util.progress import progress
+from arena_agents._parts.coarse import CALLS, FOLDS, RAISES, level_of
+from arena_agents.bou.regions import cell_of
+from arena_agents.bou.situation import (
+    COORDINATES,
+    NOTES_SHAPE,
+    STRATEGIES,
+    TACTICS,
+    describe,
+    is_contested,
+    main_rival,
+    tactic_of,
+    take_notes,
+)
+from arena_envs.agent.pocket import strength
+from arena_envs.engine.betting import is_in_hand
+from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
+from arena_envs.engine.config import Rake, TableConfig
+from arena_envs.engine.dealer import give_cards, play_action, post_blinds
+from arena_envs.engine.sizes import pot_raise
+from arena_envs.engine.state import GAME, TABLE, Game, Table
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.records import Record, offset_of
+from arena_envs.jit.streams import DEAL_STREAM, below, open_stream, subkey, uniform
+
+_CHUNK = 2000
+_STRATEGIES = len(STRATEGIES)
+_ACQUAINTANCE = 300  # hands, on average, before a player is met again as a stranger
+
+
+class Decisions(NamedTuple):
+    points: NDArray[np.float32]
+    outcomes: NDArray[np.float64]  # in big blinds, if each strategy plays the rest of the hand
+    deals: NDArray[np.int64]  # decisions of one deal are not independent
+
+    def where(self, keep: Any) -> "Decisions":
+        return Decisions(self.points[keep], self.outcomes[keep], self.deals[keep])
+
+
+def joined(*groups: Decisions) -> Decisions:
+    return Decisions(*(np.concatenate(columns) for columns in zip(*groups, strict=True)))
+
+
+class Replayer:
+    """Goes through the deals in order. After the first round their tables get new cards."""
+
+    def __init__(self, deals: NDArray[Any], opponents: Opponents, rake: Rake, seed: int) -> None:
+        self._deals, self._opponents, self._seed = deals, opponents, seed
+        self._game = TableConfig.checked({"rake": rake}).new_game()
+        # A hand's history is only ever added to, so the table's other fields are its whole state.
+        start = offset_of(GAME, "table")
+        state = self._game.base.view(np.uint8)[start : start + offset_of(TABLE, "history")]
+        self._state = state.view(np.int64)
+        self._notes = np.zeros((len(opponents.chances), *NOTES_SHAPE))
+        self._played = 0
+
+    def play(self, hands: int, regions: Record, wanted: NDArray[np.bool_], task: str) -> Decisions:
+        """Play the next `hands` deals from each seat, and try the decisions in `wanted` cells."""
+        room = 40 * _CHUNK
+        buffer = Decisions(
+            np.empty((room, COORDINATES), np.float32),
+            np.empty((room, _STRATEGIES)),
+            np.empty(room, np.int64),
+        )
+        found, stop = [], self._played + hands
+        with progress(task, hands) as advance:
+            for first in range(self._played, stop, _CHUNK):
+                last = min(first + _CHUNK, stop)
+                play = (self._game, self._state, self._deals, self._opponents, self._notes)
+                count = _replay(*play, self._seed, first, last, regions, wanted, buffer)
+                found.append(buffer.where(np.arange(count)))
+                advance(last - first)
+        self._played = stop
+        return joined(*found)
+
+
+@kernel
+def _set_up(game: Game, deal: Record, with_logged_cards: bool) -> None:
+    rules, cards = game.rules, game.deck
+    rules.small_blind, rules.big_blind, rules.ante = deal.small_blind, deal.big_blind, deal.ante
+    size, taken = 5 + 2 * deal.seats, 0
+    for i in range(size):
+        card = deal.cards[i] if with_logged_cards else -1
+        cards[i] = card if card >= 0 and not taken >> card & 1 else -1
+        taken |= 1 << card if card >= 0 else 0
+    for i in range(size):
+        while cards[i] < 0:
+            drawn = below(game.dealer, 52)
+            if not taken >> drawn & 1:
+                cards[i] = drawn
+                taken |= 1 << drawn
+    for i in range(5):
+        game.runout[i] = cards[i]
+    for seat in range(deal.seats):
+        give_cards(game, seat, cards[5 + 2 * seat], cards[6 + 2 * seat])
+        game.table.starting_stacks[seat] = deal.stacks[seat]
+        game.table.player_ids[seat] = deal.players[seat]
+
+
+@inline_kernel
+def _basic_action(table: Table, move: int) -> int:
+    if move == RAISES:
+        return pot_raise(table, 1.0)
+    return FOLD_ACTION if move == FOLDS and table.to_call else CALL_ACTION
+
+
+@kernel
+def _play_turn(game: Game, opponents: Opponents, hero: int, strategy: int) -> None:
+    table = game.table
+    seat = table.to_act
+    now, dice = strength(table, game.pockets[seat]), uniform(game.streams[seat])
+    if seat == hero:
+        row = tactic_of(strategy, now)
+        move = int(dice >= TACTICS[row, FOLDS]) + int(dice >= 1 - TACTICS[row, RAISES])
+        action = _basic_action(table, move)
+    else:
+        player, level, chances = table.player_ids[seat], level_of(now), opponents.chances
+        spot = spot_of(table.street, table.to_call, table.top_bet, table.big_blind)
+        action = FOLD_ACTION if dice < chances[player, spot, level, FOLDS] else CALL_ACTION
+        if dice >= 1 - chances[player, spot, level, RAISES]:
+            action = pot_raise(table, opponents.raise_sizes[player, min(table.street, 1)])
+    play_action(game, action)
+
+
+@kernel
+def _try_strategies(
+    game: Game,
+    state: NDArray[np.int64],
+    saved: NDArray[np.int64],
+    opponents: Opponents,
+    key: int,
+    outcomes: NDArray[np.float64],
+) -> None:
+    """Play the hand out under each strategy, and put the table back as it was.
+
+    The first move is averaged over, not drawn, and all branches share their dice. That takes most
+    of the luck out of the differences between strategies.
+    """
+    table = game.table
+    hero = table.to_act
+    now = strength(table, game.pockets[hero])
+    for i in range(len(state)):
+        saved[i] = state[i]
+    for strategy in range(_STRATEGIES):
+        outcomes[strategy] = 0
+        for move in (FOLDS, CALLS, RAISES):
+            for seat in range(table.seats):
+                open_stream(game.streams[seat], key, seat)
+            play_action(game, _basic_action(table, move))
+            while not table.finished and is_in_hand(table, hero):
+                _play_turn(game, opponents, hero, strategy)
+            net = (table.stacks[hero] - table.starting_stacks[hero]) / table.big_blind
+            outcomes[strategy] += TACTICS[tactic_of(strategy, now), move] * net
+            for i in range(len(state)):
+                state[i] = saved[i]
+
+
+@kernel
+def _watch_fitted_players(
+    game: Game, deal: Record, opponents: Opponents, notes: NDArray[np.float64], key: int
+) -> None:
+    """Play the deal once more, with a basic strategy in one seat, and take notes on the rest."""
+    hero, strategy = below(game.dealer, deal.seats), below(game.dealer, _STRATEGIES)
+    for seat in range(deal.seats):
+        open_stream(game.streams[seat], key, seat)
+    post_blinds(game, deal.seats, deal.seats - 1)
+    while not game.table.finished:
+        _play_turn(game, opponents, hero, strategy)
+    for seat in range(deal.seats):
+        if seat != hero:
+            if below(game.dealer, _ACQUAINTANCE) == 0:
+                notes[deal.players[seat]].fill(0)
+            take_notes(game.table, seat, notes[deal.players[seat]])
+
+
+@kernel
+def _replay(
+    game: Game,
+    state: NDArray[np.int64],
+    deals: NDArray[Any],
+    opponents: Opponents,
+    notes: NDArray[np.float64],
+    seed: int,
+    first: int,
+    last: int,
+    regions: Record,
+    wanted: NDArray[np.bool_],
+    found: Decisions,
+) -> int:
+    table, saved, count = game.table, np.empty(len(state), np.int64), 0
+    for number in range(first, last):
+        deal, key = deals[number % len(deals)], subkey(seed, number)
+        open_stream(game.dealer, key, DEAL_STREAM)
+        _set_up(game, deal, number < len(deals))
+        for hero in range(deal.seats):
+            strategy, pocket = below(game.dealer, _STRATEGIES), game.pockets[hero]
+            post_blinds(game, deal.seats, deal.seats - 1)
+            while not table.finished and is_in_hand(table, hero):
+                seat = table.to_act
+                if seat == hero and is_contested(table, pocket) and count < len(found.deals):
+                    point = found.points[count]
+                    describe(table, pocket, notes[deal.players[main_rival(table, hero)]], point)
+                    if wanted[cell_of(regions, point)]:
+                        dice = below(game.dealer, 2**53)
+                        _try_strategies(game, state, saved, opponents, dice, found.outcomes[count])
+                        found.deals[count] = number
+                        count += 1
+                open_stream(game.streams[seat], below(game.dealer, 2**53), seat)
+                _play_turn(game, opponents, hero, strategy)
+        _watch_fitted_players(game, deal, opponents, notes, key)
+    return count

@@ -1,1 +1,0 @@
-"""Finding the boundary of use of each basic strategy: the steps that train bou."""

@@ -1,0 +1,1 @@
+"""Reading users' files, writing JSON, CSV and curves, and showing progress."""

@@ -1,1 +1,0 @@
-"""What the environments share: observations, action menus, spots, pictures and tables."""

@@ -1,0 +1,1 @@
+"""The agent contract, what an agent sees, and the driver that seats agents for a session."""

@@ -1,0 +1,277 @@
+"""The agent contract: one shape for Python callers, over compiled functions or a Python class."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from arena_envs.agent.action import Action
+from arena_envs.agent.view import HandResult, View, checked_holdings, restore
+from arena_envs.engine.loop import decide, state_choices, teach
+from arena_envs.engine.state import (
+    CHOICES,
+    MAX_CHOICES,
+    POCKET,
+    SEATED,
+    TABLE,
+    Choices,
+    Pocket,
+    Seated,
+    Table,
+)
+from arena_envs.errors import InputError
+from arena_envs.jit.calls import function_address
+from arena_envs.jit.kernels import kernel
+from arena_envs.jit.records import (
+    NOTHING,
+    Record,
+    copy_record,
+    new_record,
+    record_address,
+    record_of,
+)
+from arena_envs.jit.streams import STREAM, hand_key, subkey
+
+
+class Agent(ABC):
+    """One player for one session, with a memory of its own."""
+
+    def __init__(self, seed: int, session: int) -> None:
+        self._seed, self._session = seed, session
+        self._turn: tuple[int, int] | None = None
+
+    @abstractmethod
+    def act(self, view: View) -> Action: ...
+
+    @abstractmethod
+    def hand_ended(self, result: HandResult) -> None: ...
+
+    @abstractmethod
+    def probabilities(self, view: View, holdings: ArrayLike) -> dict[Action, NDArray[np.float64]]:
+        """For each action, its probability with each row of `holdings` as the hole cards."""
+
+    def _new_stream_key(self, view: View | HandResult) -> int | None:
+        """The key of this seat's random stream if the hand is a new one, as the engine has it."""
+        turn = (view.hand_number, view.seat)
+        if turn == self._turn:
+            return None
+        self._turn = turn
+        return subkey(hand_key(self._seed, self._session, turn[0]), turn[1]) % 2**64
+
+
+class Blueprint(ABC):
+    """An agent type with its settings filled in, from which each session gets a fresh agent."""
+
+    @property
+    @abstractmethod
+    def remembers(self) -> bool:
+        """Whether it keeps anything from one hand to the next."""
+
+    @property
+    @abstractmethod
+    def states_probabilities(self) -> bool: ...
+
+    @abstractmethod
+    def fresh(self, seed: int = 0, session: int = 0, copy: int = 0) -> Agent:
+        """Agents of one session differ in `copy`, so that they draw differently as they start."""
+
+
+@dataclass(frozen=True, eq=False)
+class CompiledBlueprint(Blueprint):
+    """Jitted functions and the records that they read. Give `act` or `probabilities`.
+
+    act(table, pocket, params, memory, stream) -> action
+    probabilities(table, pocket, params, memory, choices), which calls `offer` for each action
+    learn(table, pocket, params, memory), once the hand is finished
+    """
+
+    act: Callable[..., int] | None = None
+    probabilities: Callable[..., None] | None = None
+    learn: Callable[..., None] | None = None
+    params: Record = field(default_factory=record_of)
+    memory: Record | None = None  # as a session starts
+
+    @property
+    def remembers(self) -> bool:
+        return self.memory is not None
+
+    @property
+    def states_probabilities(self) -> bool:
+        return self.probabilities is not None
+
+    def fresh(self, seed: int = 0, session: int = 0, copy: int = 0) -> "CompiledAgent":
+        return CompiledAgent(self, seed, session)
+
+    def addresses(self) -> tuple[int, int, int]:
+        """Where `act`, `probabilities` and `learn` are in this process, compiled if need be."""
+        memory = NOTHING if self.memory is None else self.memory.dtype
+        shared = (TABLE, POCKET, self.params.dtype, memory)
+        return (
+            _address(self.act, (*shared, STREAM), returns_action=True),
+            _address(self.probabilities, (*shared, CHOICES), returns_action=False),
+            _address(self.learn, shared, returns_action=False),
+        )
+
+
+_addresses: dict[Any, int] = {}
+
+
+def _address(function: Any, dtypes: tuple[np.dtype[Any], ...], returns_action: bool) -> int:
+    if function is None:
+        return 0
+    if (function, dtypes) not in _addresses:
+        _addresses[function, dtypes] = function_address(
+            function, dtypes, returns_action=returns_action
+        )
+    return _addresses[function, dtypes]
+
+
+class CompiledAgent(Agent):
+    """Copy `seated` into `game["agents"]` to have the engine play it, and keep the agent alive."""
+
+    def __init__(self, blueprint: CompiledBlueprint, seed: int, session: int) -> None:
+        super().__init__(seed, session)
+        self.blueprint = blueprint
+        self.params = copy_record(blueprint.params)
+        self.memory = record_of() if blueprint.memory is None else copy_record(blueprint.memory)
+        self.seated = new_record(SEATED)
+        self._link()
+        self._table, self._pocket = new_record(TABLE), new_record(POCKET)
+        self._choices, self._stream = new_record(CHOICES), new_record(STREAM)
+
+    def _link(self) -> None:
+        records = record_address(self.params), record_address(self.memory)
+        self.seated.base[0] = (*self.blueprint.addresses(), *records)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy gets records of its own, and addresses that hold in this process."""
+        for name, value in state.items():
+            setattr(self, name, copy_record(value) if isinstance(value, np.void) else value)
+        self._link()
+
+    def act(self, view: View) -> Action:
+        if (key := self._new_stream_key(view)) is not None:
+            self._stream["state"] = key
+        restore(view, self._table, self._pocket)
+        records = self.seated, self._table, self._pocket, self._choices, self._stream
+        return Action(_decide(*(record.base for record in records)))
+
+    def hand_ended(self, result: HandResult) -> None:
+        self._turn = None
+        if self.blueprint.learn is not None:
+            restore(result, self._table, self._pocket)
+            _teach(self.seated.base, self._table.base, self._pocket.base)
+
+    def probabilities(self, view: View, holdings: ArrayLike) -> dict[Action, NDArray[np.float64]]:
+        if not self.blueprint.states_probabilities:
+            raise InputError("this agent does not state its action probabilities")
+        pairs = checked_holdings(holdings)
+        restore(view, self._table, self._pocket)
+        actions, chances = _choices_for_each(
+            self.seated, self._table, self._pocket, self._choices, pairs, view.strengths(pairs)
+        )
+        offered = np.unique(actions[chances > 0]).tolist()
+        return {Action(code): (chances * (actions == code)).sum(axis=1) for code in offered}
+
+
+# Numba takes an array of one record from Python twenty times faster than the record itself.
+@kernel
+def _decide(agent: Any, table: Any, pocket: Any, choices: Any, stream: Any) -> int:
+    return decide(agent[0], table[0], pocket[0], choices[0], stream[0])
+
+
+@kernel
+def _teach(agent: Any, table: Any, pocket: Any) -> None:
+    teach(agent[0], table[0], pocket[0])
+
+
+@kernel
+def _choices_for_each(
+    agent: Seated,
+    table: Table,
+    pocket: Pocket,
+    choices: Choices,
+    holdings: NDArray[np.int8],
+    strengths: NDArray[np.float64],
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    actions = np.zeros((len(holdings), MAX_CHOICES), np.int64)
+    chances = np.zeros((len(holdings), MAX_CHOICES))
+    for row in range(len(holdings)):
+        if strengths[row] < 0:
+            continue
+        pocket.cards[0], pocket.cards[1] = holdings[row, 0], holdings[row, 1]
+        for street in range(4):
+            pocket.strengths[street] = strengths[row] if street == table.street else -1.0
+        state_choices(agent, table, pocket, choices)
+        for i in range(choices.size):
+            actions[row, i], chances[row, i] = choices.actions[i], choices.probabilities[i]
+    return actions, chances
+
+
+@dataclass(frozen=True, eq=False)
+class PythonBlueprint(Blueprint):
+    """A plain class with `act(view)`, and the keywords for its constructor."""
+
+    player_class: type
+    keywords: Mapping[str, Any]
+    takes_rng: bool
+
+    @property
+    def remembers(self) -> bool:
+        return bool(getattr(self.player_class, "remembers", True))
+
+    @property
+    def states_probabilities(self) -> bool:
+        return hasattr(self.player_class, "probabilities")
+
+    def fresh(self, seed: int = 0, session: int = 0, copy: int = 0) -> "PythonAgent":
+        return PythonAgent(self, seed, session, copy)
+
+
+class PythonAgent(Agent):
+    """Holds the user's object as `player`, and keys its `rng` anew for each hand."""
+
+    def __init__(self, blueprint: PythonBlueprint, seed: int, session: int, copy: int) -> None:
+        super().__init__(seed, session)
+        self.blueprint = blueprint
+        self._rng = np.random.default_rng([seed, session, copy])
+        keywords = deepcopy(dict(blueprint.keywords))
+        if blueprint.takes_rng:
+            keywords["rng"] = self._rng
+        self.player = blueprint.player_class(**keywords)
+
+    def _key_rng(self, view: View | HandResult) -> None:
+        if self.blueprint.takes_rng and (key := self._new_stream_key(view)) is not None:
+            self._rng.bit_generator.state = {
+                "bit_generator": "PCG64",
+                "state": {"state": key << 64 | key, "inc": key << 1 | 1},
+                "has_uint32": 0,
+                "uinteger": 0,
+            }
+
+    def act(self, view: View) -> Action:
+        self._key_rng(view)
+        action: Action = self.player.act(view)
+        return action
+
+    def hand_ended(self, result: HandResult) -> None:
+        if hasattr(self.player, "hand_ended"):
+            self._key_rng(result)
+            self.player.hand_ended(result)
+        self._turn = None
+
+    def probabilities(self, view: View, holdings: ArrayLike) -> dict[Action, NDArray[np.float64]]:
+        if not self.blueprint.states_probabilities:
+            raise InputError("this agent's class has no probabilities(view, holdings) method")
+        pairs = checked_holdings(holdings)
+        stated = self.player.probabilities(view, pairs)
+        if not isinstance(stated, Mapping):
+            raise InputError("probabilities(view, holdings) should return {action: chances}")
+        return {
+            action: np.broadcast_to(np.asarray(chance, np.float64), len(pairs))
+            for action, chance in stated.items()
+        }

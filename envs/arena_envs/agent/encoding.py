@@ -1,0 +1,221 @@
+"""The observation and the menu of actions, as environments and trained agents both see them.
+
+Saved agents depend on this layout: a change needs a new environment version and file format.
+"""
+
+from functools import cached_property
+from itertools import pairwise
+from typing import Annotated, Any
+
+import numpy as np
+import pydantic
+from numpy.typing import NDArray
+from pydantic import Field
+
+from arena_envs.agent.pocket import strength
+from arena_envs.engine.betting import is_in_hand
+from arena_envs.engine.codes import ANTE, BET, CALL_ACTION, FOLD, FOLD_ACTION, MAX_CHIPS, MAX_SEATS
+from arena_envs.engine.sizes import pot_raise
+from arena_envs.engine.state import Pocket, Table
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.records import Record, new_record
+from arena_envs.settings import Settings
+
+MAX_FRACTIONS = 24
+MASKED = -2  # in a menu, in place of an action's code
+BIG_BLINDS_PER_UNIT = 100
+
+_FIXED_PARTS = {
+    "hole": 52,
+    "board": 52,
+    "turn_and_river": 2,
+    "street": 4,
+    "position": MAX_SEATS,
+    "pot": 1,
+    "to_call": 1,
+    "pot_odds": 1,
+    "min_raise_to": 1,
+    "max_raise_to": 1,
+    "seated": MAX_SEATS,
+    "in_hand": MAX_SEATS,
+    "stacks": MAX_SEATS,
+    "bets": MAX_SEATS,
+    "committed": MAX_SEATS,
+}
+_IN_CHIPS = ("pot", "to_call", "min_raise_to", "max_raise_to", "stacks", "bets", "committed")
+(
+    _BOARD,
+    _TURN_AND_RIVER,
+    _STREET,
+    _POSITION,
+    _POT,
+    _TO_CALL,
+    _POT_ODDS,
+    _MIN_RAISE_TO,
+    _MAX_RAISE_TO,
+    _SEATED,
+    _IN_HAND,
+    _STACKS,
+    _BETS,
+    _COMMITTED,
+    _HISTORY,
+) = np.cumsum(list(_FIXED_PARTS.values())).tolist()
+_WHO, _CALLED, _RAISED, _SIZE, _SLOT_WIDTH = range(5)
+
+ENCODING = np.dtype(
+    [
+        ("history", "i8"),
+        ("hand_strength", "?"),
+        ("all_in", "?"),
+        ("sizes", "i8"),
+        ("pot_fractions", "f8", (MAX_FRACTIONS,)),
+    ],
+    align=True,
+)
+
+
+class Encoding(Settings):
+    """What a network sees and what it can do. The layout is the same at every table size."""
+
+    pot_fractions: tuple[Annotated[float, Field(gt=0)], ...] = Field(
+        (0.5, 1.0, 2.0), max_length=MAX_FRACTIONS, description="the raises on the menu"
+    )
+    all_in: bool = Field(True, description="end the menu with all-in")
+    history: int = Field(10, ge=0, le=64, description="the decisions kept for each street")
+    hand_strength: bool = Field(False, description="end the observation with hand strength")
+
+    @pydantic.field_validator("pot_fractions")
+    @classmethod
+    def _rising(cls, fractions: tuple[float, ...]) -> tuple[float, ...]:
+        if any(smaller >= larger for smaller, larger in pairwise(fractions)):
+            raise ValueError("list the fractions from small to large, each once")
+        return fractions
+
+    @cached_property
+    def action_names(self) -> tuple[str, ...]:
+        raises = (f"raise {fraction:g} pot" for fraction in self.pot_fractions)
+        return ("fold", "call", *raises, *["all-in"] * self.all_in)
+
+    @cached_property
+    def layout(self) -> dict[str, slice]:
+        """Where each part of the observation is."""
+        widths = _FIXED_PARTS | {"history": 4 * self.history * _SLOT_WIDTH}
+        if self.hand_strength:
+            widths["hand_strength"] = 1
+        edges = pairwise([0, *np.cumsum(list(widths.values())).tolist()])
+        return {name: slice(*edge) for name, edge in zip(widths, edges, strict=True)}
+
+    @cached_property
+    def size(self) -> int:
+        return int(max(part.stop for part in self.layout.values()))
+
+    def upper_bounds(self) -> NDArray[np.float32]:
+        bounds = np.ones(self.size, np.float32)
+        for name in _IN_CHIPS:
+            bounds[self.layout[name]] = MAX_SEATS * MAX_CHIPS
+        return bounds
+
+    def record(self) -> Record:
+        record = new_record(ENCODING)
+        record["history"], record["hand_strength"] = self.history, self.hand_strength
+        record["all_in"], record["sizes"] = self.all_in, len(self.pot_fractions)
+        record["pot_fractions"][: len(self.pot_fractions)] = self.pot_fractions
+        return record
+
+
+@inline_kernel
+def _places_left(table: Table, start: int, seat: int) -> int:
+    return int(seat - start if seat >= start else seat - start + table.seats)
+
+
+@inline_kernel
+def _write_history(table: Table, me: int, slots: int, out: NDArray[np.float32]) -> None:
+    """A street with more decisions than slots keeps its latest ones."""
+    # The streets' counts share one integer, 16 bits each, so that the loops hardly branch.
+    totals = seen = pot = 0
+    for i in range(table.history_size if table.history_size > slots else 0):
+        entry = table.history[np.uint64(i)]
+        totals += int(entry.kind < ANTE) << 16 * entry.street
+    for i in range(table.history_size):
+        entry = table.history[np.uint64(i)]
+        pot += entry.amount
+        if entry.kind >= ANTE:
+            continue
+        shift = 16 * entry.street
+        slot = (seen >> shift & 0xFFFF) - max(0, (totals >> shift & 0xFFFF) - slots)
+        seen += 1 << shift
+        if slot >= 0:
+            at = _HISTORY + (entry.street * slots + slot) * _SLOT_WIDTH
+            out[np.uint64(at + _WHO)] = (_places_left(table, me, entry.seat) + 1) * (1 / MAX_SEATS)
+            out[np.uint64(at + _CALLED)] = (entry.kind > FOLD) & (entry.kind < BET)
+            out[np.uint64(at + _RAISED)] = entry.kind >= BET
+            out[np.uint64(at + _SIZE)] = entry.amount / pot
+
+
+@kernel
+def write_observation(
+    table: Table, pocket: Pocket, encoding: Record, out: NDArray[np.float32]
+) -> None:
+    """Fill `out` with what the owner of `pocket` may see."""
+    for i in range(len(out)):
+        out[i] = 0
+    me, unit = pocket.seat, 1 / (BIG_BLINDS_PER_UNIT * table.big_blind)
+    out[pocket.cards[0]] = out[pocket.cards[1]] = 1
+    for i in range(table.board_size):
+        out[_BOARD + table.board[i]] = 1
+        if i >= 3:
+            out[_TURN_AND_RIVER + i - 3] = (table.board[i] + 1) * (1 / 52)
+    out[_STREET + table.street] = 1
+    out[_POSITION + _places_left(table, table.button, me)] = 1
+    out[_POT] = table.pot * unit
+    if table.to_act == me:
+        out[_TO_CALL] = table.to_call * unit
+        out[_POT_ODDS] = table.to_call / (table.pot + table.to_call)
+        if table.can_raise:
+            out[_MIN_RAISE_TO] = table.min_raise_to * unit
+            out[_MAX_RAISE_TO] = table.max_raise_to * unit
+    for seat in range(table.seats):
+        place = _places_left(table, me, seat)
+        out[_SEATED + place] = 1
+        out[_IN_HAND + place] = is_in_hand(table, seat)
+        out[_STACKS + place] = table.stacks[seat] * unit
+        out[_BETS + place] = table.bets[seat] * unit
+        out[_COMMITTED + place] = table.committed[seat] * unit
+    _write_history(table, me, encoding.history, out)
+    if encoding.hand_strength:
+        out[len(out) - 1] = strength(table, pocket)
+
+
+@inline_kernel
+def write_menu(table: Table, encoding: Record, menu: NDArray[Any]) -> None:
+    """Fill `menu` with the engine's code for each discrete action of the seat to act.
+
+    A fold with nothing to call is MASKED, and so is a raise that another entry makes too.
+    """
+    menu[0] = FOLD_ACTION if table.to_call else MASKED
+    menu[1] = CALL_ACTION
+    last = CALL_ACTION
+    for i in range(encoding.sizes):
+        total = pot_raise(table, encoding.pot_fractions[i])
+        repeats = total == last or (encoding.all_in and total == table.max_raise_to)
+        menu[2 + i] = MASKED if repeats else total
+        last = total
+    if encoding.all_in:
+        menu[2 + encoding.sizes] = table.max_raise_to if table.can_raise else MASKED
+
+
+@inline_kernel
+def write_decision(
+    table: Table,
+    pocket: Pocket,
+    encoding: Record,
+    observation: NDArray[np.float32],
+    menu: NDArray[np.int64],
+    mask: NDArray[np.int8],
+) -> None:
+    """Fill the observation, and if it is this seat's turn, the menu and a mask of zeros."""
+    write_observation(table, pocket, encoding, observation)
+    if table.to_act == pocket.seat:
+        write_menu(table, encoding, menu)
+        for i in range(len(menu)):
+            mask[i] = menu[i] != MASKED

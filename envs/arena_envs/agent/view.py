@@ -1,0 +1,169 @@
+"""What a Python agent sees: a copy of the public table and of its own cards, and nothing else."""
+
+import struct
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from arena_envs.agent.action import Action
+from arena_envs.cards.holdings import HOLDINGS
+from arena_envs.cards.notation import Card
+from arena_envs.cards.strength import strength_of, strength_of_all
+from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION, KINDS, MAX_SEATS, NOBODY
+from arena_envs.engine.state import ENTRY, GAME, POCKET, TABLE, Game, Pocket, Table
+from arena_envs.errors import IllegalActionError, InputError
+from arena_envs.jit.records import offset_of
+
+Value = TypeVar("Value")
+
+_TABLE_AT = offset_of(GAME, "table")
+_CARDS_AT = offset_of(GAME, "pockets") + offset_of(POCKET, "cards")
+_HISTORY_AT = offset_of(TABLE, "history")
+_HISTORY_SIZE_AT = _TABLE_AT + offset_of(TABLE, "history_size")
+_read_number = struct.Struct("q").unpack_from
+
+_HOLDING_INDEX = np.full((52, 52), -1)
+_HOLDING_INDEX[HOLDINGS[:, 0], HOLDINGS[:, 1]] = np.arange(len(HOLDINGS))
+_HOLDING_INDEX = np.maximum(_HOLDING_INDEX, _HOLDING_INDEX.T)
+
+
+class Entry(NamedTuple):
+    """One action or forced post. `amount` is the chips that it added."""
+
+    seat: int
+    street: int
+    kind: str
+    amount: int
+
+
+class _Field(Generic[Value]):
+    """A field of the copied table, decoded only when it is read. Arrays hold one value a seat."""
+
+    def __init__(self, name: str) -> None:
+        dtype = TABLE[name]
+        self._offset, self._per_seat = offset_of(TABLE, name), dtype.shape == (MAX_SEATS,)
+        code = {"i8": "q", "i4": "i", "i1": "b", "b1": "?"}[dtype.base.str[1:]]
+        self._read = struct.Struct(f"{dtype.itemsize // dtype.base.itemsize}{code}").unpack_from
+        self._single = dtype.shape == ()
+
+    def __get__(self, snapshot: "_Snapshot", owner: type) -> Value:
+        if snapshot is None:
+            return self
+        values: Any = self._read(snapshot._table, self._offset)
+        if self._per_seat:
+            values = values[: snapshot.seats]
+        return values[0] if self._single else values  # type: ignore[no-any-return]
+
+
+class _Snapshot:
+    seats = _Field[int]("seats")
+    button = _Field[int]("button")
+    big_blind = _Field[int]("big_blind")
+    hand_number = _Field[int]("hand_number")
+    street = _Field[int]("street")
+    pot = _Field[int]("pot")
+    stacks = _Field[tuple[int, ...]]("stacks")
+    player_ids = _Field[tuple[int, ...]]("player_ids")
+    _board = _Field[tuple[int, ...]]("board")
+    _in_hand = _Field[int]("in_hand")
+
+    def __init__(self, game: Game, seat: int) -> None:
+        raw = game.base.view(np.uint8).data
+        end = _TABLE_AT + _HISTORY_AT + ENTRY.itemsize * _read_number(raw, _HISTORY_SIZE_AT)[0]
+        self._table = bytes(raw[_TABLE_AT:end])
+        cards_at = _CARDS_AT + seat * POCKET.itemsize
+        self.seat = seat
+        self.hole = (Card(raw[cards_at]), Card(raw[cards_at + 1]))
+
+    @property
+    def board(self) -> tuple[Card, ...]:
+        return tuple(Card(card) for card in self._board if card >= 0)
+
+    @property
+    def in_hand(self) -> tuple[bool, ...]:
+        seats = self._in_hand
+        return tuple(bool(seats >> seat & 1) for seat in range(self.seats))
+
+    @cached_property
+    def history(self) -> tuple[Entry, ...]:
+        entries = np.frombuffer(self._table, ENTRY, offset=_HISTORY_AT).tolist()
+        return tuple(
+            Entry(seat, street, KINDS[kind], chips) for chips, seat, street, kind in entries
+        )
+
+    @cached_property
+    def strength(self) -> float:
+        """The share of an opponent's possible holdings that this hand beats now."""
+        board = np.array(self.board, np.int8)
+        return strength_of(int(self.hole[0]), int(self.hole[1]), board, len(board))
+
+
+class View(_Snapshot):
+    """The table from one seat. It is a copy, so it can be kept."""
+
+    bets = _Field[tuple[int, ...]]("bets")
+    to_act = _Field[int]("to_act")
+    to_call = _Field[int]("to_call")
+    can_raise = _Field[bool]("can_raise")
+    min_raise_to = _Field[int]("min_raise_to")
+    max_raise_to = _Field[int]("max_raise_to")
+
+    def strengths(self, holdings: ArrayLike) -> NDArray[np.float64]:
+        """The strength on this board of each row of two cards; -1 where one is on the board."""
+        pairs = checked_holdings(holdings)
+        board, every = np.array(self.board, np.int8), np.empty(len(HOLDINGS))
+        strength_of_all(board, len(board), every)
+        strengths: NDArray[np.float64] = every[_HOLDING_INDEX[pairs[:, 0], pairs[:, 1]]]
+        return strengths
+
+
+class HandResult(_Snapshot):
+    """A finished hand from one seat."""
+
+    nets = _Field[tuple[int, ...]]("net")
+    rake = _Field[int]("rake")
+    _shown = _Field[tuple[int, ...]]("shown")
+
+    @property
+    def net(self) -> int:
+        """The chips that this seat won or lost."""
+        return self.nets[self.seat]
+
+    @property
+    def shown(self) -> dict[int, tuple[Card, Card]]:
+        """The cards turned up at the showdown, by seat."""
+        cards = self._shown
+        seats = (seat for seat in range(self.seats) if cards[2 * seat] >= 0)
+        return {seat: (Card(cards[2 * seat]), Card(cards[2 * seat + 1])) for seat in seats}
+
+
+def checked_holdings(holdings: ArrayLike) -> NDArray[np.int8]:
+    pairs = np.asarray(holdings)
+    shaped = pairs.ndim == 2 and pairs.shape[1] == 2 and pairs.dtype.kind in "iu"
+    if not shaped or ((pairs < 0) | (pairs > 51)).any() or (pairs[:, 0] == pairs[:, 1]).any():
+        raise InputError("holdings must be rows of two different card numbers from 0 to 51")
+    return np.ascontiguousarray(pairs, np.int8)
+
+
+def restore(snapshot: View | HandResult, table: Table, pocket: Pocket) -> None:
+    """Write a snapshot back into records from `new_record`, for compiled code to read."""
+    table.base.view(np.uint8).data[: len(snapshot._table)] = snapshot._table
+    pocket.base[0] = (snapshot.seat, snapshot.hole, -1.0)
+
+
+def checked_action(view: View, action: object) -> int:
+    """The engine's code for an action, or an error that lists the legal ones."""
+    if view.to_act == NOBODY:
+        raise IllegalActionError("the hand is over, so no action is legal")
+    if isinstance(action, Action) and (
+        action.code in (FOLD_ACTION, CALL_ACTION)
+        or (view.can_raise and view.min_raise_to <= action.code <= view.max_raise_to)
+    ):
+        return action.code
+    legal = "fold, " + (f"call {view.to_call}" if view.to_call else "check")
+    if view.can_raise:
+        legal += f", raise to between {view.min_raise_to} and {view.max_raise_to}"
+    cause = f"{action} is illegal" if isinstance(action, Action) else f"{action!r} is not an Action"
+    raise IllegalActionError(f"{cause}; the legal actions are {legal}")

@@ -1,0 +1,85 @@
+"""The decorators for compiled code, and the disk cache behind them.
+
+Numba's own cache misses a change in a function that is called from another file, writes beside
+the source, and keeps an index that two processes can corrupt. Ours keeps one file for each
+compiled signature in the user's cache folder, named after the kernel's fingerprint.
+"""
+
+import contextlib
+import hashlib
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+from numba.core import caching, serialize
+from numba.core.runtime import rtsys
+
+from arena_envs.files import replacing
+from arena_envs.jit.fingerprint import fingerprint
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("ARENA_CACHE") or platformdirs.user_cache_dir("holdem-arena"))
+
+
+class _KernelCache(caching.NullCache):  # type: ignore[misc]
+    def __init__(self, dispatcher: Any) -> None:
+        self._function, self._dispatcher = dispatcher.py_func, dispatcher
+
+    def _path(self, signature: Any, codegen: Any) -> Path:
+        arguments, _ = numba.core.sigutils.normalize_signature(signature)
+        module = self._function.__module__
+        key = (fingerprint(self._dispatcher), arguments, codegen.magic_tuple())
+        build = (sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
+        digest = hashlib.sha256(repr((key, build)).encode()).hexdigest()[:24]
+        return cache_folder() / f"{module}.{self._function.__name__}-{digest}"
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Enough to run stored code. Loading all of Numba's library can wait for a compile.
+        rtsys.initialize(target_context)
+        try:
+            stored = pickle.loads(self._path(sig, target_context.codegen()).read_bytes())
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return None
+        return numba.core.compiler.CompileResult._rebuild(target_context, *stored)
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        if cres.library.has_dynamic_globals:  # a global array above 1 MB is held by its address
+            return
+        path = self._path(sig, cres.codegen)
+        # A cache that cannot be written costs time, nothing else.
+        with contextlib.suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(path) as file:
+                file.write(serialize.dumps(cres._reduce()))
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    dispatcher = compiled(function)
+    if function.__closure__ is None:
+        dispatcher._cache = _KernelCache(dispatcher)
+    return cast(Function, dispatcher)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function on first use, without the GIL, and keep the result on disk."""
+    return _compile(function)
+
+
+def inline_kernel(function: Function) -> Function:
+    """A small kernel on a hot path, merged into its callers."""
+    return _compile(function, forceinline=True)
+
+
+def fast_math_kernel(function: Function) -> Function:
+    """A kernel whose floating-point sums may be reordered, so that they vectorise."""
+    return _compile(function, fastmath={"reassoc", "contract", "nsz"})

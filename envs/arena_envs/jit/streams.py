@@ -1,0 +1,62 @@
+"""Keyed random streams (SplitMix64).
+
+A stream is named by seed, session, hand and seat, so any hand can be played on any worker.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from arena_envs.jit.kernels import inline_kernel
+
+STREAM = np.dtype([("state", "u8")], align=True)
+Stream: TypeAlias = Any
+
+# Streams 0 to 9 of a hand belong to the seats.
+DEAL_STREAM = 10
+STACKS_STREAM = 11
+SEATING_STREAM = 12
+
+_STEP = np.uint64(0x9E3779B97F4A7C15)
+
+
+@inline_kernel
+def _scramble(bits: Any) -> Any:
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@inline_kernel
+def subkey(key: int, number: int) -> int:
+    """The key of child `number` of `key`."""
+    child: Any = np.int64(_scramble(np.uint64(key) + (np.uint64(number) + np.uint64(1)) * _STEP))
+    return child  # type: ignore[no-any-return]
+
+
+@inline_kernel
+def hand_key(seed: int, session: int, hand_number: int) -> int:
+    return subkey(subkey(subkey(0, seed), session), hand_number)
+
+
+@inline_kernel
+def open_stream(stream: Stream, key: int, number: int) -> None:
+    stream.state = np.uint64(subkey(key, number))
+
+
+@inline_kernel
+def next_bits(stream: Stream) -> Any:
+    stream.state += _STEP
+    return _scramble(stream.state)
+
+
+@inline_kernel
+def uniform(stream: Stream) -> float:
+    """A number in [0, 1)."""
+    return int(np.int64(next_bits(stream) >> np.uint64(11))) * 2.0**-53
+
+
+@inline_kernel
+def below(stream: Stream, bound: int) -> int:
+    """A whole number in [0, bound)."""
+    return int(uniform(stream) * bound)

@@ -1,0 +1,1 @@
+"""The Gymnasium environments, and what they share with the PettingZoo one."""

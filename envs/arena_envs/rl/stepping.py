@@ -1,0 +1,148 @@
+"""The compiled step of many tables: play the caller's actions, and run on to its next turns."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena_envs.agent.encoding import ENCODING, MASKED, write_decision, write_observation
+from arena_envs.engine.betting import is_legal
+from arena_envs.engine.codes import MAX_SEATS
+from arena_envs.engine.dealer import play_action, start_hand
+from arena_envs.engine.loop import FINISHED, PAUSED, advance, teach_agents
+from arena_envs.engine.state import Game
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.records import Record
+
+# What is next at a table. The kernel leaves it in one of the phases from CALLER on.
+ANSWERED, PLAY, SETTLED, DEAL, CALLER, OVER, PYTHON_ACTS, PYTHON_HEARS, ILLEGAL, IDLE = range(10)
+MAX_IDLE_HANDS = 100_000
+
+PLAN = np.dtype(
+    [
+        ("encoding", ENCODING),
+        ("seed", "i8"),
+        ("hands", "i8"),  # in an episode
+        ("self_play", "?"),  # the caller has every seat, and not only seat 0
+        ("autoreset", "?"),
+        ("tell_python", "?"),  # stop at the end of each hand
+    ],
+    align=True,
+)
+
+SLOT = np.dtype(
+    [
+        ("phase", "i8"),
+        ("code", "i8"),  # the caller's action
+        ("seat", "i8"),  # the caller's seat to act
+        ("actor", "i8"),  # the seat that made the caller's last action
+        ("next_hand", "i8"),
+        ("hands_played", "i8"),  # in this episode
+        ("acted", "?"),  # whether the caller has, in this episode
+        # Hands that ended before it had. They are paid with its first action.
+        ("owed_hands", "i8"),
+        ("owed", "f8", (MAX_SEATS,)),
+    ],
+    align=True,
+)
+
+
+@kernel
+def take_actions(
+    games: NDArray[Any],
+    slots: NDArray[Any],
+    menus: NDArray[np.int64],
+    actions: NDArray[np.int64],
+    codes: NDArray[np.int64],
+) -> int:
+    """Note each table's action and return -1, or else return a table where it is illegal.
+
+    An entry of `codes` that is not MASKED takes the place of the one in `actions`.
+    """
+    for i in range(len(games)):
+        code = codes[i]
+        if code == MASKED:
+            if not 0 <= actions[i] < menus.shape[1] or menus[i, actions[i]] == MASKED:
+                return i
+            code = menus[i, actions[i]]
+        elif not is_legal(games[i].table, code):
+            return i
+        slots[i].code = code
+    for i in range(len(games)):
+        slots[i].phase = ANSWERED
+    return -1
+
+
+@inline_kernel
+def _play_on(game: Game, slot: Record, plan: Record) -> None:
+    table, status = game.table, advance(game)
+    if status == FINISHED:
+        teach_agents(game)
+        for seat in range(table.seats):
+            slot.owed[seat] += table.net[seat] / table.big_blind
+        slot.owed_hands += 1
+        slot.hands_played += 1
+        slot.phase = PYTHON_HEARS if plan.tell_python else SETTLED
+    elif status != PAUSED:
+        slot.phase = ILLEGAL
+    elif plan.self_play or table.to_act == 0:
+        slot.phase, slot.seat = CALLER, table.to_act
+    else:
+        slot.phase = PYTHON_ACTS
+
+
+@kernel
+def run_tables(
+    games: NDArray[Any],
+    slots: NDArray[Any],
+    plans: NDArray[Any],
+    menus: NDArray[np.int64],
+    observations: NDArray[np.float32],
+    masks: NDArray[np.int8],
+    rewards: NDArray[np.float64],
+    won: NDArray[np.float64],
+    hands: NDArray[np.int64],
+    ended: NDArray[np.bool_],
+    last_observations: NDArray[np.float32],
+) -> int:
+    """Run each table as far as compiled code can, and count those that then wait for Python.
+
+    The outputs, but for the observations, start as zeros. Table `i` is session `i` of the seed.
+    """
+    plan, waiting = plans[0], 0
+    for i in range(len(games)):
+        game, slot = games[i], slots[i]
+        table = game.table
+        while slot.phase < CALLER:
+            if slot.phase == ANSWERED:
+                slot.actor, slot.acted = table.to_act, True
+                play_action(game, slot.code)
+            elif slot.phase == SETTLED and slot.acted and slot.hands_played >= plan.hands:
+                ended[i] = True
+                pocket = game.pockets[slot.actor]
+                write_observation(table, pocket, plan.encoding, last_observations[i])
+                slot.phase = DEAL if plan.autoreset else OVER
+                slot.hands_played, slot.acted = 0, False
+                continue
+            elif slot.phase != PLAY:
+                if slot.owed_hands >= MAX_IDLE_HANDS:
+                    slot.phase = IDLE
+                    break
+                if slot.phase == DEAL:  # an episode starts from fresh stacks
+                    for seat in range(table.seats):
+                        table.stacks[seat] = 0
+                start_hand(game, plan.seed, i, slot.next_hand)
+                slot.next_hand += 1
+            _play_on(game, slot, plan)
+            if slot.acted and slot.owed_hands:
+                for seat in range(table.seats):
+                    won[i, seat] += slot.owed[seat]
+                    slot.owed[seat] = 0
+                rewards[i] = won[i, slot.actor]
+                hands[i] += slot.owed_hands
+                slot.owed_hands = 0
+            if slot.phase == CALLER:
+                pocket = game.pockets[slot.seat]
+                write_decision(table, pocket, plan.encoding, observations[i], menus[i], masks[i])
+        waiting += slot.phase > OVER
+    return waiting
