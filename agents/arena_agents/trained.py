@@ -12,7 +12,8 @@ from arena_agents._loading import registry
 from arena_agents._loading.saved import load_agent, save_agent, saved_type
 from arena_envs.agent.choices import offer
 from arena_envs.agent.contract import Blueprint, CompiledBlueprint
-from arena_envs.agent.encoding import MASKED, Encoding, write_menu, write_observation
+from arena_envs.agent.encoding import Encoding, write_observation
+from arena_envs.engine.sizes import MASKED, write_menu
 from arena_envs.engine.state import Choices, Pocket, Table
 from arena_envs.errors import InputError
 from arena_envs.jit.kernels import fast_math_kernel, kernel
@@ -58,7 +59,7 @@ def probabilities(
         at += (len(values) + 1) * len(outputs)
         values, start = outputs, start + len(outputs)
     menu = np.empty(len(values), np.int64)
-    write_menu(table, params.encoding, menu)
+    write_menu(table, params.encoding.sizes, menu)
     best = 1  # a call is always on the menu
     for i in range(len(menu)):
         if menu[i] != MASKED and values[i] > values[best]:

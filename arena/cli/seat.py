@@ -6,18 +6,12 @@ from arena.cli.human_table import PERSON, HumanTable
 from arena.cli.output import print_table, say
 from arena.log.story import move_words, outcome, showdown
 from arena_envs.agent.action import Action
-from arena_envs.agent.view import View
+from arena_envs.agent.view import View, pot_raise_total
 from arena_envs.cards.notation import format_cards
 from arena_envs.engine.codes import ANTE, BOARD_SIZES, KINDS, STREETS
 from arena_envs.errors import InputError
 
 _RAISE = re.compile(r"(?:r|raise|b|bet) ?(?:to )?(\d{1,3}(?:,\d{3}){1,5}|\d{1,18})")
-
-
-def pot_total(view: View) -> int:
-    """The raise that is the size of the pot after calling, kept within the limits."""
-    wanted = max(view.bets) + view.pot + view.to_call
-    return max(view.min_raise_to, min(wanted, view.max_raise_to))
 
 
 def read_move(typed: str, view: View) -> Action:
@@ -36,7 +30,7 @@ def read_move(typed: str, view: View) -> Action:
             return Action.call()
         total = view.max_raise_to
     elif text in ("p", "pot"):
-        total = pot_total(view)
+        total = pot_raise_total(view, 1.0)
     elif found := _RAISE.fullmatch(text):
         total = int(found[1].replace(",", ""))
     elif re.fullmatch(r"(r|raise|b|bet)?[ \d.,-]*", text) and text:
@@ -54,7 +48,7 @@ def legal_moves(view: View) -> str:
     moves = ["f (fold)", f"c (call {view.to_call:,})" if view.to_call else "c (check)"]
     if view.can_raise:
         moves.append(f"r N (raise to {view.min_raise_to:,}-{view.max_raise_to:,})")
-        moves += [f"pot ({pot_total(view):,})", "all-in"]
+        moves += [f"pot ({pot_raise_total(view, 1.0):,})", "all-in"]
     return ", ".join([*moves, "q (quit)"])
 
 

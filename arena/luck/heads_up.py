@@ -25,8 +25,7 @@ from arena_envs.cards.strength import strength_of_all
 from arena_envs.engine.codes import BOARD_SIZES, FOLD_ACTION, MAX_SEATS
 from arena_envs.engine.config import Rake, TableConfig
 from arena_envs.engine.dealer import play_action, start_hand
-from arena_envs.engine.state import Game
-from arena_envs.jit.records import copy_record
+from arena_envs.engine.state import Game, copy_game
 
 Values = NDArray[np.float64]  # the button's chips, by its grade, its rival's, and losing or winning
 
@@ -111,7 +110,7 @@ class _Walk:
         return pot * (_SHOWDOWN + self.allowances[spots])
 
     def _after(self, game: Game, action: int) -> Values:
-        after = copy_record(game)
+        after = copy_game(game)
         play_action(after, action)
         if action == FOLD_ACTION:
             return np.full(_SHOWDOWN.shape, float(after["table"]["net"][0]))

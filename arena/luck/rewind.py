@@ -3,7 +3,7 @@
 from arena_envs.engine.betting import apply_action, next_street
 from arena_envs.engine.codes import BET, CALL_ACTION, FOLD, FOLD_ACTION, NOBODY, RAISE, RIVER
 from arena_envs.engine.dealer import give_cards, post_blinds
-from arena_envs.engine.state import Choices, Game, Table
+from arena_envs.engine.state import Choices, Game, Table, copy_state
 from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel, kernel
 
@@ -46,15 +46,8 @@ def betting_goes_on(table: Table) -> bool:
 
 @kernel
 def branch_off(table: Table, action: int, branch: Table) -> None:
-    """Make `branch` the chips and turns that an action leads to. It gets no cards or history."""
-    branch.seats, branch.button, branch.big_blind = table.seats, table.button, table.big_blind
-    branch.street, branch.pot, branch.history_size = table.street, table.pot, 0
-    branch.top_bet, branch.last_raise = table.top_bet, table.last_raise
-    branch.in_hand, branch.with_chips = table.in_hand, table.with_chips
-    branch.waiting, branch.to_act, branch.to_call = table.waiting, table.to_act, table.to_call
-    for seat in range(table.seats):
-        branch.stacks[seat], branch.bets[seat] = table.stacks[seat], table.bets[seat]
-        branch.committed[seat] = table.committed[seat]
+    """Make `branch` the state that an action leads to. It gets no new cards, and no history."""
+    copy_state(table, branch)
     apply_action(branch, action)
     if betting_goes_on(branch):
         next_street(branch)

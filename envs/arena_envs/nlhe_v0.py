@@ -9,14 +9,14 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from arena_envs.agent.encoding import MASKED, write_decision, write_menu
+from arena_envs.agent.encoding import write_decision
 from arena_envs.agent.view import HandResult, View
 from arena_envs.engine.codes import NOBODY
 from arena_envs.engine.dealer import play_action, start_hand
-from arena_envs.engine.state import GAME
+from arena_envs.engine.sizes import MASKED, write_menu
+from arena_envs.engine.state import copy_game
 from arena_envs.errors import IllegalActionError, InputError
 from arena_envs.jit.kernels import kernel
-from arena_envs.jit.records import new_record
 from arena_envs.rl.options import (
     RENDER_MODES,
     HandWriter,
@@ -40,7 +40,7 @@ Records = NDArray[Any]
 def _turn(games: Records, encoding: Records, menu: NDArray[np.int64]) -> int:
     table = games[0].table
     if table.to_act != NOBODY:
-        write_menu(table, encoding[0], menu)
+        write_menu(table, encoding[0].sizes, menu)
     return int(table.to_act)
 
 
@@ -218,7 +218,8 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
         """
         # Spaces and settings are shared: copying them would cost far more than the table.
         shared = (self._options, self._encoding, self.layout, self.observation_spaces)
-        twin = deepcopy(self, {id(each): each for each in shared})
+        # The game is passed through as well, for __setstate__ to copy.
+        twin = deepcopy(self, {id(each): each for each in (*shared, self._game)})
         if redeal_for is not None:
             view = self.view(redeal_for)
             if self._to_act == NOBODY:
@@ -229,12 +230,10 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
         return twin
 
     def __getstate__(self) -> dict[str, Any]:
-        game = self._game.base.tobytes()
-        return self.__dict__ | {"_game": game, "_recorder": None, "action_spaces": None}
+        return self.__dict__ | {"_recorder": None, "action_spaces": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state, _game=new_record(GAME))
-        self._game.base.view(np.uint8).data[:] = state["_game"]
+        self.__dict__.update(state, _game=copy_game(state["_game"]))
         self.action_spaces = {name: MenuSpace(self._menu) for name in self._seats}
 
     def render(self) -> str | NDArray[np.uint8] | None:

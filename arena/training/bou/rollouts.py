@@ -27,9 +27,9 @@ from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
 from arena_envs.engine.config import Rake, TableConfig
 from arena_envs.engine.dealer import give_cards, play_action, post_blinds
 from arena_envs.engine.sizes import pot_raise
-from arena_envs.engine.state import GAME, TABLE, Game, Table
+from arena_envs.engine.state import TABLE, Game, Table, copy_state
 from arena_envs.jit.kernels import inline_kernel, kernel
-from arena_envs.jit.records import Record, offset_of
+from arena_envs.jit.records import Record, new_record
 from arena_envs.jit.streams import DEAL_STREAM, below, open_stream, subkey, uniform
 
 _CHUNK = 2000
@@ -56,10 +56,7 @@ class Replayer:
     def __init__(self, deals: NDArray[Any], opponents: Opponents, rake: Rake, seed: int) -> None:
         self._deals, self._opponents, self._seed = deals, opponents, seed
         self._game = TableConfig.checked({"rake": rake}).new_game()
-        # A hand's history is only ever added to, so the table's other fields are its whole state.
-        start = offset_of(GAME, "table")
-        state = self._game.base.view(np.uint8)[start : start + offset_of(TABLE, "history")]
-        self._state = state.view(np.int64)
+        self._saved = new_record(TABLE)
         self._notes = np.zeros((len(opponents.chances), *NOTES_SHAPE))
         self._played = 0
 
@@ -75,7 +72,7 @@ class Replayer:
         with progress(task, hands) as advance:
             for first in range(self._played, stop, _CHUNK):
                 last = min(first + _CHUNK, stop)
-                play = (self._game, self._state, self._deals, self._opponents, self._notes)
+                play = (self._game, self._saved, self._deals, self._opponents, self._notes)
                 count = _replay(*play, self._seed, first, last, regions, wanted, buffer)
                 found.append(buffer.where(np.arange(count)))
                 advance(last - first)
@@ -134,8 +131,7 @@ def _play_turn(game: Game, opponents: Opponents, hero: int, strategy: int) -> No
 @kernel
 def _try_strategies(
     game: Game,
-    state: NDArray[np.int64],
-    saved: NDArray[np.int64],
+    saved: Table,
     opponents: Opponents,
     key: int,
     outcomes: NDArray[np.float64],
@@ -148,8 +144,7 @@ def _try_strategies(
     table = game.table
     hero = table.to_act
     now = strength(table, game.pockets[hero])
-    for i in range(len(state)):
-        saved[i] = state[i]
+    copy_state(table, saved)
     for strategy in range(_STRATEGIES):
         outcomes[strategy] = 0
         for move in (FOLDS, CALLS, RAISES):
@@ -160,8 +155,7 @@ def _try_strategies(
                 _play_turn(game, opponents, hero, strategy)
             net = (table.stacks[hero] - table.starting_stacks[hero]) / table.big_blind
             outcomes[strategy] += TACTICS[tactic_of(strategy, now), move] * net
-            for i in range(len(state)):
-                state[i] = saved[i]
+            copy_state(saved, table)
 
 
 @kernel
@@ -185,7 +179,7 @@ def _watch_fitted_players(
 @kernel
 def _replay(
     game: Game,
-    state: NDArray[np.int64],
+    saved: Table,
     deals: NDArray[Any],
     opponents: Opponents,
     notes: NDArray[np.float64],
@@ -196,7 +190,7 @@ def _replay(
     wanted: NDArray[np.bool_],
     found: Decisions,
 ) -> int:
-    table, saved, count = game.table, np.empty(len(state), np.int64), 0
+    table, count = game.table, 0
     for number in range(first, last):
         deal, key = deals[number % len(deals)], subkey(seed, number)
         open_stream(game.dealer, key, DEAL_STREAM)
@@ -211,7 +205,7 @@ def _replay(
                     describe(table, pocket, notes[deal.players[main_rival(table, hero)]], point)
                     if wanted[cell_of(regions, point)]:
                         dice = below(game.dealer, 2**53)
-                        _try_strategies(game, state, saved, opponents, dice, found.outcomes[count])
+                        _try_strategies(game, saved, opponents, dice, found.outcomes[count])
                         found.deals[count] = number
                         count += 1
                 open_stream(game.streams[seat], below(game.dealer, 2**53), seat)

@@ -1,28 +1,23 @@
-"""The observation and the menu of actions, as environments and trained agents both see them.
+"""The observation, as environments and trained agents both see it, beside their menu.
 
 Saved agents depend on this layout: a change needs a new environment version and file format.
 """
 
 from functools import cached_property
 from itertools import pairwise
-from typing import Annotated, Any
 
 import numpy as np
-import pydantic
 from numpy.typing import NDArray
 from pydantic import Field
 
 from arena_envs.agent.pocket import strength
 from arena_envs.engine.betting import is_in_hand
-from arena_envs.engine.codes import ANTE, BET, CALL_ACTION, FOLD, FOLD_ACTION, MAX_CHIPS, MAX_SEATS
-from arena_envs.engine.sizes import pot_raise
+from arena_envs.engine.codes import ANTE, BET, FOLD, MAX_CHIPS, MAX_SEATS
+from arena_envs.engine.sizes import BET_SIZES, MASKED, BetSizes, write_menu
 from arena_envs.engine.state import Pocket, Table
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record, new_record
-from arena_envs.settings import Settings
 
-MAX_FRACTIONS = 24
-MASKED = -2  # in a menu, in place of an action's code
 BIG_BLINDS_PER_UNIT = 100
 
 _FIXED_PARTS = {
@@ -66,35 +61,17 @@ ENCODING = np.dtype(
     [
         ("history", "i8"),
         ("hand_strength", "?"),
-        ("all_in", "?"),
-        ("sizes", "i8"),
-        ("pot_fractions", "f8", (MAX_FRACTIONS,)),
+        ("sizes", BET_SIZES),
     ],
     align=True,
 )
 
 
-class Encoding(Settings):
+class Encoding(BetSizes):
     """What a network sees and what it can do. The layout is the same at every table size."""
 
-    pot_fractions: tuple[Annotated[float, Field(gt=0)], ...] = Field(
-        (0.5, 1.0, 2.0), max_length=MAX_FRACTIONS, description="the raises on the menu"
-    )
-    all_in: bool = Field(True, description="end the menu with all-in")
     history: int = Field(10, ge=0, le=64, description="the decisions kept for each street")
     hand_strength: bool = Field(False, description="end the observation with hand strength")
-
-    @pydantic.field_validator("pot_fractions")
-    @classmethod
-    def _rising(cls, fractions: tuple[float, ...]) -> tuple[float, ...]:
-        if any(smaller >= larger for smaller, larger in pairwise(fractions)):
-            raise ValueError("list the fractions from small to large, each once")
-        return fractions
-
-    @cached_property
-    def action_names(self) -> tuple[str, ...]:
-        raises = (f"raise {fraction:g} pot" for fraction in self.pot_fractions)
-        return ("fold", "call", *raises, *["all-in"] * self.all_in)
 
     @cached_property
     def layout(self) -> dict[str, slice]:
@@ -117,9 +94,9 @@ class Encoding(Settings):
 
     def record(self) -> Record:
         record = new_record(ENCODING)
-        record["history"], record["hand_strength"] = self.history, self.hand_strength
-        record["all_in"], record["sizes"] = self.all_in, len(self.pot_fractions)
-        record["pot_fractions"][: len(self.pot_fractions)] = self.pot_fractions
+        record["history"] = self.history
+        record["hand_strength"] = self.hand_strength
+        record["sizes"] = self.sizes_record()
         return record
 
 
@@ -187,24 +164,6 @@ def write_observation(
 
 
 @inline_kernel
-def write_menu(table: Table, encoding: Record, menu: NDArray[Any]) -> None:
-    """Fill `menu` with the engine's code for each discrete action of the seat to act.
-
-    A fold with nothing to call is MASKED, and so is a raise that another entry makes too.
-    """
-    menu[0] = FOLD_ACTION if table.to_call else MASKED
-    menu[1] = CALL_ACTION
-    last = CALL_ACTION
-    for i in range(encoding.sizes):
-        total = pot_raise(table, encoding.pot_fractions[i])
-        repeats = total == last or (encoding.all_in and total == table.max_raise_to)
-        menu[2 + i] = MASKED if repeats else total
-        last = total
-    if encoding.all_in:
-        menu[2 + encoding.sizes] = table.max_raise_to if table.can_raise else MASKED
-
-
-@inline_kernel
 def write_decision(
     table: Table,
     pocket: Pocket,
@@ -216,6 +175,6 @@ def write_decision(
     """Fill the observation, and if it is this seat's turn, the menu and a mask of zeros."""
     write_observation(table, pocket, encoding, observation)
     if table.to_act == pocket.seat:
-        write_menu(table, encoding, menu)
+        write_menu(table, encoding.sizes, menu)
         for i in range(len(menu)):
             mask[i] = menu[i] != MASKED

@@ -12,7 +12,8 @@ from arena_envs.cards.holdings import HOLDINGS
 from arena_envs.cards.notation import Card
 from arena_envs.cards.strength import strength_of, strength_of_all
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION, KINDS, MAX_SEATS, NOBODY
-from arena_envs.engine.state import ENTRY, GAME, POCKET, TABLE, Game, Pocket, Table
+from arena_envs.engine.sizes import raise_total
+from arena_envs.engine.state import ENTRY, GAME, POCKET, STATE_BYTES, TABLE, Game, Pocket, Table
 from arena_envs.errors import IllegalActionError, InputError
 from arena_envs.jit.records import offset_of
 
@@ -20,7 +21,6 @@ Value = TypeVar("Value")
 
 _TABLE_AT = offset_of(GAME, "table")
 _CARDS_AT = offset_of(GAME, "pockets") + offset_of(POCKET, "cards")
-_HISTORY_AT = offset_of(TABLE, "history")
 _HISTORY_SIZE_AT = _TABLE_AT + offset_of(TABLE, "history_size")
 _read_number = struct.Struct("q").unpack_from
 
@@ -71,7 +71,7 @@ class _Snapshot:
 
     def __init__(self, game: Game, seat: int) -> None:
         raw = game.base.view(np.uint8).data
-        end = _TABLE_AT + _HISTORY_AT + ENTRY.itemsize * _read_number(raw, _HISTORY_SIZE_AT)[0]
+        end = _TABLE_AT + STATE_BYTES + ENTRY.itemsize * _read_number(raw, _HISTORY_SIZE_AT)[0]
         self._table = bytes(raw[_TABLE_AT:end])
         cards_at = _CARDS_AT + seat * POCKET.itemsize
         self.seat = seat
@@ -88,7 +88,7 @@ class _Snapshot:
 
     @cached_property
     def history(self) -> tuple[Entry, ...]:
-        entries = np.frombuffer(self._table, ENTRY, offset=_HISTORY_AT).tolist()
+        entries = np.frombuffer(self._table, ENTRY, offset=STATE_BYTES).tolist()
         return tuple(
             Entry(seat, street, KINDS[kind], chips) for chips, seat, street, kind in entries
         )
@@ -151,6 +151,12 @@ def restore(snapshot: View | HandResult, table: Table, pocket: Pocket) -> None:
     """Write a snapshot back into records from `new_record`, for compiled code to read."""
     table.base.view(np.uint8).data[: len(snapshot._table)] = snapshot._table
     pocket.base[0] = (snapshot.seat, snapshot.hole, -1.0)
+
+
+def pot_raise_total(view: View, fraction: float) -> int:
+    """What `pot_raise` gives a compiled agent, for a seat that can raise."""
+    called_pot = view.pot + view.to_call
+    return raise_total(fraction, called_pot, max(view.bets), view.min_raise_to, view.max_raise_to)
 
 
 def checked_action(view: View, action: object) -> int:

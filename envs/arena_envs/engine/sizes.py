@@ -1,8 +1,70 @@
-"""Bet sizes: a share of the pot, a menu of them, and the nearest to any other bet."""
+"""Bet sizes: a raise by a share of the pot, and a menu of such raises.
 
-from arena_envs.engine.codes import CALL_ACTION
+Saved agents depend on the menu's order: a change needs a new environment version and file format.
+"""
+
+from functools import cached_property
+from itertools import pairwise
+from typing import Annotated, Any
+
+import numpy as np
+import pydantic
+from numpy.typing import NDArray
+from pydantic import Field
+
+from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
 from arena_envs.engine.state import Table
 from arena_envs.jit.kernels import inline_kernel
+from arena_envs.jit.records import Record, new_record
+from arena_envs.settings import Settings
+
+MAX_FRACTIONS = 24
+MASKED = -2  # in a menu, in place of an action's code
+_FOLD_ENTRY, _CALL_ENTRY, _FIRST_RAISE_ENTRY = range(3)
+
+BET_SIZES = np.dtype(
+    [("all_in", "?"), ("count", "i8"), ("pot_fractions", "f8", (MAX_FRACTIONS,))], align=True
+)
+
+
+class BetSizes(Settings):
+    """An action abstraction: the raises that a menu offers after fold and call."""
+
+    pot_fractions: tuple[Annotated[float, Field(gt=0)], ...] = Field(
+        (0.5, 1.0, 2.0), max_length=MAX_FRACTIONS, description="the raises on the menu"
+    )
+    all_in: bool = Field(True, description="end the menu with all-in")
+
+    @pydantic.field_validator("pot_fractions")
+    @classmethod
+    def _rising(cls, fractions: tuple[float, ...]) -> tuple[float, ...]:
+        if any(smaller >= larger for smaller, larger in pairwise(fractions)):
+            raise ValueError("list the fractions from small to large, each once")
+        return fractions
+
+    @cached_property
+    def action_names(self) -> tuple[str, ...]:
+        names = ["fold", "call", *(f"raise {fraction:g} pot" for fraction in self.pot_fractions)]
+        if self.all_in:
+            names.append("all-in")
+        return tuple(names)
+
+    def sizes_record(self) -> Record:
+        record = new_record(BET_SIZES)
+        record["all_in"] = self.all_in
+        record["count"] = len(self.pot_fractions)
+        record["pot_fractions"][: len(self.pot_fractions)] = self.pot_fractions
+        return record
+
+
+@inline_kernel
+def raise_total(fraction: float, called_pot: int, top_bet: int, least: int, most: int) -> int:
+    """The total of a raise by a fraction of the pot after calling, kept from `least` to `most`.
+
+    Half a chip rounds up, and an infinite fraction gives `most`.
+    """
+    size = min(fraction * called_pot + 0.5, float(most))
+    return int(max(least, min(top_bet + int(size), most)))
 
 
 @inline_kernel
@@ -10,5 +72,23 @@ def pot_raise(table: Table, fraction: float) -> int:
     """Raise by a fraction of the pot after calling, kept within the limits; else call."""
     if not table.can_raise:
         return CALL_ACTION
-    size = min(fraction * (table.pot + table.to_call) + 0.5, float(table.max_raise_to))
-    return int(max(table.min_raise_to, min(table.top_bet + int(size), table.max_raise_to)))
+    called_pot = table.pot + table.to_call
+    return raise_total(fraction, called_pot, table.top_bet, table.min_raise_to, table.max_raise_to)
+
+
+@inline_kernel
+def write_menu(table: Table, sizes: Record, menu: NDArray[Any]) -> None:
+    """Fill `menu` with the engine's code for each discrete action of the seat to act.
+
+    A fold with nothing to call is MASKED, and so is a raise that another entry makes too.
+    """
+    menu[_FOLD_ENTRY] = FOLD_ACTION if table.to_call else MASKED
+    menu[_CALL_ENTRY] = CALL_ACTION
+    last = CALL_ACTION
+    for i in range(sizes.count):
+        total = pot_raise(table, sizes.pot_fractions[i])
+        repeats = total == last or (sizes.all_in and total == table.max_raise_to)
+        menu[_FIRST_RAISE_ENTRY + i] = MASKED if repeats else total
+        last = total
+    if sizes.all_in:
+        menu[_FIRST_RAISE_ENTRY + sizes.count] = table.max_raise_to if table.can_raise else MASKED

@@ -9,6 +9,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from arena_envs.engine.codes import MAX_ACTIONS, MAX_SEATS
+from arena_envs.jit.kernels import inline_kernel
+from arena_envs.jit.memory import copy_bytes
+from arena_envs.jit.records import new_record, offset_of
 from arena_envs.jit.streams import STREAM
 
 Table: TypeAlias = Any
@@ -67,6 +70,9 @@ TABLE = np.dtype(
     ],
     align=True,
 )
+# A table's state is every field before its history. The rules only ever append to the history.
+STATE_BYTES = offset_of(TABLE, "history")
+_ENTRY_BYTES = ENTRY.itemsize
 
 POCKET = np.dtype(
     [
@@ -117,10 +123,35 @@ GAME = np.dtype(
         ("choices", CHOICES),
         ("refused_action", "i8"),  # what a compiled agent tried, when the loop stops on it
         ("asked_seat", "i8"),  # who was last asked to learn, to name them if they fail
-        ("table", TABLE),
+        ("table", TABLE),  # last, so that a copy can stop where the table's history does
     ],
     align=True,
 )
+_GAME_STATE_BYTES = offset_of(GAME, "table") + STATE_BYTES
+
+
+@inline_kernel
+def copy_state(source: Table, target: Table) -> None:
+    """Copy a table without its history, to try an action on the copy or to take one back.
+
+    The target's history is left as it is: right if the target went on from this very state,
+    and otherwise not to be read. An agent that is to see the copy needs `copy_table`.
+    """
+    copy_bytes(source, target, STATE_BYTES)
+
+
+@inline_kernel
+def copy_table(source: Table, target: Table) -> None:
+    """Copy a table with its history so far."""
+    copy_bytes(source, target, STATE_BYTES + source.history_size * _ENTRY_BYTES)
+
+
+def copy_game(game: Game) -> Game:
+    """A new game at the same point, with the same cards, random streams and seated agents."""
+    size = _GAME_STATE_BYTES + int(game["table"]["history_size"]) * _ENTRY_BYTES
+    copy = new_record(GAME)
+    copy.base.view(np.uint8)[:size] = np.asarray(game).reshape(1).view(np.uint8)[:size]
+    return copy
 
 
 def seat_being_asked(game: Game) -> int:

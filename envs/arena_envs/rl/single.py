@@ -6,8 +6,8 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.agent.encoding import MASKED
 from arena_envs.agent.view import View
+from arena_envs.engine.sizes import MASKED
 from arena_envs.errors import InputError
 from arena_envs.rl.options import RENDER_MODES, HandWriter, Options
 from arena_envs.rl.render import render

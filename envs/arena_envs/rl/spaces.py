@@ -8,8 +8,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from arena_envs.agent.action import Action
-from arena_envs.agent.encoding import MASKED, Encoding
+from arena_envs.agent.encoding import Encoding
 from arena_envs.agent.view import View, checked_action
+from arena_envs.engine.sizes import MASKED
 from arena_envs.errors import IllegalActionError
 
 

@@ -8,11 +8,11 @@ import numpy as np
 import pydantic
 
 from arena_envs.agent.action import Action
-from arena_envs.agent.encoding import MASKED, write_menu
 from arena_envs.agent.view import View
 from arena_envs.cards.notation import parse_cards
 from arena_envs.engine.config import Stack
 from arena_envs.engine.dealer import give_cards, play_action, post_blinds, start_hand
+from arena_envs.engine.sizes import MASKED, write_menu
 from arena_envs.engine.state import Game
 from arena_envs.errors import IllegalActionError, InputError
 from arena_envs.rl.options import Options
@@ -117,6 +117,6 @@ def _code(game: Game, action: Any, options: Options) -> int:
             return view.max_raise_to
         action = Action.fold() if action == "fold" else Action.call()
     menu = np.empty(len(options.action_names), np.int64)
-    write_menu(game["table"], options.record(), menu)
+    write_menu(game["table"], options.sizes_record(), menu)
     code = menu_code(action, menu)
     return off_menu_code(action, view, menu, options) if code == MASKED else code

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.agent.encoding import ENCODING, MASKED, write_decision, write_observation
+from arena_envs.agent.encoding import ENCODING, write_decision, write_observation
 from arena_envs.engine.betting import is_legal
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.loop import FINISHED, PAUSED, advance, teach_agents
+from arena_envs.engine.sizes import MASKED
 from arena_envs.engine.state import Game
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record

@@ -9,8 +9,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.agent.action import Action
-from arena_envs.agent.encoding import MASKED
 from arena_envs.agent.view import View
+from arena_envs.engine.sizes import MASKED
 from arena_envs.errors import IllegalActionError, InputError
 from arena_envs.rl.options import RENDER_MODES, HandWriter, Options
 from arena_envs.rl.render import render
