@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from arena_envs.cards.equity import pot_shares
 from arena_envs.cards.evaluator import CARD_KEYS, CARD_MASKS, sum_cards, value_with
-from arena_envs.engine.betting import is_in_hand
+from arena_envs.engine.betting import board_size_on, is_in_hand
 from arena_envs.engine.codes import PREFLOP, RIVER
-from arena_envs.engine.pots import chips_up_to
+from arena_envs.engine.pots import after_rake, cut_side_pot
 from arena_envs.engine.state import Table
 from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel, kernel
@@ -35,26 +35,20 @@ def is_all_in(table: Table) -> bool:
 def _side_pots(table: Table) -> tuple[NDArray[np.int8], NDArray[np.int64], NDArray[np.int64]]:
     """The live hands; for each pot, a mask of those that contest it; and its chips after rake."""
     live = count_bits(table.in_hand)
-    holes, stakes = np.empty((live, 2), np.int8), np.empty(live, np.int64)
+    holes, seats = np.empty((live, 2), np.int8), np.empty(live, np.int64)
     hand = 0
     for seat in range(table.seats):
         if is_in_hand(table, seat):
             holes[hand, 0], holes[hand, 1] = table.shown[seat, 0], table.shown[seat, 1]
-            stakes[hand] = table.committed[seat]
+            seats[hand] = seat
             hand += 1
-    masks, chips = np.empty(live, np.int64), np.empty(live, np.int64)
-    contenders, pots, paid = (1 << live) - 1, 0, 0
+    masks, chips = np.zeros(live, np.int64), np.empty(live, np.int64)
+    contenders, pots, paid = table.in_hand, 0, 0
     while contenders:
-        masks[pots] = contenders
-        stake = table.pot
         for hand in range(live):
-            if (contenders >> hand) & 1:
-                stake = min(stake, stakes[hand])
-        for hand in range(live):
-            if stakes[hand] <= stake:
-                contenders &= ~(1 << hand)
-        reach = chips_up_to(table, stake) if contenders else table.pot
-        reach -= int(table.rake * (reach / table.pot)) if table.rake else 0
+            masks[pots] |= ((contenders >> seats[hand]) & 1) << hand
+        reach, contenders = cut_side_pot(table, table.committed, contenders, contenders)
+        reach = after_rake(table, reach)
         chips[pots], paid = reach - paid, reach
         pots += 1
     return holes, masks[:pots], chips[:pots]
@@ -76,8 +70,7 @@ def _pay(
 
 @inline_kernel
 def _board_when_all_in(table: Table) -> NDArray[np.int8]:
-    street = last_betting_street(table)
-    board = np.empty(street + 2 if street else 0, np.int8)
+    board = np.empty(board_size_on(last_betting_street(table)), np.int8)
     for i in range(len(board)):
         board[i] = table.board[i]
     return board

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.luck.runouts import GRADES, Outlook, grade_scenes, share_out
-from arena_envs.engine.betting import is_in_hand
+from arena_envs.engine.betting import is_in_hand, price_for
 from arena_envs.engine.codes import MAX_SEATS, NOBODY, PREFLOP
+from arena_envs.engine.pots import cut_side_pot, uncalled_bet
 from arena_envs.engine.state import Rules, Table
 from arena_envs.jit.bits import count_bits, lowest_bit
 from arena_envs.jit.kernels import inline_kernel, kernel
@@ -36,23 +37,19 @@ VALUER = np.dtype(
 
 @inline_kernel
 def _owed(table: Table, seat: int) -> int:
-    if not is_in_hand(table, seat):
-        return 0
-    return int(min(table.top_bet - table.bets[seat], table.stacks[seat]))
+    return price_for(table, seat) if is_in_hand(table, seat) else 0
 
 
 @inline_kernel
 def call_around(table: Table, stakes: NDArray[Any]) -> int:
     """Fill `stakes` as if all called and the uncalled bet went back. Returns the pot."""
-    leader = most = second = pot = 0
+    pot = 0
     for seat in range(table.seats):
-        stake = stakes[seat] = table.committed[seat] + _owed(table, seat)
-        second = max(second, min(most, stake))
-        leader = seat if stake > most else leader
-        most = max(most, stake)
-        pot += stake
-    stakes[leader] = second
-    return pot - most + second
+        stakes[seat] = table.committed[seat] + _owed(table, seat)
+        pot += stakes[seat]
+    leader, uncalled = uncalled_bet(stakes, table.seats)
+    stakes[leader] -= uncalled
+    return pot - uncalled
 
 
 @kernel
@@ -97,15 +94,7 @@ def add_check_down(
     for seat in range(table.seats):
         out[seat] -= weight * stakes[seat]
     while contenders:
-        level, staying, reach = -1, 0, 0
-        for seat in range(table.seats):
-            if (contenders >> seat) & 1 and (level < 0 or stakes[seat] < level):
-                level = stakes[seat]
-        for seat in range(table.seats):
-            staying |= int(stakes[seat] > level) << seat
-        staying &= contenders
-        for seat in range(table.seats):
-            reach += min(stakes[seat], level) if staying else stakes[seat]
+        reach, staying = cut_side_pot(table, stakes, contenders, contenders)
         chips = weight * kept * (reach - paid)
         if count_bits(contenders) == 1:
             out[lowest_bit(contenders)] += chips

@@ -13,10 +13,13 @@ from arena_envs.engine.betting import (
     apply_action,
     clear_table,
     is_in_hand,
+    is_open_to,
     next_street,
     open_round,
     post,
+    rival_can_exceed,
 )
+from arena_envs.engine.replay import ask_full_blind
 from arena_envs.engine.state import Table
 from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import kernel
@@ -101,13 +104,12 @@ def _play(table: Table, hand: Claim, move: Claim) -> int:
         if amount > table.max_raise_to:
             hand.due = table.max_raise_to
             return records.ABOVE_STACK
-        rivals_most = _most_that_rivals_can_bet(table, seat)
-        reopened = table.top_bet - table.bets[seat] >= table.last_raise
         # Sites accept a raise that nobody can call, and hand it straight back.
-        has_callers = rivals_most > table.top_bet or hand.from_site
-        if not (has_callers and (reopened or hand.reopens_freely)):
+        has_callers = rival_can_exceed(table, seat, table.top_bet) or hand.from_site
+        if not (has_callers and (is_open_to(table, seat) or hand.reopens_freely)):
             return records.CANNOT_RAISE
         # Less than a full raise will do if it puts everyone else all-in.
+        rivals_most = _most_that_rivals_can_bet(table, seat)
         hand.due = max(min(table.min_raise_to, rivals_most), table.top_bet + 1)
         # Sites also let a short all-in be made up to one big blind.
         completes = hand.from_site and table.top_bet < hand.big_blind <= amount
@@ -122,14 +124,12 @@ def _play(table: Table, hand: Claim, move: Claim) -> int:
 
 
 @kernel
-def _ask_full_blind(table: Table, hand: Claim, move: Claim) -> None:
-    """Where the big blind is all-in for less, sites still make the others call a whole one."""
+def _allow_full_blind(table: Table, hand: Claim, move: Claim) -> None:
     total = table.bets[move.seat] + move.amount
     is_call = move.kind == codes.CALL or move.kind == ALL_IN
     affordable = move.amount <= table.stacks[move.seat]
     if is_call and affordable and table.top_bet < total <= hand.big_blind:
-        table.top_bet, table.to_call = total, move.amount
-        table.waiting = table.with_chips
+        ask_full_blind(table, move.amount)
         hand.bends |= records.SHORT_BIG_BLIND
 
 
@@ -152,7 +152,7 @@ def _play_moves(table: Table, hand: Claim, moves: NDArray[Any]) -> int:
             return records.OUT_OF_TURN if move.street == table.street else records.WRONG_STREET
         else:
             if table.street == codes.PREFLOP:
-                _ask_full_blind(table, hand, move)
+                _allow_full_blind(table, hand, move)
             fault = _play(table, hand, move)
             if fault:
                 return fault

@@ -82,18 +82,14 @@ def settle(table: Table, hand: Claim, seats: NDArray[Any]) -> int:
             hand.culprit = seat
             hand.found, hand.due = seats[seat].staked, staked
             return records.WRONG_STAKE
-        seats[seat].net = -staked
-    uncalled = table.pot
-    return_uncalled(table)
-    uncalled -= table.pot
+    leader, uncalled = return_uncalled(table)
     if hand.uncalled != UNSTATED and hand.uncalled != uncalled:
         hand.found, hand.due = hand.uncalled, uncalled
         return records.WRONG_UNCALLED
-    pot, paid_out, leader = table.pot + hand.promotion, 0, 0
+    pot, paid_out = table.pot + hand.promotion, 0
     for seat in range(table.seats):
-        row, net = seats[seat], table.stacks[seat] - table.starting_stacks[seat]
-        leader = seat if net != row.net else leader
-        row.net = net
+        row = seats[seat]
+        row.net = table.stacks[seat] - table.starting_stacks[seat]
         if hand.results_are == FINISHING_STACKS:
             row.result -= table.stacks[seat] + row.cash_out
         paid_out += row.result

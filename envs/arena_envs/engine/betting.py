@@ -39,6 +39,12 @@ def is_in_hand(table: Table, seat: int) -> bool:
     return bool((table.in_hand >> seat) & 1)
 
 
+@inline_kernel
+def board_size_on(street: int) -> int:
+    """BOARD_SIZES, for compiled code."""
+    return street + 2 if street else 0
+
+
 @kernel
 def clear_table(table: Table, seats: int, button: int, big_blind: int) -> None:
     """Begin a hand from `table.starting_stacks`, before any post."""
@@ -83,7 +89,7 @@ def post(table: Table, seat: int, kind: int, amount: int) -> None:
 
 
 @inline_kernel
-def _rival_can_exceed(table: Table, seat: int, total: int) -> bool:
+def rival_can_exceed(table: Table, seat: int, total: int) -> bool:
     """Whether another player in the hand has bet, or could bet, more than `total`."""
     rivals = table.in_hand & ~(1 << seat)
     while rivals:
@@ -95,22 +101,42 @@ def _rival_can_exceed(table: Table, seat: int, total: int) -> bool:
 
 
 @inline_kernel
+def is_open_to(table: Table, seat: int) -> bool:
+    """Whether the seat has yet to act, or a full raise has reopened the betting since it did."""
+    # Owing less than a full raise means that only short all-ins came since this seat acted.
+    return bool(table.top_bet - table.bets[seat] >= table.last_raise)
+
+
+@inline_kernel
+def stacks_allow_raise(table: Table, seat: int) -> bool:
+    """Whether the seat has more than the call, and a rival has more than the bet."""
+    owed = table.top_bet - table.bets[seat]
+    return bool(table.stacks[seat] > owed and rival_can_exceed(table, seat, table.top_bet))
+
+
+@inline_kernel
+def price_for(table: Table, seat: int) -> int:
+    """The chips that a call would cost the seat."""
+    return int(min(table.top_bet - table.bets[seat], table.stacks[seat]))
+
+
+@inline_kernel
+def give_turn(table: Table, seat: int) -> None:
+    table.to_act, table.to_call = seat, price_for(table, seat)
+    table.can_raise = is_open_to(table, seat) and stacks_allow_raise(table, seat)
+    table.max_raise_to = table.bets[seat] + table.stacks[seat]
+    full_raise = table.top_bet + max(table.last_raise, table.big_blind)
+    crowded = table.history_size >= _LAST_FREE_RAISE
+    table.min_raise_to = table.max_raise_to if crowded else min(full_raise, table.max_raise_to)
+
+
+@inline_kernel
 def pass_turn(table: Table, seat: int) -> None:
     """Give the turn to the next waiting seat after `seat`, or to NOBODY if the round is over."""
     if table.waiting == 0 or table.in_hand & (table.in_hand - 1) == 0:
         table.to_act, table.to_call, table.can_raise = NOBODY, 0, False
         return
-    seat = first_after(table.waiting, seat)
-    owed, stack = table.top_bet - table.bets[seat], table.stacks[seat]
-    table.to_act, table.to_call = seat, min(owed, stack)
-    # Owing less than a full raise means that only short all-ins came since this seat acted.
-    table.can_raise = (
-        owed >= table.last_raise and stack > owed and _rival_can_exceed(table, seat, table.top_bet)
-    )
-    table.max_raise_to = table.bets[seat] + stack
-    full_raise = table.top_bet + max(table.last_raise, table.big_blind)
-    crowded = table.history_size >= _LAST_FREE_RAISE
-    table.min_raise_to = table.max_raise_to if crowded else min(full_raise, table.max_raise_to)
+    give_turn(table, first_after(table.waiting, seat))
 
 
 @kernel
@@ -119,7 +145,7 @@ def open_round(table: Table, after: int) -> None:
     table.waiting = table.with_chips
     if table.street == PREFLOP:
         for seat in range(table.seats):
-            if table.bets[seat] and not _rival_can_exceed(table, seat, table.bets[seat]):
+            if table.bets[seat] and not rival_can_exceed(table, seat, table.bets[seat]):
                 table.waiting &= ~(1 << seat)
     alone = table.waiting and table.waiting & (table.waiting - 1) == 0
     if alone and table.bets[lowest_bit(table.waiting)] >= table.top_bet:
@@ -131,7 +157,7 @@ def open_round(table: Table, after: int) -> None:
 def next_street(table: Table) -> None:
     """Move on to the next street. The caller turns up `table.board` as far as `board_size`."""
     table.street += 1
-    table.board_size = table.street + 2
+    table.board_size = board_size_on(table.street)
     table.top_bet = table.last_raise = 0
     for seat in range(table.seats):
         table.bets[seat] = 0

@@ -11,19 +11,29 @@ from arena_envs.engine.state import Rules, Table
 from arena_envs.jit.bits import count_bits, lowest_bit
 from arena_envs.jit.kernels import inline_kernel, kernel
 
+_ANY_STAKE = 2**63 - 1
+
 
 @inline_kernel
-def return_uncalled(table: Table) -> None:
-    """Give back the part of the largest stake that nobody matched."""
+def uncalled_bet(stakes: NDArray[Any], seats: int) -> tuple[int, int]:
+    """The seat with the largest stake, and the part of it that nobody matched."""
     leader, most, second = 0, 0, 0
-    for seat in range(table.seats):
-        stake = table.committed[seat]
+    for seat in range(seats):
+        stake = stakes[seat]
         second = max(second, min(most, stake))
         leader = seat if stake > most else leader
         most = max(most, stake)
-    table.committed[leader] = second
-    table.stacks[leader] += most - second
-    table.pot -= most - second
+    return leader, most - second
+
+
+@inline_kernel
+def return_uncalled(table: Table) -> tuple[int, int]:
+    """Give back the uncalled bet. Returns the seat and the chips, which may be 0."""
+    seat, chips = uncalled_bet(table.committed, table.seats)
+    table.committed[seat] -= chips
+    table.stacks[seat] += chips
+    table.pot -= chips
+    return seat, chips
 
 
 @inline_kernel
@@ -37,12 +47,43 @@ def rake_for(table: Table, rules: Rules) -> int:
 
 
 @inline_kernel
-def chips_up_to(table: Table, stake: int) -> int:
-    """All the chips that a player who staked this much can win."""
+def after_rake(table: Table, chips: int) -> int:
+    """What is left of a part of the pot when it has borne its share of `table.rake`."""
+    return chips - int(table.rake * (chips / table.pot)) if table.rake else chips
+
+
+@inline_kernel
+def _matched(table: Table, stakes: NDArray[Any], stake: int) -> int:
     chips = table.dead_money
     for seat in range(table.seats):
-        chips += min(table.committed[seat], stake)
+        chips += min(stakes[seat], stake)
     return int(chips)
+
+
+@inline_kernel
+def chips_up_to(table: Table, stake: int) -> int:
+    """All the chips that a player who staked this much can win."""
+    return _matched(table, table.committed, stake)
+
+
+@inline_kernel
+def cut_side_pot(
+    table: Table, stakes: NDArray[Any], contenders: int, winners: int
+) -> tuple[int, int]:
+    """Close a pot at the smallest stake among `winners`, who are some or all of `contenders`.
+
+    Returns the chips in this pot and all those below it, and the contenders for the next one.
+    `stakes` is `table.committed`, or what that would come to.
+    """
+    stake = _ANY_STAKE
+    for seat in range(table.seats):
+        if (winners >> seat) & 1:
+            stake = min(stake, stakes[seat])
+    for seat in range(table.seats):
+        if stakes[seat] <= stake:
+            contenders &= ~(1 << seat)
+    # The last pot also takes whatever folded players put in above it.
+    return _matched(table, stakes, stake if contenders else _ANY_STAKE), contenders
 
 
 @inline_kernel
@@ -70,16 +111,8 @@ def award_pots(table: Table, contenders: int, board: NDArray[Any]) -> None:
     while contenders:
         alone = contenders & (contenders - 1) == 0
         winners = contenders if alone else _best_hands(table, contenders, key, mask)
-        stake = table.pot
-        for seat in range(table.seats):
-            if (winners >> seat) & 1:
-                stake = min(stake, table.committed[seat])
-        for seat in range(table.seats):
-            if table.committed[seat] <= stake:
-                contenders &= ~(1 << seat)
-        # The last pot also takes whatever folded players put in above it.
-        reach = chips_up_to(table, stake) if contenders else table.pot
-        reach -= int(table.rake * (reach / table.pot)) if table.rake else 0
+        reach, contenders = cut_side_pot(table, table.committed, contenders, winners)
+        reach = after_rake(table, reach)
         share, odd_chips = divmod(reach - paid, count_bits(winners))
         paid = reach
         table.stacks[first_after(winners, table.button)] += odd_chips

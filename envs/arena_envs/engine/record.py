@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from arena_envs.engine.betting import left_of
 from arena_envs.engine.codes import MAX_ACTIONS
-from arena_envs.engine.state import Game
+from arena_envs.engine.state import ENTRY, Game
 from arena_envs.jit.kernels import inline_kernel
 
 HAND_ROW = np.dtype(
@@ -34,9 +34,6 @@ SEAT_ROW = np.dtype(
     ],
     align=True,
 )
-ACTION_ROW = np.dtype(
-    [("amount", "i8"), ("seat", "i1"), ("street", "i1"), ("kind", "i1")], align=True
-)
 _USED = np.dtype([("hands", "i8"), ("seats", "i8"), ("actions", "i8")], align=True)
 
 
@@ -55,7 +52,7 @@ def new_recording(hands: int, seats: int, longest_hands: int = 1) -> Recording:
         np.zeros(1, _USED),
         np.empty(hands, HAND_ROW),
         np.empty(hands * seats, SEAT_ROW),
-        np.empty(hands * seats * 6 + longest_hands * MAX_ACTIONS, ACTION_ROW),
+        np.empty(hands * seats * 6 + longest_hands * MAX_ACTIONS, ENTRY),
     )
 
 
