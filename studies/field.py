@@ -22,7 +22,8 @@ from arena.field.read_check import HEADLINE
 from arena.log.reader import open_log
 from arena.plots.figures import save
 from arena.plots.style_map import style_map
-from arena.stats.intervals import sums_of, winrate_of
+from arena.stats.intervals import winrate_of
+from arena.stats.samples import sums_of
 from arena.stats.shrinkage import field_shrinkage
 
 FOUR = {"rock": 0.2, "shark": 0.3, "fish": 0.3, "gambler": 0.2}

@@ -15,7 +15,7 @@ from PIL import Image
 from arena.evolution.analysis import Analysis, analyze
 from arena.evolution.findings import percent, shares_in_words
 from arena.evolution.portrait import Portrait
-from arena.evolution.winrates import LABELS, Winrate
+from arena.evolution.winrates import LABELS, StrategyWinrate
 from arena.plots.evolution import evolution_figures
 from arena.plots.figures import save
 
@@ -37,7 +37,7 @@ def attractors(portrait: Portrait | None) -> str:
     return " | ".join(found)
 
 
-def winrate(found: Winrate) -> str:
+def winrate(found: StrategyWinrate) -> str:
     if found.ci95 is None:
         return "-"
     return f"{found.bb_per_100:+.0f} ± {(found.ci95[1] - found.ci95[0]) / 2:.0f}"

@@ -14,7 +14,8 @@ from arena.experiment.file import Experiment
 from arena.log.batch import Batch
 from arena.runner.contest import Round, Tick, Unit
 from arena.runner.standings import Standings
-from arena.stats.intervals import LEAST_DEALS, SUMS, add_sums, sums_of, winrate_of
+from arena.stats.intervals import LEAST_SESSIONS, winrate_of
+from arena.stats.samples import SUMS, add_sums, sums_of
 from arena_envs.agent.contract import CompiledBlueprint
 
 
@@ -40,7 +41,7 @@ class RoomPlan:
             next(iter(self.room.units[0].batches()))
 
     def play(self, orders: int, logged: bool, tick: Tick) -> Generator[Batch, None, NDArray[Any]]:
-        """A sample is what all the players of a type won in one hand."""
+        """A sample is what a type's players won in one hand, or in a stretch if anyone learns."""
         players, count = self.room.players, len(self.types)
         type_of = dict(zip(players["player"], map(self.types.index, players["agent"]), strict=True))
         sums = np.zeros(count, SUMS)
@@ -55,6 +56,9 @@ class RoomPlan:
             tick(len(batch))
             if logged:
                 yield batch
+        if self.learning:
+            for kind in np.flatnonzero(sums["hands"]).tolist():
+                sums[kind] = sums_of([sums["won"][kind]], sums["hands"][kind], sessions=True)
         return sums
 
 
@@ -79,17 +83,15 @@ class CardRoom:
         self._sums = add_sums(self._sums, scores)
 
     def standings(self) -> Standings:
-        types, learning = self.plan.types, self.plan.learning
+        types = self.plan.types
         results = []
         for kind, sums in zip(types, self._sums, strict=True):
             rate = winrate_of(np.asarray(sums))
-            if learning or sums["samples"] < LEAST_DEALS:
-                rate = rate._replace(se=np.nan, low=np.nan, high=np.nan)
             row = {"matchup": types, "player": kind, "hands": int(sums["hands"])}
             results.append(row | {name: float(value) for name, value in rate._asdict().items()})
-        note = (
-            "No intervals: some players have memory, so the room's hands are not independent."
-            if learning
-            else "Each row pools the players of a type. Its interval holds for this population."
-        )
+        note = "Each row pools the players of a type. Its interval holds for this population."
+        if self.plan.learning and len(self.plan.room.units) < LEAST_SESSIONS:
+            note = (
+                "No intervals: some players have memory, so the room's hands are not independent."
+            )
         return Standings({"results": results}, [note])

@@ -74,7 +74,7 @@ def _lift(profiles: Ints, hands: Floats, errors: Floats) -> Floats:
     return lift
 
 
-class Tally:
+class PayoffSums:
     def __init__(self, strategies: tuple[str, ...], population: Ints, sizes: Sequence[int]) -> None:
         self._strategies, self._population = strategies, population
         self._profiles = profiles = all_profiles(population, sizes)

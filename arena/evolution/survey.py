@@ -16,9 +16,9 @@ from arena.evolution.labels import (
 )
 from arena.evolution.options import Options
 from arena.evolution.schemes import BY_AGENT, NO_RULE, load_scheme
-from arena.evolution.sums import BLOCK_HANDS, Tally
+from arena.evolution.sums import BLOCK_HANDS, PayoffSums
 from arena.evolution.table import PayoffTable
-from arena.evolution.winrates import Comparison, WinrateTally
+from arena.evolution.winrates import Comparison, LabelledWinnings
 from arena.log.batch import Batch
 from arena.log.reader import Log, open_log
 from arena.log.schema import SIMULATED
@@ -90,13 +90,14 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
     renumber[kept] = np.arange(len(kept))
     population = np.arange(options.populations).repeat(len(names))
     by_role = tuple(f"{role}: {name}" for role in ROLES for name in names)
-    tally = Tally(by_role if options.populations == 2 else names, population, sizes)
-    winrates = WinrateTally(names)
+    tally = PayoffSums(by_role if options.populations == 2 else names, population, sizes)
+    winrates = LabelledWinnings(names)
 
     # A tournament's samples are independent. Elsewhere neighbouring hands share their players.
     run = 1 if tournament and not scheme else BLOCK_HANDS
     outcomes, seats_used, seats_shrunk = np.zeros(len(REASONS) + 1, np.int64), 0, 0
     money, zero_sum = "seat_corrected" if corrected else "seat_net", True
+    sessions = run > 1
     for batch in log.batches(
         [*labeller.columns, money, "big_blind", "sample"], "Adding up payoffs"
     ):
@@ -110,6 +111,7 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
             zero_sum &= np.allclose(np.add.reduceat(payoffs, starts), 0)
         sized = np.isin(batch.seats, sizes)
         blocks = np.where(batch["learning"], batch["sample"], batch["sample"] // run)
+        sessions |= bool(batch["learning"].any())
         winrates.add(same, previous, payoffs, np.where(sized, blocks, -1).repeat(batch.seats))
 
         reason = np.where(sized, np.minimum(np.minimum.reduceat(labels, starts), 0), _OTHER_SIZE)
@@ -130,7 +132,7 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
         left_out={reason: int(outcomes[-code]) for code, reason in REASONS.items()},
         shrunk_share=float(seats_shrunk / max(seats_used, 1)),
         corrected=corrected,
-        winrates=winrates.comparisons(),
+        winrates=winrates.comparisons(sessions),
     )
 
 

@@ -6,14 +6,14 @@ import numpy as np
 
 from arena.evolution.game import Floats, Ints
 from arena.evolution.sums import PILES
-from arena.stats.intervals import sums_of, t_quantile, winrate_of
-from arena.stats.ledger import FEWEST_HANDS
+from arena.stats.intervals import t_quantile, winrate_of
+from arena.stats.samples import sums_of
 
 LABELS = ("same-window", "previous-window")
 
 
 @dataclass(frozen=True)
-class Winrate:
+class StrategyWinrate:
     hands: int
     bb_per_100: float | None
     ci95: tuple[float, float] | None
@@ -22,12 +22,12 @@ class Winrate:
 @dataclass(frozen=True)
 class Comparison:
     strategy: str
-    same_window: Winrate
-    previous_window: Winrate
+    same_window: StrategyWinrate
+    previous_window: StrategyWinrate
     disagree: bool
 
 
-class WinrateTally:
+class LabelledWinnings:
     """Both winrates are over the same seats: those that have both labels."""
 
     def __init__(self, strategies: tuple[str, ...]) -> None:
@@ -44,12 +44,14 @@ class WinrateTally:
             self._seats[kind] += np.bincount(cells, minlength=size).reshape(shape)
             self._sums[kind] += np.bincount(cells, payoffs, size).reshape(shape)
 
-    def comparisons(self) -> list[Comparison]:
-        return [self._compare(i) for i in range(len(self._strategies))]
+    def comparisons(self, sessions: bool) -> list[Comparison]:
+        """`sessions` says that blocks are sessions or runs of hands, and not single deals."""
+        return [self._compare(i, sessions) for i in range(len(self._strategies))]
 
-    def _compare(self, strategy: int) -> Comparison:
+    def _compare(self, strategy: int, sessions: bool) -> Comparison:
         seats, won = self._seats[:, :, strategy], self._sums[:, :, strategy]
-        same, previous = map(_winrate, won, seats)
+        same = _winrate(won[0], seats[0], sessions)
+        previous = _winrate(won[1], seats[1], sessions)
         disagree = False
         if same.ci95 and previous.ci95:
             hands = seats.sum(axis=1, keepdims=True)
@@ -63,10 +65,9 @@ class WinrateTally:
         return Comparison(self._strategies[strategy], same, previous, disagree)
 
 
-def _winrate(won: Floats, seats: Floats) -> Winrate:
+def _winrate(won: Floats, seats: Floats, sessions: bool) -> StrategyWinrate:
     """From each pile's totals."""
     hands, used = int(seats.sum()), seats > 0
-    found = winrate_of(sums_of(won[used], seats[used]))
-    enough = used.sum() > 1 and hands >= FEWEST_HANDS
-    ci95 = (float(found.low), float(found.high)) if enough else None
-    return Winrate(hands, float(found.bb_per_100) if hands else None, ci95)
+    found = winrate_of(sums_of(won[used], seats[used], sessions=sessions))
+    ci95 = None if np.isnan(found.se) else (float(found.low), float(found.high))
+    return StrategyWinrate(hands, float(found.bb_per_100) if hands else None, ci95)

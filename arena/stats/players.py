@@ -38,15 +38,16 @@ def players(
             tally.add(batch, batch["seat_player"])
 
     accounts = book.accounts
-    (net, currency), (winrate, low, high) = book.money(), book.winrates()
+    net, currency = book.money()
+    winrate = book.winrates()
     columns = {
         "player": log.players,
         "hands": accounts["hands"],
         "net": net,
         "currency": currency,
-        "bb_per_100": winrate,
-        "ci95_low": low,
-        "ci95_high": high,
+        "bb_per_100": winrate.bb_per_100,
+        "ci95_low": winrate.low,
+        "ci95_high": winrate.high,
         "vpip": divide(accounts["played"], accounts["dealt"]),
         "pfr": divide(accounts["raised"], accounts["dealt"]),
         "agr": aggression_factor(accounts["bets"], accounts["calls"]),

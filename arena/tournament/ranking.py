@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from arena.runner.standings import Row
 from arena.stats.intervals import t_quantile
-from arena.tournament.scores import Tally
+from arena.tournament.scores import MatchupScores
 
 FAMILY_ERROR = 0.05
 
 
-def ranking(tallies: Sequence[Tally]) -> list[Row]:
+def ranking(tallies: Sequence[MatchupScores]) -> list[Row]:
     """Each agent's mean winrate over its matchups with others, best first."""
-    played: dict[str, list[Tally]] = {}
+    played: dict[str, list[MatchupScores]] = {}
     for tally in _contested(tallies):
         for agent in dict.fromkeys(tally.matchup.names):
             played.setdefault(agent, []).append(tally)
@@ -27,14 +27,14 @@ def ranking(tallies: Sequence[Tally]) -> list[Row]:
     return _without_p(sorted(rows, key=lambda row: -row["bb_per_100"]))
 
 
-def cross_table(tallies: Sequence[Tally], order: Sequence[str]) -> list[Row]:
+def cross_table(tallies: Sequence[MatchupScores], order: Sequence[str]) -> list[Row]:
     """For each pair that met, half the gap between their winrates at the same tables.
 
-    Heads-up and without rake, that is what one wins from the other. `real` holds where Holm's
-    method finds a difference, so the chance of any false finding in the table is at most 5%.
+    Heads-up and without rake, that is what one wins from the other. `real` holds where the method
+    of Holm (1979) finds a difference, so the chance of any false finding is at most 5%.
     """
     place = {agent: i for i, agent in enumerate(order)}
-    meetings: dict[tuple[str, str], list[tuple[Tally, NDArray[np.float64]]]] = {}
+    meetings: dict[tuple[str, str], list[tuple[MatchupScores, NDArray[np.float64]]]] = {}
     for tally in _contested(tallies):
         for agent, other in combinations(
             sorted(set(tally.matchup.names), key=place.__getitem__), 2
@@ -51,7 +51,7 @@ def cross_table(tallies: Sequence[Tally], order: Sequence[str]) -> list[Row]:
     return rows
 
 
-def _contested(tallies: Iterable[Tally]) -> list[Tally]:
+def _contested(tallies: Iterable[MatchupScores]) -> list[MatchupScores]:
     return [tally for tally in tallies if len(set(tally.matchup.names)) > 1]
 
 
@@ -59,8 +59,8 @@ def _without_p(rows: list[Row]) -> list[Row]:
     return [{key: value for key, value in row.items() if key != "p"} for row in rows]
 
 
-def _mean_of(terms: Sequence[tuple[Tally, NDArray[np.float64]]]) -> Row:
-    """The mean of independent winrates, with Welch's degrees of freedom."""
+def _mean_of(terms: Sequence[tuple[MatchupScores, NDArray[np.float64]]]) -> Row:
+    """The mean of independent winrates, with the degrees of freedom of Welch (1947)."""
     from scipy import special
 
     rates = [tally.winrate(weights) for tally, weights in terms]
@@ -70,6 +70,6 @@ def _mean_of(terms: Sequence[tuple[Tally, NDArray[np.float64]]]) -> Row:
     if not se > 0:
         reach, p = se, 0.0 if se == 0 and mean else 1.0
     else:
-        degrees = se**4 / (variances**2 / [tally.samples - 1 for tally, _ in terms]).sum()
+        degrees = se**4 / (variances**2 / [tally.degrees for tally, _ in terms]).sum()
         reach, p = t_quantile(degrees) * se, float(2 * special.stdtr(degrees, -abs(mean) / se))
     return {"bb_per_100": mean, "se": se, "low": mean - reach, "high": mean + reach, "p": p}

@@ -7,15 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.runner.standings import Row
-from arena.stats.intervals import LEAST_DEALS, SUMS, Winrate, t_quantile, winrate_of
+from arena.stats.intervals import Winrate, degrees_of_freedom, t_quantile, winrate_of
+from arena.stats.samples import sums_of_totals
 from arena.tournament.play_deals import CORRECTED, CURVE_POINTS, RAW
 from arena.tournament.schedule import Matchup, Schedule
 
-# Less than this in bb/100 is floating-point dust, as when an agent meets its copy in duplicate.
-_DUST = 1e-6
 
-
-class Tally:
+class MatchupScores:
     """One matchup's results in big blinds. A sample is a deal, or a session if anyone learns."""
 
     def __init__(self, schedule: Schedule, matchup: Matchup) -> None:
@@ -65,19 +63,25 @@ class Tally:
         return self.samples * self.sample_hands
 
     @property
+    def degrees(self) -> float:
+        """Of freedom, which all the matchup's winrates share. NaN if they have no interval."""
+        return float(degrees_of_freedom(self._sums(np.zeros(self.seats), RAW)))
+
+    @property
     def has_interval(self) -> bool:
-        return self.samples >= (2 if self.matchup.learning else LEAST_DEALS)
+        return not np.isnan(self.degrees)
+
+    def _sums(self, weights: NDArray[np.float64], kind: int) -> NDArray[Any]:
+        won = float(weights @ self._won[kind])
+        squares = float(weights @ self._products[kind] @ weights)
+        return sums_of_totals(
+            self.samples, self.sample_hands, won, squares, sessions=self.matchup.learning
+        )
 
     def winrate(self, weights: NDArray[np.float64], kind: int | None = None) -> Winrate:
         """Of a weighted sum of the players' results, such as one player's or a difference."""
-        kind, size = self.kind if kind is None else kind, float(self.sample_hands)
-        won, squares = weights @ self._won[kind], weights @ self._products[kind] @ weights
-        sums = (self.samples, self.hands, won, self.hands * size, squares, won * size)
-        found = Winrate(*map(float, winrate_of(np.array(sums, SUMS))))
-        if found.se < _DUST:
-            exact = found.bb_per_100 if abs(found.bb_per_100) > _DUST else 0.0
-            found = Winrate(exact, 0.0, exact, exact)
-        return found if self.has_interval else Winrate(found.bb_per_100, np.nan, np.nan, np.nan)
+        sums = self._sums(weights, self.kind if kind is None else kind)
+        return Winrate(*map(float, winrate_of(sums)))
 
     def weights(self, agent: str) -> NDArray[np.float64]:
         """Those that average an agent's seats."""
@@ -118,10 +122,10 @@ class Tally:
             reach = np.full_like(mean, np.nan)
         elif self.matchup.learning:
             variance = np.maximum(mean_square - mean**2, 0) / (count - 1)
-            reach = t_quantile(count - 1) * np.sqrt(variance)
+            reach = t_quantile(self.degrees) * np.sqrt(variance)
         else:
             se = np.array([self.winrate(alone, RAW).se for alone in np.eye(self.seats)]) / 100
-            reach = t_quantile(self.samples - 1) * se * np.sqrt(hands[:, None] * hands[-1])
+            reach = t_quantile(self.degrees) * se * np.sqrt(hands[:, None] * hands[-1])
         for player, name in enumerate(self.matchup.players):
             middle, half = mean[:, player], reach[:, player]
             row = {"player": name, "hand": hands, "bankroll": middle}

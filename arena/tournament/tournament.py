@@ -12,10 +12,10 @@ from arena.experiment.file import MAX_SESSIONS
 from arena.log.batch import Batch
 from arena.runner.contest import Round, Tick, Unit
 from arena.runner.standings import Row, Standings
-from arena.stats.intervals import LEAST_DEALS
+from arena.stats.intervals import LEAST_DEALS, LEAST_SESSIONS
 from arena.tournament.ranking import cross_table, ranking
 from arena.tournament.schedule import LEARNER_REPEATS, Schedule, Stretch
-from arena.tournament.scores import Tally
+from arena.tournament.scores import MatchupScores
 from arena.tournament.session import Croupier
 from arena_envs.errors import InputError
 
@@ -60,7 +60,7 @@ class Tournament:
             )
         self.schedule, self.precision = schedule, precision
         self.plan = TournamentPlan(schedule)
-        self.tallies = [Tally(schedule, matchup) for matchup in schedule.matchups]
+        self.tallies = [MatchupScores(schedule, matchup) for matchup in schedule.matchups]
 
     def files(self) -> dict[str, str]:
         return {}
@@ -76,7 +76,7 @@ class Tournament:
         deals = sum(stretch.stop - stretch.start for stretch in stretches)
         return Unit(deals * self.schedule.rotations, stretches)
 
-    def _next_repeats(self, tally: Tally) -> range:
+    def _next_repeats(self, tally: MatchupScores) -> range:
         schedule, played = self.schedule, len(tally.sessions)
         if self.precision is None:
             return range(played, schedule.repeats)
@@ -91,7 +91,7 @@ class Tournament:
         allowed = self.precision.max_hands // schedule.session_hands
         return range(played, min(wanted, allowed, MAX_SESSIONS // len(self.tallies)))
 
-    def _is_precise(self, tally: Tally) -> bool:
+    def _is_precise(self, tally: MatchupScores) -> bool:
         assert self.precision is not None
         rates = map(tally.winrate, np.eye(tally.seats))
         return all(rate.high - rate.bb_per_100 <= self.precision.width for rate in rates)
@@ -116,12 +116,13 @@ class Tournament:
 
     def _notes(self) -> Iterator[str]:
         bare = [tally for tally in self.tallies if not tally.has_interval]
-        if any(tally.matchup.learning for tally in bare):
+        lone = [each for each in bare if each.matchup.learning and each.samples < LEAST_SESSIONS]
+        if lone:
             yield (
                 "No interval where an agent has memory, or stacks carry over: the whole session is "
                 "then one sample, and there was a single session. Set `repeats` to 30 or so."
             )
-        if any(not tally.matchup.learning for tally in bare):
+        if len(bare) > len(lone):
             yield f"No interval from fewer than {LEAST_DEALS} deals: it would not be honest."
         if self.precision and (short := sum(not self._is_precise(each) for each in self.tallies)):
             cap, option = self.precision.max_hands, "--max-hands"

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from arena.stats.intervals import SUMS, t_quantile, winrate_of
+from arena.stats.intervals import standard_error, t_quantile
+from arena.stats.samples import SUMS
 from arena.winrate.estimators import Floats, mean_of
 from arena.winrate.sums import ONE, Tally
 
@@ -36,7 +37,7 @@ def error_of_mean(tally: Tally, base: int) -> float:
     sums["hands_squared"] = totals["closed"][ONE, ONE]
     sums["won_squared"] = totals["closed"][base, base]
     sums["won_hands"] = totals["closed"][ONE, base]
-    return float(winrate_of(sums).se) / 100
+    return float(standard_error(sums))
 
 
 def reach(tally: Tally, confidence: float = 0.95) -> float:

@@ -5,9 +5,10 @@ import json
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from arena.evolution.analysis import analyze
-from arena.evolution.winrates import Winrate
+from arena.evolution.winrates import StrategyWinrate
 from arena.plots.evolution import evolution_figures
 from arena.plots.figures import render
 
@@ -106,7 +107,8 @@ def test_a_round_robin_lacks_the_mirror_match_only_where_it_matters(write_log):
     seated, won = [[0, 1], [1, 0]] * 30, np.array([[1, -1], [-2, 2]] * 30)
     unraked = analyze(write_log(["a", "b"], seated, won), rake="keep", bootstrap=0)
     assert unraked.payoff_table.status.tolist() == ["exact", "measured", "exact"]
-    assert unraked.survey.winrates[0].same_window == Winrate(60, 150, None)
+    interval = pytest.approx(tuple(stats.ttest_1samp([100, 200] * 30, 0).confidence_interval()))
+    assert unraked.survey.winrates[0].same_window == StrategyWinrate(60, 150, interval)
     raked = analyze(write_log(["a", "b"], seated, won - 0.1), rake="keep")
     assert raked.too_little_data.endswith("all-profiles`, which plays every mix; or more hands.")
 

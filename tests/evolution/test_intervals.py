@@ -6,7 +6,7 @@ import pytest
 from arena.evolution.analysis import analyze
 from arena.evolution.options import Options
 from arena.evolution.portrait import portray
-from arena.evolution.sums import Tally
+from arena.evolution.sums import PayoffSums
 from arena.evolution.survey import survey
 from arena.evolution.table import all_profiles
 from arena.log.reader import open_log
@@ -21,7 +21,7 @@ def noisy_portrait(matrix, seed, sessions=12, hands=50, session_noise=0.1):
     pairs = np.repeat([[0, 0], [0, 1], [1, 1]], sessions, axis=0)
     means = matrix[pairs, pairs[:, ::-1]] + rng.normal(0, session_noise, pairs.shape)
     payoffs = rng.normal(means.repeat(hands, axis=0), 0.3)
-    tally = Tally(("a", "b"), np.zeros(2, np.int64), [2])
+    tally = PayoffSums(("a", "b"), np.zeros(2, np.int64), [2])
     blocks = np.arange(len(pairs)).repeat(hands)
     offsets = 2 * np.arange(len(blocks) + 1)
     tally.add(offsets, pairs.repeat(hands, axis=0).ravel(), payoffs.ravel(), blocks)
@@ -58,7 +58,7 @@ def test_short_rows_of_heavy_tailed_hands_are_not_too_sure():
         pots = np.where(rng.random(4000) < 1 / 150, 100, 2)
         payoffs = pots[:, None] * rng.permuted(np.tile([1.0, -1, 0, 0], (4000, 1)), axis=1)
         labels = rng.choice(3, payoffs.size, p=[0.6, 0.25, 0.15])
-        tally = Tally(("a", "b", "c"), np.zeros(3, np.int64), [4])
+        tally = PayoffSums(("a", "b", "c"), np.zeros(3, np.int64), [4])
         tally.add(4 * np.arange(4001), labels, payoffs.ravel(), np.arange(4000) // 100)
         table = tally.table(zero_sum=True, min_hands=50, runs=True, draws=0, seed=0)
         short = ((table.status == "measured") & (table.hands < 300))[:, None] & (table.profiles > 0)
@@ -76,7 +76,10 @@ def test_a_modelled_row_is_as_unsure_as_the_model_is_wrong():
         truth -= (truth * profiles).sum(axis=1, keepdims=True) / 6
         rows = rng.permutation(28)[5:].repeat(50)
         labels = np.array([np.arange(3).repeat(profile) for profile in profiles])[rows]
-        tally, hands = Tally(("a", "b", "c"), np.zeros(3, np.int64), [6]), np.arange(len(rows) + 1)
+        tally, hands = (
+            PayoffSums(("a", "b", "c"), np.zeros(3, np.int64), [6]),
+            np.arange(len(rows) + 1),
+        )
         tally.add(6 * hands, labels.ravel(), truth[rows[:, None], labels].ravel(), hands[:-1])
         table = tally.table(zero_sum=True, min_hands=50, runs=False, draws=100, seed=seed)
         cells = (table.status == "missing")[:, None] & (profiles > 0)

@@ -57,7 +57,7 @@ def test_names_stay_text(arena, tmp_path, words):
     odd = walk()
     odd.seats[0].player = "[red]\x1b[2J"
     out = arena("players", write_log(tmp_path / "log", [odd]), *words).out
-    assert "[red]" in out and "\x1b" not in out and "No interval under 100 hands" in out
+    assert "[red]" in out and "\x1b" not in out and "No interval under 30 deals" in out
 
 
 def test_money_is_not_summed_across_currencies(tmp_path):

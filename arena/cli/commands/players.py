@@ -100,7 +100,7 @@ def _net(row: dict[str, Any]) -> str:
 
 
 def _print(rows: list[dict[str, Any]], names: list[str], total: int) -> None:
-    from arena.stats.ledger import FEWEST_HANDS
+    from arena.stats.intervals import LEAST_DEALS
 
     def rate(row: dict[str, Any], name: str) -> str:
         return f"{number(row[name], '.1%')} ({row[f'{name}_opportunities']:,})"
@@ -136,10 +136,8 @@ def _print(rows: list[dict[str, Any]], names: list[str], total: int) -> None:
         )
     if names and len(rows) > 1:
         say("In brackets: the number of opportunities.")
-    if any(row["ci95"] is None and row["hands"] < FEWEST_HANDS for row in rows):
-        say(f"No interval under {FEWEST_HANDS} hands: so few do not show how widely results swing.")
-    if any(row["ci95"] is None and row["hands"] >= FEWEST_HANDS for row in rows):
-        say("No interval from one session in which an agent learns: it is a single sample.")
+    if any(row["ci95"] is None for row in rows):
+        say(f"No interval under {LEAST_DEALS} deals, or from one session in which an agent learns.")
     if any(row["net"] != row["net"] for row in rows):
         say("No net for a player whose hands mix currencies.")
     if len(rows) < total:
