@@ -1,7 +1,7 @@
 """How near the style agent comes to its targets, and the fit behind its AGR.
 
 python studies/style_calibration.py          the table in docs/card-room.md
-python studies/style_calibration.py --fit    new BOLDNESS_WEIGHTS, after its play has changed
+python studies/style_calibration.py --fit    new AGGRESSION_WEIGHTS, after its play has changed
 """
 
 import sys
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena_agents import blueprint
-from arena_agents.style.postflop import boldness_terms, frequencies
+from arena_agents.style.postflop_fit import aggression_terms, thresholds
 from arena_envs.agent.contract import Blueprint, CompiledAgent
 from arena_envs.engine.codes import BET, CALL, PREFLOP, RAISE
 from arena_envs.engine.config import TableConfig
@@ -74,19 +74,19 @@ def mixed_table(rng: np.random.Generator) -> list[str]:
 
 def fit() -> None:
     rng = np.random.default_rng(0)
-    terms, boldnesses = [], []
+    terms, aggressions = [], []
     for seed in range(240):
-        vpip, boldness = rng.uniform(0.3, 0.9) ** 2, rng.uniform(-6.5, 5.5)
+        vpip, aggression = rng.uniform(0.3, 0.9) ** 2, rng.uniform(-6.5, 5.5)
         pfr = vpip * rng.uniform(0.05, 0.95)
         agent = compiled(blueprint("style", {"vpip": vpip, "pfr": pfr}))
-        for name, value in frequencies(boldness).items():
+        for name, value in thresholds(aggression).items():
             agent.params[name] = value
         tables = [*(mixed_table(rng) for _ in range(4)), TABLES["mixture agents"]]
         logs = [np.log(realised(agent, rivals, seed, 8000)[2]) for rivals in tables]
         agr = np.exp(np.mean(logs))
-        terms.append(boldness_terms(vpip, pfr, agr))
-        boldnesses.append(boldness)
-    print(np.linalg.lstsq(np.array(terms), np.array(boldnesses))[0].round(3).tolist())
+        terms.append(aggression_terms(vpip, pfr, agr))
+        aggressions.append(aggression)
+    print(np.linalg.lstsq(np.array(terms), np.array(aggressions))[0].round(3).tolist())
 
 
 def report() -> None:

@@ -1,4 +1,7 @@
-"""Models each opponent, plays against the hand that the model infers, and pays to see more."""
+"""Models each opponent, plays against the hand that the model infers, and pays to see more.
+
+The active sensing agent of the lecture slides "Poker Agents".
+"""
 
 import math
 from typing import Literal
@@ -7,15 +10,17 @@ from pydantic import Field
 
 from arena_agents._parts.coarse import CALLS, LEVELS, MOVES, RAISES, level_of, move_of
 from arena_agents._parts.mixture import Conventions, Share, offer_three
-from arena_agents._parts.notebook import new_notebook, page_to_read, page_to_write
+from arena_agents._parts.notebook import find_notes, new_notebook, open_notes
 from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.agent.pocket import strength, strength_on
 from arena_envs.cards.strength import strength_of
-from arena_envs.engine.betting import is_in_hand
+from arena_envs.engine.betting import board_size_on, is_in_hand
 from arena_envs.engine.codes import ANTE
 from arena_envs.engine.state import Choices, Pocket, Table
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record, record_of
+
+_MOST_MOVES = 12  # they settle any posterior, and many more could underflow
 
 
 class Parameters(Conventions):
@@ -29,9 +34,9 @@ class Parameters(Conventions):
 
 
 @inline_kernel
-def _likelihood(params: Record, memory: Record, page: int, level: int, made: Record) -> float:
+def _likelihood(params: Record, memory: Record, opponent: int, level: int, made: Record) -> float:
     """The chance of the moves `made` (folds, calls, raises) at one level of strength."""
-    counts = memory.pages[page, level]
+    counts = memory.notes[opponent, level]
     scale = 1 / (counts[0] + counts[1] + counts[2] + 3 * params.prior)
     chance = 1.0
     for move in range(CALLS, RAISES + 1):  # whoever is still in the hand has not folded
@@ -45,8 +50,7 @@ def _moves_made(table: Table, seat: int) -> tuple[int, int, int]:
     calls = raises = 0
     for i in range(table.history_size):
         entry = table.history[i]
-        # Twelve moves settle any posterior, and many more could underflow.
-        if entry.seat == seat and entry.kind < ANTE and calls + raises < 12:
+        if entry.seat == seat and entry.kind < ANTE and calls + raises < _MOST_MOVES:
             raises += move_of(entry.kind) == RAISES
             calls += move_of(entry.kind) == CALLS
     return 0, calls, raises
@@ -55,12 +59,12 @@ def _moves_made(table: Table, seat: int) -> tuple[int, int, int]:
 @kernel
 def posterior_mean(table: Table, params: Record, memory: Record, seat: int) -> float:
     """A seat's expected strength. Strength is a percentile, so the prior over it is flat."""
-    page, made = page_to_read(memory, table.player_ids[seat]), _moves_made(table, seat)
+    opponent, made = find_notes(memory, table.player_ids[seat]), _moves_made(table, seat)
     if made[CALLS] + made[RAISES] == 0:
         return 0.5
     total = moment = 0.0
     for level in range(LEVELS):
-        weight = _likelihood(params, memory, page, level, made)
+        weight = _likelihood(params, memory, opponent, level, made)
         total += weight
         moment += weight * (level + 0.5)
     return moment / (total * LEVELS)
@@ -69,12 +73,12 @@ def posterior_mean(table: Table, params: Record, memory: Record, seat: int) -> f
 @kernel
 def posterior_entropy(table: Table, params: Record, memory: Record, seat: int) -> float:
     """From 0, when the seat's strength is certain, to 1."""
-    page, made = page_to_read(memory, table.player_ids[seat]), _moves_made(table, seat)
+    opponent, made = find_notes(memory, table.player_ids[seat]), _moves_made(table, seat)
     if made[CALLS] + made[RAISES] == 0:
         return 1.0
     total = surprise = 0.0
     for level in range(LEVELS):
-        weight = _likelihood(params, memory, page, level, made)
+        weight = _likelihood(params, memory, opponent, level, made)
         total += weight
         surprise -= weight * math.log(weight)
     return min(1.0, max(0.0, (surprise / total + math.log(total)) / math.log(LEVELS)))
@@ -108,13 +112,13 @@ def learn(table: Table, pocket: Pocket, params: Record, memory: Record) -> None:
             continue
         if table.shown[seat, 0] >= 0:
             cards = table.shown[seat]
-            theirs = strength_of(cards[0], cards[1], table.board, street + 2 if street else 0)
+            theirs = strength_of(cards[0], cards[1], table.board, board_size_on(street))
         elif params.guesses:
             theirs = 1 - strength_on(table, pocket, street)
         else:
             continue
-        page = page_to_write(memory, table.player_ids[seat])
-        memory.pages[page, level_of(theirs), move_of(entry.kind)] += 1
+        opponent = open_notes(memory, table.player_ids[seat])
+        memory.notes[opponent, level_of(theirs), move_of(entry.kind)] += 1
 
 
 def blueprint(parameters: Parameters) -> CompiledBlueprint:

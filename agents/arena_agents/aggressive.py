@@ -1,4 +1,7 @@
-"""A mixture agent that takes most hands for strong, and so raises most."""
+"""A mixture agent that takes most hands for strong, and so raises most.
+
+Its thresholds are those of the lecture slides "Poker Agents".
+"""
 
 from arena_agents._parts.mixture import Mixture, StrongFrom, WeakBelow, mixture_blueprint
 

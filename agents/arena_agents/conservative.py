@@ -1,4 +1,7 @@
-"""A mixture agent that waits for the top fifth of hands before it plays them hard."""
+"""A mixture agent that waits for the top fifth of hands before it plays them hard.
+
+Its thresholds are those of the lecture slides "Poker Agents".
+"""
 
 from arena_agents._parts.mixture import Mixture, StrongFrom, WeakBelow, mixture_blueprint
 

@@ -1,4 +1,7 @@
-"""Plays as conservative and as aggressive by turns, so that a model of it goes out of date."""
+"""Plays as conservative and as aggressive by turns, so that a model of it goes out of date.
+
+The deceptive agent of the lecture slides "Poker Agents".
+"""
 
 from typing import Literal
 

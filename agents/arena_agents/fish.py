@@ -1,4 +1,8 @@
-"""Loose and passive: plays many hands, and calls with them."""
+"""Loose and passive: plays many hands, and calls with them.
+
+One of the four types in Ponsen, Tuyls, Kaisers and Ramon, "An Evolutionary Game-Theoretic
+Analysis of Poker Strategies" (2008). The figures are this project's.
+"""
 
 from arena_agents import style
 

@@ -1,4 +1,8 @@
-"""Loose and aggressive: plays many hands, and bets them."""
+"""Loose and aggressive: plays many hands, and bets them.
+
+One of the four types in Ponsen, Tuyls, Kaisers and Ramon, "An Evolutionary Game-Theoretic
+Analysis of Poker Strategies" (2008). The figures are this project's.
+"""
 
 from arena_agents import style
 

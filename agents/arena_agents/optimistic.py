@@ -1,4 +1,7 @@
-"""A mixture agent that takes half its hands for weak. Despite its name, it folds most."""
+"""A mixture agent that takes half its hands for weak. Despite its name, it folds most.
+
+Its thresholds are those of the lecture slides "Poker Agents".
+"""
 
 from arena_agents._parts.mixture import Mixture, StrongFrom, WeakBelow, mixture_blueprint
 

@@ -1,4 +1,8 @@
-"""Learns what folding, calling and raising are worth at each of ten levels of hand strength."""
+"""Learns what folding, calling and raising are worth at each of ten levels of hand strength.
+
+The explore/exploit agent of the lecture slides "Poker Agents". It explores by softmax, as in
+Sutton and Barto, "Reinforcement Learning: An Introduction".
+"""
 
 import math
 from pathlib import Path

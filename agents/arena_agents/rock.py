@@ -1,4 +1,8 @@
-"""Tight and passive: waits for good cards, then mostly calls."""
+"""Tight and passive: waits for good cards, then mostly calls.
+
+One of the four types in Ponsen, Tuyls, Kaisers and Ramon, "An Evolutionary Game-Theoretic
+Analysis of Poker Strategies" (2008). The figures are this project's.
+"""
 
 from arena_agents import style
 

@@ -1,4 +1,8 @@
-"""Tight and aggressive: plays few hands, and bets them."""
+"""Tight and aggressive: plays few hands, and bets them.
+
+One of the four types in Ponsen, Tuyls, Kaisers and Ramon, "An Evolutionary Game-Theoretic
+Analysis of Poker Strategies" (2008). The figures are this project's.
+"""
 
 from arena_agents import style
 

@@ -2,18 +2,16 @@
 
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
+from arena_envs.cards.draws import has_flush_draw, straight_ranks
 from arena_envs.cards.evaluator import (
     CARD_KEYS,
     CARD_MASKS,
     category,
-    suit_with,
     sum_cards,
     value_of,
 )
-from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel, kernel
 
 DRAWS = ("no draw", "straight draw", "flush draw", "straight and flush draw")
@@ -33,7 +31,6 @@ ALL_IN_PREFLOP, ENDS_PREFLOP = ON_FLOP, ON_FLOP + 1
 STRATA = ON_FLOP + 2
 
 _ROYAL_FLUSH = 7462
-_STRAIGHTS = np.array([0b1000000001111, *(0b11111 << low for low in range(9))])
 
 
 @kernel
@@ -46,11 +43,7 @@ def flop_class(first: int, second: int, board: NDArray[Any]) -> int:
     made = category(value)
     if made > 1:
         return made + 6 + int(value == _ROYAL_FLUSH)
-    ranks = (mask | mask >> 16 | mask >> 32 | mask >> 48) & 0x1FFF
-    straight_draw = 0
-    for straight in _STRAIGHTS:
-        straight_draw |= count_bits(ranks & straight) == 4
-    return 4 * made + straight_draw + 2 * int(suit_with(key, 4) >= 0)
+    return 4 * made + int(straight_ranks(mask) > 0) + 2 * int(has_flush_draw(mask, first, second))
 
 
 @inline_kernel

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from arena_agents import active_sensing, conservative
 from arena_agents._parts.coarse import LEVELS
-from arena_agents._parts.notebook import page_to_read
+from arena_agents._parts.notebook import find_notes
 from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import start_hand
 from arena_envs.engine.loop import advance, teach_agents
@@ -40,7 +40,7 @@ def learned_table(hands: int, seed: int, reveal: bool, unseen: str) -> NDArray[n
         game["agents"][seat] = agent.seated
     _play(game, seed, hands, reveal)
     memory = agents[0].memory
-    counts = memory["pages"][page_to_read(memory, 1)] + parameters.prior
+    counts = memory["notes"][find_notes(memory, 1)] + parameters.prior
     return np.asarray(counts / counts.sum(axis=1, keepdims=True))
 
 

@@ -7,7 +7,7 @@ from scipy.stats import entropy
 
 import arena
 from arena_agents import make, q_learning
-from arena_agents._parts.notebook import PAGES, new_notebook, page_to_read, page_to_write
+from arena_agents._parts.notebook import MAX_OPPONENTS, find_notes, new_notebook, open_notes
 from arena_envs import Action
 from arena_envs.agent.view import HandResult, View
 from arena_envs.engine.config import TableConfig
@@ -136,7 +136,7 @@ def test_active_sensing_follows_bayes_rule():
     for hand in range(0, 80, 2):
         view = view_after(Action.call(), Action.raise_to(6), Action.raise_to(18), hand=hand)
         counts = rng.integers(0, 50, (10, 3))
-        agent.memory["pages"][page_to_write(agent.memory, 0)] = counts
+        agent.memory["notes"][open_notes(agent.memory, 0)] = counts
         table = (counts + 1) / (counts + 1).sum(axis=1, keepdims=True)
         posterior = table[:, 1] * table[:, 2] / (table[:, 1] @ table[:, 2])
         lead = view.strength - posterior @ (np.arange(10) + 0.5) / 10
@@ -149,9 +149,9 @@ def test_active_sensing_follows_bayes_rule():
 
 def test_a_full_notebook_forgets_the_longest_unseen():
     notebook = new_notebook(10, 3)
-    for player in range(20 * PAGES):
+    for player in range(20 * MAX_OPPONENTS):
         for each in (player, 7):
-            notebook["pages"][page_to_write(notebook, each)] += 1
-    assert notebook["pages"][page_to_read(notebook, 7)].min() == 20 * PAGES + 1
-    assert notebook["pages"][page_to_read(notebook, 20 * PAGES - 1)].max() == 1
-    assert notebook["pages"][page_to_read(notebook, 3)].max() == 0
+            notebook["notes"][open_notes(notebook, each)] += 1
+    assert notebook["notes"][find_notes(notebook, 7)].min() == 20 * MAX_OPPONENTS + 1
+    assert notebook["notes"][find_notes(notebook, 20 * MAX_OPPONENTS - 1)].max() == 1
+    assert notebook["notes"][find_notes(notebook, 3)].max() == 0

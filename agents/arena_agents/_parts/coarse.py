@@ -1,4 +1,4 @@
-"""The coarse view that the learners take: ten levels of hand strength and three moves."""
+"""The abstraction of the learners and of luck's value function: ten levels and three moves."""
 
 from arena_envs.engine.codes import BET, FOLD
 from arena_envs.jit.kernels import inline_kernel
@@ -10,6 +10,7 @@ FOLDS, CALLS, RAISES = range(3)
 
 @inline_kernel
 def level_of(strength: float) -> int:
+    """The tenth that a hand's strength falls in."""
     return min(int(strength * LEVELS), LEVELS - 1)
 
 

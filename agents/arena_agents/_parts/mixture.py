@@ -1,4 +1,8 @@
-"""The mixture model: hand strength picks a tactic, and the tactic is a roll of the dice."""
+"""The mixture model: hand strength picks a tactic, and the tactic is a roll of the dice.
+
+From the lecture slides "Poker Agents", which take their three types of player from Smith, Levere
+and Kurtzman, "Poker Player Behavior After Big Wins and Big Losses" (2009).
+"""
 
 import math
 from typing import Annotated, Self

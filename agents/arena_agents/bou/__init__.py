@@ -1,4 +1,7 @@
-"""Boundary of Use: finds the region that a decision lies in, and plays the best strategy there."""
+"""Boundary of Use: finds the region that a decision lies in, and plays the best strategy there.
+
+The BoU agent of the lecture slides "Poker Agents".
+"""
 
 from pathlib import Path
 
@@ -6,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from arena_agents._parts.mixture import Conventions, offer_three
-from arena_agents._parts.notebook import new_notebook, page_to_read, page_to_write
+from arena_agents._parts.notebook import find_notes, new_notebook, open_notes
 from arena_agents.bou.regions import REGIONS, cell_of, load_regions
 from arena_agents.bou.situation import (
     COORDINATES,
@@ -43,7 +46,7 @@ def probabilities(
     if is_contested(table, pocket):
         rival = table.player_ids[main_rival(table, pocket.seat)]
         point = np.empty(COORDINATES, np.float32)
-        describe(table, pocket, memory.pages[page_to_read(memory, rival)], point)
+        describe(table, pocket, memory.notes[find_notes(memory, rival)], point)
         strategy = params.regions.strategies[cell_of(params.regions, point)]
     row = tactic_of(strategy, strength(table, pocket))
     offer_three(table, params, choices, TACTICS[row, 0], TACTICS[row, 1], TACTICS[row, 2])
@@ -53,7 +56,7 @@ def probabilities(
 def learn(table: Table, pocket: Pocket, params: Record, memory: Record) -> None:
     for seat in range(table.seats):
         if seat != pocket.seat:
-            take_notes(table, seat, memory.pages[page_to_write(memory, table.player_ids[seat])])
+            take_notes(table, seat, memory.notes[open_notes(memory, table.player_ids[seat])])
 
 
 def blueprint(parameters: Parameters) -> CompiledBlueprint:

@@ -5,7 +5,8 @@ from typing import Annotated, Self
 import pydantic
 from pydantic import Field
 
-from arena_agents.style.postflop import offer_postflop, postflop_params
+from arena_agents.style.postflop import offer_postflop
+from arena_agents.style.postflop_fit import postflop_params
 from arena_agents.style.preflop import offer_preflop, preflop_params
 from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.engine.codes import PREFLOP
