@@ -47,11 +47,13 @@ def degrees_of_freedom(sums: NDArray[Any]) -> Any:
     return np.where((count >= least) & (sums["hands"] >= LEAST_DEALS), count - 1, np.nan)
 
 
-def why_no_interval(hands: int, in_sessions: bool) -> str:
-    """The reason to give for a winrate to which `degrees_of_freedom` allows none."""
-    if in_sessions and hands >= LEAST_DEALS:
-        return "one session in which an agent learns is a single sample"
-    return f"fewer than {LEAST_DEALS} deals do not show how widely results swing"
+def why_no_interval(sums: NDArray[Any]) -> str | None:
+    """The reason that one winrate has no interval, or None if it has one."""
+    if not np.isnan(degrees_of_freedom(sums)):
+        return None
+    if 0 < sums["sessions"] < LEAST_SESSIONS:
+        return "one session in which an agent learns gives no interval"
+    return f"fewer than {LEAST_DEALS} deals give no interval"
 
 
 def standard_error(sums: NDArray[Any]) -> Any:

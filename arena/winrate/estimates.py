@@ -5,6 +5,13 @@ import math
 import numpy as np
 import pandas as pd
 
+from arena.stats.intervals import (
+    Winrate,
+    degrees_of_freedom,
+    t_quantile,
+    why_no_interval,
+    winrate_of,
+)
 from arena.winrate.estimators import BASES, Floats, card_luck_totals, eight_estimates
 from arena.winrate.spread import (
     error_of_mean,
@@ -60,6 +67,8 @@ def _replicates(tally: Tally, with_cards: bool, predicted: Floats | None) -> dic
 def _doubt(name: str, tally: Tally, from_raw: Floats) -> str | None:
     if tally.totals["samples"] < 2:
         return "the hands are a single sample, which gives no error"
+    if no_interval := why_no_interval(tally.plain[RAW]):
+        return no_interval
     if name.endswith("equity") and trusted_base(tally) == RAW:
         return "too many all-ins have a hand that was not shown"
     fewest, most = _HIOS_FLOP_HANDS if "flop" in name else (_FEWEST_HANDS, math.inf)
@@ -72,6 +81,14 @@ def _doubt(name: str, tally: Tally, from_raw: Floats) -> str | None:
     return None
 
 
+def _winrate(rate: float, error: float, reaches: float) -> Winrate:
+    """From big blinds a hand."""
+    winrate, se = (0.0 if abs(each) < _DUST else 100 * float(each) for each in (rate, error))
+    if math.isnan(reaches):
+        se = math.nan
+    return Winrate(winrate, se, winrate - reaches * se, winrate + reaches * se)
+
+
 def estimates_of(tally: Tally, with_cards: bool, predicted: Floats | None) -> pd.DataFrame:
     """A row for each estimator, in bb/100. `predicted` is the Lasso's, in big blinds a hand."""
     replicates = _replicates(tally, with_cards, predicted)
@@ -82,18 +99,20 @@ def estimates_of(tally: Tally, with_cards: bool, predicted: Floats | None) -> pd
         for name, base in BASES.items()
         if (rough := jackknife(replicates[name])) > _DUST
     }
-    hands, reaches, rows = int(tally.totals["hands"]), reach(tally), {}
+    hands = int(tally.totals["hands"])
+    rows = {}
     for name, values in replicates.items():
         base = BASES.get(name.rpartition("_")[2], trusted_base(tally))
-        found = values[0], jackknife(values) * scales.get(base, 1.0)
-        winrate, se = (0.0 if abs(each) < _DUST else 100 * float(each) for each in found)
+        if name in BASES:
+            found = Winrate(*map(float, winrate_of(tally.plain[base])))
+            reaches = float(t_quantile(degrees_of_freedom(tally.plain[base])))
+        else:
+            reaches = reach(tally)
+            found = _winrate(values[0], jackknife(values) * scales.get(base, 1.0), reaches)
         doubt = _doubt(name, tally, values - replicates["raw"])
-        rows[name] = {
-            "bb_per_100": winrate,
-            "se": se,
-            "low": winrate - reaches * se,
-            "high": winrate + reaches * se,
-            "more_hands": math.nan if doubt else hands_to_settle(winrate, se, reaches, hands),
+        more_hands = hands_to_settle(found.bb_per_100, found.se, reaches, hands)
+        rows[name] = found._asdict() | {
+            "more_hands": math.nan if doubt else more_hands,
             "reliable": doubt is None,
             "doubt": doubt or "",
         }

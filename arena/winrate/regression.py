@@ -66,7 +66,8 @@ def regression_of(tally: Tally, base: int, with_cards: bool) -> pd.DataFrame:
     table = pd.DataFrame(labels, columns=COLUMNS[:4])
     table["hands"] = table["hands"].astype(float).round().astype(int)
     table["bb_per_100"] = 100 * effects[0]
-    table["se"] = np.where(table["hands"] >= FEWEST_HANDS, 100 * jackknife(effects), np.nan)
+    has_interval = (table["hands"] >= FEWEST_HANDS) & np.isfinite(reach(tally))
+    table["se"] = np.where(has_interval, 100 * jackknife(effects), np.nan)
     table["low"] = table["bb_per_100"] - reach(tally) * table["se"]
     table["high"] = table["bb_per_100"] + reach(tally) * table["se"]
     return table[table["hands"] > 0].reset_index(drop=True)

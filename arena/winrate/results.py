@@ -41,6 +41,7 @@ ROW = np.dtype(
         ("position", "i1"),  # from the left of the button
         ("seats", "i1"),
         ("all_in", "?"),
+        ("learning", "?"),  # its sample is a whole session
     ],
     align=True,
 )
@@ -83,12 +84,15 @@ def results_of(log: Log, player: int, board_luck: bool) -> Iterator[NDArray[Any]
     """Arrays of ROW, in time order. Without `board_luck`, only the hole cards' luck is measured."""
     scratch, reads = new_record(_SCRATCH), Reads(len(log.players))
     scratch["exact_left"], scratch["board_luck"] = EXACT_ALL_INS, board_luck
-    for batch in log.batches([*_Columns._fields, "seat_player", "sample"], "Valuing hands"):
+    for batch in log.batches(
+        [*_Columns._fields, "seat_player", "sample", "learning"], "Valuing hands"
+    ):
         hands, seats = seats_of(batch, player)
         if len(hands) == 0:
             continue
         rows = np.zeros(len(hands), ROW)
         rows["sample"] = batch["sample"][hands]
+        rows["learning"] = batch["learning"][hands]
         rows["opponents"] = reads.shares(batch, hands, seats)
         columns = _Columns(*(batch[name] for name in _Columns._fields))
         _fill(columns, batch.seat_offsets, batch.action_offsets, hands, seats, scratch, rows)

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from arena.stats.intervals import standard_error, t_quantile
-from arena.stats.samples import SUMS
+from arena.stats.intervals import degrees_of_freedom, standard_error, t_quantile
 from arena.winrate.estimators import Floats, mean_of
-from arena.winrate.sums import ONE, Tally
+from arena.winrate.sums import RAW, Tally
 
 _POWER = 0.8416  # the normal quantile for an 80% chance
 
@@ -24,25 +23,23 @@ def means_without_each(won: Floats, hands: Floats) -> Floats:
 
 
 def jackknife(estimates: Floats) -> Any:
-    """The standard error of estimates made from `without_each`. NaN if there is one group."""
+    """The standard error of estimates made from `without_each`. NaN if there is one group.
+
+    This is the jackknife by groups (Efron and Tibshirani, An Introduction to the Bootstrap, 1993).
+    """
     groups = len(estimates) - 1
     return math.sqrt(groups - 1 if groups > 1 else math.nan) * estimates[1:].std(axis=0)
 
 
 def error_of_mean(tally: Tally, base: int) -> float:
     """The plain mean's standard error, from every sample rather than from groups of them."""
-    totals, sums = tally.totals, np.zeros((), SUMS)
-    sums["samples"], sums["hands"] = totals["samples"], totals["hands"]
-    sums["won"] = tally.products[:, ONE, base].sum()
-    sums["hands_squared"] = totals["closed"][ONE, ONE]
-    sums["won_squared"] = totals["closed"][base, base]
-    sums["won_hands"] = totals["closed"][ONE, base]
-    return float(standard_error(sums))
+    return float(standard_error(tally.plain[base]))
 
 
 def reach(tally: Tally, confidence: float = 0.95) -> float:
-    """How many standard errors an interval reaches to each side."""
-    return float(t_quantile(len(tally.products) - 1 or math.nan, confidence))
+    """How many of the jackknife's errors an interval reaches to each side. NaN if it has none."""
+    degrees = np.minimum(degrees_of_freedom(tally.plain[RAW]), len(tally.products) - 1)
+    return float(t_quantile(degrees, confidence))
 
 
 def two_figures(count: float) -> int:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.stats.samples import RUNNING_SUMS, add_hand, closed
 from arena.winrate.card_luck import MEASURES
 from arena.winrate.flops import STRATA
 from arena.winrate.opponents import TYPES
@@ -36,8 +37,6 @@ _TOTALS = np.dtype(
     [
         *((name, "i8") for name in ("hands", "samples", "last_sample", "all_ins", "hidden")),
         ("hidden_pots", "f8"),
-        ("open", "f8", (3,)),  # ONE, RAW and EQUITY in the sample that is being read
-        ("closed", "f8", (3, 3)),  # their products, summed over the samples before it
     ],
     align=True,
 )
@@ -60,18 +59,28 @@ class Tally(NamedTuple):
     products: NDArray[np.float64]  # [group, value, value]
     by_hand: NDArray[np.float64]  # [group, starting hand, value]
     totals: Record
+    plain: dict[int, NDArray[Any]]  # the SUMS of RAW and of EQUITY, over every sample
 
 
 def tally_of(results: Iterable[NDArray[Any]], calendar: Calendar) -> Tally:
     blocks, totals = Sums.zeros(len(calendar.bounds) - 1), new_record(_TOTALS)
     products, by_hand = np.zeros((GROUPS, VALUES, VALUES)), np.zeros((GROUPS, HIDDEN + 1, VALUES))
     groups = Sums.zeros(GROUPS)
+    running = np.zeros(2, RUNNING_SUMS)
     for rows in results:
+        _add_plain(rows, running)
         _add(rows, calendar.bounds, groups, blocks, products, by_hand, totals)
-    totals["closed"] += np.outer(totals["open"], totals["open"])
+    raw, equity = closed(running)
     used = slice(int(totals["samples"]))
     groups = Sums(groups.strata[used], groups.powers[used])
-    return Tally(groups, blocks, products[used], by_hand[used], totals)
+    return Tally(groups, blocks, products[used], by_hand[used], totals, {RAW: raw, EQUITY: equity})
+
+
+@kernel
+def _add_plain(rows: NDArray[Any], running: NDArray[Any]) -> None:
+    for row in rows:
+        add_hand(running[0], row.sample, row.learning, row.raw)
+        add_hand(running[1], row.sample, row.learning, row.equity)
 
 
 @inline_kernel
@@ -117,19 +126,12 @@ def _add(
         if totals.samples == 0 or row.sample != totals.last_sample:
             totals.samples += 1
             totals.last_sample = row.sample
-            for i in range(3):
-                for j in range(3):
-                    totals.closed[i, j] += totals.open[i] * totals.open[j]
-            for i in range(3):
-                totals.open[i] = 0.0
         while block + 2 < len(bounds) and totals.hands >= bounds[block + 1]:
             block += 1
         group, number = (totals.samples - 1) % GROUPS, float(totals.hands)
         _describe(row, number / bounds[-1], values)
         _add_to(groups, group, row, number, values)
         _add_to(blocks, block, row, number, values)
-        for i in range(3):
-            totals.open[i] += values[i]
         for i in range(VALUES):
             value = values[i]
             if value != 0:

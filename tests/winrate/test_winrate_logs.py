@@ -22,7 +22,7 @@ def test_the_json_has_every_estimator_and_agrees_with_players(arena, played):
     assert list(found) == ["raw", "equity", "ols_raw", "ols_equity", *NEED_CARDS]
     (player,) = arena("players", played, "--player", "aggressive", "--json").json
     assert found["raw"]["bb_per_100"] == pytest.approx(player["bb_per_100"])
-    assert found["raw"]["ci95"] == pytest.approx(player["ci95"], abs=0.02 * found["raw"]["se"])
+    assert found["raw"]["ci95"] == pytest.approx(player["ci95"])
     assert found["card_luck"]["se"] < found["equity"]["se"] < found["raw"]["se"]
 
 
