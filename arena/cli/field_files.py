@@ -12,8 +12,12 @@ from arena.util.spreadsheet import csv_text
 
 def write_field(field: Field, folder: Path) -> list[Path]:
     paths = save(style_map(field), folder, "style-map")
-    parts = {"opportunities": field.opportunities, "rate": field.rates}
-    parts |= {"imputed": field.imputed, "predicted": field.predicted}
+    parts = {
+        "opportunities": field.opportunities,
+        "rate": field.rates,
+        "imputed": field.imputed,
+        "predicted": field.predicted,
+    }
     rates = pd.DataFrame({name: part.stack(future_stack=True) for name, part in parts.items()})
     tables = {
         "field-players": field.players,

@@ -1,15 +1,17 @@
 """Printing results. Users' text is never read as markup or as a terminal's control codes."""
 
-import math
+import contextlib
 import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from arena.results.table import Table
 from arena.util.json_text import json_text
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NUMBER_LIKE = re.compile(r"[-+−±\[(]?[\d$€£.][^×]*|-?")
+_UNLIMITED_WIDTH = 10_000
 
 
 def printable(text: object) -> str:
@@ -28,30 +30,40 @@ def print_json(document: Any) -> None:
     print(json_text(document, indent=1))
 
 
+def guard_json(as_json: bool) -> contextlib.AbstractContextManager[object]:
+    """For a command that runs agents: what one prints must not get into the JSON."""
+    return contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout)
+
+
+def show(table: Table) -> None:
+    header = [
+        column.heading if column.short_heading is None else column.short_heading
+        for column in table.columns
+    ]
+    rows = [[cell.text for cell in row] for row in table.cells()]
+    for i, row in enumerate(rows):
+        if i % table.group_size:
+            row[0] = ""
+    print_table(header, rows, table.title)
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
     """Cells are already formatted. Columns of numbers line up on the right; none is cut short."""
+    import rich.table
     from rich import box
     from rich.console import Console
-    from rich.table import Table
     from rich.text import Text
 
     cells = [[printable(cell) for cell in row] for row in rows]
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    grid = rich.table.Table(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+    )
     for i, name in enumerate(header):
         numbers = all(_NUMBER_LIKE.fullmatch(row[i]) for row in cells)
-        table.add_column(Text(printable(name)), justify="right" if numbers else "left")
+        grid.add_column(Text(printable(name)), justify="right" if numbers else "left")
     for row in cells:
-        table.add_row(*map(Text, row))
+        grid.add_row(*map(Text, row))
     if title:
         say(title)
-    Console(width=10_000, highlight=False).print(table)
+    Console(width=_UNLIMITED_WIDTH, highlight=False).print(grid)
     say()
-
-
-def number(value: float | None, form: str = "+,.1f") -> str:
-    """A formatted number, or a dash where there is none."""
-    return "-" if value is None or not math.isfinite(value) else format(value, form)
-
-
-def interval(low: float | None, high: float | None, form: str = "+,.1f") -> str:
-    return "-" if number(low, form) == "-" else f"{number(low, form)} to {number(high, form)}"

@@ -17,6 +17,7 @@ from arena.evolution.table import PayoffTable
 from arena.evolution.table_csv import read_table, write_table
 from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
+from arena.results.findings import Finding, Kind, sentences
 from arena.util.progress import progress
 from arena_envs.errors import InputError
 from arena_envs.settings import SettingError
@@ -65,9 +66,13 @@ class Analysis:
     @property
     def findings(self) -> list[str]:
         """What the population does, in plain sentences."""
+        return sentences(self.findings_with_kinds)
+
+    @property
+    def findings_with_kinds(self) -> list[Finding]:
         if self.selection is None or self.selection_mutation is None:
-            return [str(self.too_little_data)]
-        return findings.long_run(self.selection) + findings.long_run(self.selection_mutation)
+            return [Finding(Kind.TOO_LITTLE_DATA, str(self.too_little_data))]
+        return findings.long_run(self.selection, self.selection_mutation)
 
     @property
     def notes(self) -> list[str]:

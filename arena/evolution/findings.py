@@ -8,6 +8,9 @@ from arena.evolution.portrait import Portrait, RestPoint
 from arena.evolution.rest_points import MAX_FACES
 from arena.evolution.survey import Survey
 from arena.evolution.table import MISSING, THIN, PayoffTable
+from arena.results.findings import Finding, Kind, of_kind
+
+_SMALLEST_SHARE = 0.005  # less than this rounds to 0%
 
 _LEFT_OUT = {
     "table_size": "at other table sizes",
@@ -24,7 +27,14 @@ def dynamic_name(portrait: Portrait) -> str:
     return f"selection and mutation (τ = {tau:g})" if tau else "selection"
 
 
-def long_run(portrait: Portrait) -> list[str]:
+def long_run(selection: Portrait, selection_mutation: Portrait) -> list[Finding]:
+    # An attractor with no error bar may be luck, so it is not given as the answer.
+    bootstrapped = all(point.exists is not None for point in selection.attractors)
+    kind = Kind.ANSWER if bootstrapped else Kind.DETAIL
+    return of_kind(kind, _outcomes(selection) + _outcomes(selection_mutation))
+
+
+def _outcomes(portrait: Portrait) -> list[str]:
     opening = f"Under {dynamic_name(portrait)},"
     sentences = []
     for point in portrait.attractors:
@@ -35,10 +45,10 @@ def long_run(portrait: Portrait) -> list[str]:
         if point.exists is not None:
             sentence += f" This attractor appears in {point.exists:.0%} of bootstrap draws."
         sentences.append(sentence)
-    if portrait.unsettled >= 0.005:
+    if portrait.unsettled >= _SMALLEST_SHARE:
         share = percent(portrait.unsettled, portrait.unsettled_ci95)
         sentences.append(f"{opening} {share} of mixes never settle.")
-    if portrait.stalled >= 0.005:
+    if portrait.stalled >= _SMALLEST_SHARE:
         sentences.append(
             f"{opening} {portrait.stalled:.0%} of mixes come to rest at neutral points, which "
             "nothing pulls them back to."
@@ -48,15 +58,18 @@ def long_run(portrait: Portrait) -> list[str]:
 
 def percent(share: float, ci95: Floats | None) -> str:
     """With its interval in brackets, unless that rounds to a point."""
-    low, high = ("", "") if ci95 is None else (f"{100 * end:.0f}" for end in ci95)
-    return f"{share:.0%}" + (f" ({low}–{high})" if low != high else "")
+    if ci95 is not None:
+        low, high = (f"{100 * end:.0f}" for end in ci95)
+        if low != high:
+            return f"{share:.0%} ({low}–{high})"
+    return f"{share:.0%}"
 
 
 def shares_in_words(portrait: Portrait, point: RestPoint) -> list[str]:
     """The largest first, without those that round to nothing."""
     parts = []
     for i in np.lexsort((-point.x.round(6), portrait.games.population)):
-        if point.x[i] >= 0.005:
+        if point.x[i] >= _SMALLEST_SHARE:
             ci95 = None if point.x_ci95 is None else point.x_ci95[i]
             share, space, margin = percent(point.x[i], ci95).partition(" ")
             parts.append(f"{share} {portrait.strategies[i]}{space}{margin}")
@@ -91,7 +104,8 @@ def notes(table: PayoffTable, survey: Survey | None, options: Options) -> list[s
     if survey is None:
         said.append("A table has no hands to resample, so its rest points have no intervals.")
     else:
-        total, left_out = sum(survey.hands_by_size.values()), sum(survey.left_out.values())
+        total = sum(survey.hands_by_size.values())
+        left_out = sum(survey.left_out.values())
         labels = f"{options.labels} labels of {survey.window} hands" if survey.window else "labels"
         said.append(
             f"{total - left_out:,} of {total:,} hands used, at {sizes} seats, with {labels} from "
@@ -125,7 +139,8 @@ def warnings(
     table: PayoffTable, survey: Survey | None, options: Options, answered: bool
 ) -> list[str]:
     said = []
-    thin, missing = (int((table.status == status).sum()) for status in (THIN, MISSING))
+    thin = np.count_nonzero(table.status == THIN)
+    missing = np.count_nonzero(table.status == MISSING)
     if answered and thin + missing:
         said.append(
             f"The table's {len(table.status)} rows include {thin} thin and {missing} missing. "

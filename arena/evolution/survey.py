@@ -22,6 +22,7 @@ from arena.evolution.winrates import Comparison, LabelledWinnings
 from arena.log.batch import Batch
 from arena.log.reader import Log, open_log
 from arena.log.schema import SIMULATED
+from arena.results.findings import UnsuitableDataError
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.errors import InputError, suggest
 
@@ -84,7 +85,9 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
     kept = chosen(labeller.strategies, options.strategies)
     names = tuple(labeller.strategies[index] for index in kept)
     if len(names) < 2:
-        raise InputError(f"{log.folder}: evolution needs two strategies, and only one agent plays")
+        raise UnsuitableDataError(
+            "evolution needs two strategies, and only one agent plays", log.folder
+        )
     # Indexed by a label, which may be one of the negative reasons.
     renumber = np.array([NOT_CHOSEN] * len(labeller.strategies) + sorted(REASONS))
     renumber[kept] = np.arange(len(kept))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.evolution.game import Flags, Floats, Games, Ints
-from arena_envs.errors import InputError
+from arena.results.findings import UnsuitableDataError
 
 MAX_STRATEGIES = 32
 MAX_ROWS = 10_000
@@ -25,12 +25,12 @@ def all_profiles(population: Ints, sizes: Sequence[int]) -> Ints:
     """[row, strategy]: every way to fill tables of these sizes. Two populations send one each."""
     count = len(population)
     if count > MAX_STRATEGIES:
-        raise InputError(
+        raise UnsuitableDataError(
             f"{count:,} strategies are more than the limit of {MAX_STRATEGIES}; "
             "choose some with --strategies, or another --scheme"
         )
     if (rows := sum(math.comb(size + count - 1, size) for size in sizes)) > MAX_ROWS:
-        raise InputError(
+        raise UnsuitableDataError(
             f"{count} strategies at {max(sizes)} seats make {rows:,} rows, more than the limit of "
             f"{MAX_ROWS:,}; choose some with --strategies, or another --scheme"
         )

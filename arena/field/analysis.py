@@ -103,14 +103,14 @@ def study_field(
         opportunities=by_player(chances.astype(np.int64)),
         predicted=by_player(np.where(chances.any(0), predicted, np.nan)),
         read_check=check,
-        findings=[],
+        findings_with_kinds=[],
         player=None if focus is None else log.players[focus],
         min_hands=min_hands,
         map_share=chart.kept,
         _roster=log.roster,
         _shrinkage=shrinkage,
     )
-    return replace(found, findings=findings_of(found, census.unnamed_hands))
+    return replace(found, findings_with_kinds=findings_of(found, census.unnamed_hands))
 
 
 def _min_hands(census: Census, given: int | None) -> int:

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.log.reader import Log
+from arena.results.findings import UnsuitableDataError
 from arena.stats import counting
 from arena.stats.catalogue import STATISTICS
 from arena.stats.shrinkage import Floats
-from arena_envs.errors import InputError
 from arena_envs.jit.kernels import kernel
 
 NAMES = list(STATISTICS)
@@ -46,11 +46,12 @@ def take_census(log: Log, rng: np.random.Generator) -> Census:
     unnamed, hands = int(hands[0]), hands[1:]
     ids = np.argsort(-hands, kind="stable")[: np.count_nonzero(hands)]
     if len(ids) == 0:
-        raise InputError(f"{log.folder}: there is no named player in these hands")
+        raise UnsuitableDataError("there is no named player in these hands", log.folder)
     if len(ids) > MOST_PLAYERS:
-        raise InputError(
-            f"{log.folder}: {len(ids):,} players are more than the limit of {MOST_PLAYERS:,}; "
-            "choose fewer with --from, --to or --stakes"
+        raise UnsuitableDataError(
+            f"{len(ids):,} players are more than the limit of {MOST_PLAYERS:,}; "
+            "choose fewer with --from, --to or --stakes",
+            log.folder,
         )
     hands = hands[ids]
     followed = np.sort(rng.permutation(np.count_nonzero(hands >= LONG_RUN))[:MOST_FOLLOWED])

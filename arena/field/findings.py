@@ -6,6 +6,8 @@ from arena.field.census import LONG_RUN
 from arena.field.quick_read import FEWEST_PLAYERS
 from arena.field.read_check import FIRST_HANDS
 from arena.field.result import Field
+from arena.results.cells import counted
+from arena.results.findings import Finding, Kind, of_kind
 
 _EXAMPLES = {
     "three_bet": "a chance to 3-bet",
@@ -14,20 +16,20 @@ _EXAMPLES = {
 }
 
 
-def findings_of(field: Field, unnamed_hands: int) -> list[str]:
-    """The first says who is here, and the second whether they fall into groups."""
-    return [_who(field, unnamed_hands), *_groups(field), *_player(field), *_trust(field)]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def findings_of(field: Field, unnamed_hands: int) -> list[Finding]:
+    too_few = field.structure == "too few players"
+    return [
+        Finding(Kind.DETAIL, _who(field, unnamed_hands)),
+        Finding(Kind.TOO_LITTLE_DATA if too_few else Kind.ANSWER, _structure(field)),
+        *of_kind(Kind.DETAIL, [*_largest_cluster(field), *_player(field), *_reliability(field)]),
+    ]
 
 
 def _who(field: Field, unnamed_hands: int) -> str:
     hands = field.players["hands"]
-    text = f"The field has {_count(len(hands), 'named player')}"
+    text = f"The field has {counted(len(hands), 'named player')}"
     if len(hands) > 1:
-        text += f", and the median one has {_count(round(hands.median()), 'hand')}"
+        text += f", and the median one has {counted(round(hands.median()), 'hand')}"
     if unnamed_hands:
         text += (
             f". {unnamed_hands / (unnamed_hands + hands.sum()):.1%} of the seats have anonymous or "
@@ -36,23 +38,27 @@ def _who(field: Field, unnamed_hands: int) -> str:
     return text + "."
 
 
-def _groups(field: Field) -> Iterator[str]:
-    settled, groups = (~field.players["provisional"]).sum(), field.groups
-    who = f"{_count(settled, 'player')} with {_count(field.min_hands, 'hand')} or more"
+def _structure(field: Field) -> str:
+    groups = field.groups
+    settled = (~field.players["provisional"]).sum()
+    who = f"{counted(settled, 'player')} with {counted(field.min_hands, 'hand')} or more"
     if field.structure == "too few players":
-        yield f"With only {who}, there is no telling whether the field has real groups."
-    elif field.structure == "continuum" and len(groups) == 1:
-        yield f"The {who} are kept as one cluster, with no clear groups."
-    elif field.structure == "continuum":
-        yield (
+        return f"With only {who}, there is no telling whether the field has real groups."
+    if field.structure == "continuum" and len(groups) == 1:
+        return f"The {who} are kept as one cluster, with no clear groups."
+    if field.structure == "continuum":
+        return (
             f"The {who} form a continuum with no clear groups: styles shade into one another, "
             "and the clusters are only convenient cuts."
         )
-    elif field.structure == "groups":
-        yield f"The {who} fall into {len(groups)} clear groups, with gaps between them."
-    else:
-        blurred = "clusters " + ", ".join(map(str, groups["cluster"][~groups["distinct"]]))
-        yield f"The {who} fall into {len(groups)} groups, with no clear gap round {blurred}."
+    if field.structure == "groups":
+        return f"The {who} fall into {len(groups)} clear groups, with gaps between them."
+    blurred = "clusters " + ", ".join(map(str, groups["cluster"][~groups["distinct"]]))
+    return f"The {who} fall into {len(groups)} groups, with no clear gap round {blurred}."
+
+
+def _largest_cluster(field: Field) -> Iterator[str]:
+    groups = field.groups
     if len(groups) > 1:
         top = groups.loc[groups["players"].idxmax()]
         yield (
@@ -66,7 +72,7 @@ def _player(field: Field) -> Iterator[str]:
     if field.player is None:
         return
     row = field.players.set_index("player").loc[field.player]
-    played = _count(row["hands"], "hand")
+    played = counted(row["hands"], "hand")
     if not isinstance(row["style"], str):
         yield f"{field.player} has {played}, too few to place in a cluster."
     elif row["provisional"]:
@@ -75,7 +81,7 @@ def _player(field: Field) -> Iterator[str]:
         yield f"Over {played}, {field.player} is in the cluster {row['style']}."
 
 
-def _trust(field: Field) -> Iterator[str]:
+def _reliability(field: Field) -> Iterator[str]:
     needed = field.statistics["hands_needed"][list(_EXAMPLES)].dropna()
     if len(needed):
         parts = ", ".join(f"{hands:,.0f} for {_EXAMPLES[name]}" for name, hands in needed.items())

@@ -8,6 +8,7 @@ import pandas as pd
 
 from arena.field.read_check import ReadCheck
 from arena.log.roster import Roster
+from arena.results.findings import Finding, sentences
 from arena.stats.shrinkage import Shrinkage, divide
 from arena_envs.errors import InputError
 
@@ -28,12 +29,16 @@ class Field:
     opportunities: pd.DataFrame
     predicted: pd.DataFrame
     read_check: ReadCheck | None
-    findings: list[str]
+    findings_with_kinds: list[Finding]
     player: str | None  # the one asked about, or else the owner of the files
     min_hands: int  # of the players who set the groups
     map_share: float  # of the squared distances between them, that the map keeps
     _roster: Roster
     _shrinkage: Shrinkage
+
+    @property
+    def findings(self) -> list[str]:
+        return sentences(self.findings_with_kinds)
 
     def read(self, player: str) -> pd.DataFrame:
         """One player: each rate so far, its long-run prediction, and everybody else's rate."""

@@ -23,7 +23,7 @@ def winrate_figures(report: WinrateReport) -> dict[str, Figure]:
     }
     if report.starting_hands is not None:
         figures["starting-hands"] = starting_hands_figure(report)
-    if len(_conditions(report)):
+    if len(report.effects):
         figures["regression"] = regression_figure(report)
     return figures
 
@@ -61,13 +61,9 @@ def estimators_figure(report: WinrateReport) -> Figure:
     return _intervals(labels, rows, colours, title)
 
 
-def _conditions(report: WinrateReport) -> Any:
-    return report.regression[report.regression["factor"] != "starting hand"].dropna(subset="se")
-
-
 @styled
 def regression_figure(report: WinrateReport) -> Figure:
-    rows = _conditions(report)
+    rows = report.effects
     labels = [f"{row.factor}: {row.level} v {row.against}" for row in rows.itertuples()]
     colours = [COLOURS[code] for code in rows["factor"].factorize()[0]]
     return _intervals(labels, rows, colours, f"{report.player}: effects, all else being equal")

@@ -13,7 +13,8 @@ from arena.log.manifest import RUN_FILE
 from arena.log.reader import Log, open_log
 from arena.report import log_sections, tournament_sections
 from arena.report.biggest_pots import biggest_pots, replay_of
-from arena.report.blocks import Section
+from arena.report.blocks import Section, caption_of, cells_of
+from arena.results.cells import counted
 from arena.runner.run_folder import EXPERIMENT_FILE, repeat_command
 from arena.runner.standings import RESULTS_FILE, Standings
 from arena.util.progress import progress
@@ -22,6 +23,7 @@ from arena_envs.errors import InputError
 from arena_envs.files import write_whole
 
 _POTS = 20
+_MOST_HEROES = 4
 _MOST_RECIPE_CHARACTERS = 20_000
 
 
@@ -29,7 +31,8 @@ def write_report(
     log: str | Path | Log, out: str | Path, filters: Filters | None = None
 ) -> list[str]:
     """Write the page for a tournament or for a person's hands, and return its findings."""
-    log, out = open_log(log, filters), Path(out)
+    log = open_log(log, filters)
+    out = Path(out)
     if out.exists() and not (out.is_file() and out.suffix.lower() in (".html", ".htm")):
         raise InputError(f"--out: {out} exists and is not a page; name a file such as report.html")
     whole = replace(log.filters, player=None) == Filters()
@@ -42,9 +45,10 @@ def write_report(
     out.parent.mkdir(parents=True, exist_ok=True)
     named = [log.player_id(log.filters.player)] if log.filters.player else log.heroes
     hero = log.roster.keys[named[0]][1] if named else None
-    builders = _builders(log, standings, [log.players[number] for number in named[:4]])
+    builders = _builders(log, standings, [log.players[number] for number in named[:_MOST_HEROES]])
     sections: list[Section] = []
-    hands, pots = 0, []
+    hands = 0
+    pots = []
     with progress("Writing the report", len(builders) + 1) as advance:
         if log.stored_hands:
             hands = sum(map(len, log.batches(["big_blind"])))
@@ -57,6 +61,7 @@ def write_report(
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("arena.report"), autoescape=True, trim_blocks=True
     )
+    pages.globals.update(caption_of=caption_of, cells_of=cells_of, counted=counted)
     page = pages.get_template("page.html").render(
         title=standings.name if standings else log.folder.resolve().name,
         hands=hands or (standings and standings.hands),
@@ -97,7 +102,8 @@ def _builders(
 
 def _recipe(log: Log, out: Path) -> dict[str, str]:
     """Folders go by their last name only, since a page may be passed on."""
-    folder, experiment = log.folder.resolve().name, ""
+    folder = log.folder.resolve().name
+    experiment = ""
     commands = [
         f"arena report {shlex.quote(folder)} {log.filters}".rstrip()
         + f" --out {shlex.quote(out.name)}"

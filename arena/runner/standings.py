@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from arena.results.table import Row
 from arena.util.json_text import json_text
 from arena_envs.errors import InputError
 from arena_envs.files import write_whole
@@ -16,8 +17,6 @@ from arena_envs.files import write_whole
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
-
-Row = dict[str, Any]
 
 RESULTS_FILE = "results.json"
 
@@ -60,9 +59,10 @@ class Standings:
     @cached_property
     def curves(self) -> "pd.DataFrame":
         """Each player's mean bankroll in big blinds, at up to 100 points of a session."""
-        frame, columns = self._frame("curves"), ["hand", "bankroll", "low", "high"]
+        frame = self._frame("curves")
         if frame.empty:
             return frame
+        columns = ["hand", "bankroll", "low", "high"]
         frame = frame.explode(columns, ignore_index=True)
         return frame.astype(dict.fromkeys(columns, float) | {"hand": int})
 

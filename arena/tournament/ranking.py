@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.runner.standings import Row
+from arena.results.table import Row
 from arena.stats.intervals import t_quantile
 from arena.tournament.scores import MatchupScores
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.runner.standings import Row
+from arena.results.table import Row
 from arena.stats.intervals import Winrate, degrees_of_freedom, t_quantile, winrate_of
 from arena.stats.samples import sums_of_totals
 from arena.tournament.play_deals import CORRECTED, CURVE_POINTS, RAW

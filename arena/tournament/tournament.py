@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from arena.experiment.file import MAX_SESSIONS
 from arena.log.batch import Batch
+from arena.results.table import Row
 from arena.runner.contest import Round, Tick, Unit
-from arena.runner.standings import Row, Standings
+from arena.runner.standings import Standings
 from arena.stats.intervals import LEAST_DEALS, LEAST_SESSIONS
 from arena.tournament.ranking import cross_table, ranking
 from arena.tournament.schedule import LEARNER_REPEATS, Schedule, Stretch

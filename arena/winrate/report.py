@@ -6,11 +6,15 @@ from typing import Any
 
 import pandas as pd
 
+from arena.results.cells import counted
+from arena.results.findings import Finding, Kind, of_kind, sentences
 from arena.stats.intervals import t_quantile
 from arena.winrate.leaks import FEWEST_DEALT
 from arena.winrate.spread import two_figures
 
 _SAMPLES_TO_COMPARE = 30  # with fewer, the ratio of two errors is mostly noise
+_SMALLER_ERROR = 0.98  # of the raw mean's, below which the gain is worth a sentence
+_FAMILY_ERROR = 0.05  # shared among the effects, by Bonferroni's method
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,13 +45,27 @@ class WinrateReport:
         return table.assign(cost=cost)[table["leak"]].sort_values("cost", ascending=False)
 
     @property
+    def effects(self) -> pd.DataFrame:
+        """The rows of `regression` that have an error, apart from the starting hands."""
+        return self.regression[self.regression["factor"] != "starting hand"].dropna(subset="se")
+
+    @property
     def findings(self) -> list[str]:
         """Plain text, which includes the player's name as the log has it."""
-        return [*self._verdict(), *self._luck(), *self._leaks(), *self._effects(), *self._gaps()]
+        return sentences(self.findings_with_kinds)
+
+    @property
+    def findings_with_kinds(self) -> list[Finding]:
+        return [
+            *of_kind(Kind.ANSWER, self._verdict()),
+            *of_kind(Kind.DETAIL, self._samples() + self._luck()),
+            *self._leaks(),
+            *of_kind(Kind.DETAIL, self._clear_effects() + self._gaps()),
+        ]
 
     def _verdict(self) -> list[str]:
         best = self.estimators.loc[self.headline]
-        rate = f"{self.player}: {best.bb_per_100:+z,.1f} bb/100 over {_count(self.hands, 'hand')}"
+        rate = f"{self.player}: {best.bb_per_100:+z,.1f} bb/100 over {counted(self.hands, 'hand')}"
         if self.samples < 2:
             why = "one session in which an agent learns is" if self.hands > 1 else "that is"
             return [f"{rate}. No interval can be given: {why} a single sample."]
@@ -64,48 +82,48 @@ class WinrateReport:
                 f"winrate, about {best.more_hands:,.0f} more would (with an 80% chance); "
                 "the nearer the truth is to zero, the more it takes."
             )
-        if self.samples < self.hands:
-            lines.append(f"Errors count {_count(self.samples, 'independent sample')}, not hands.")
         return lines
+
+    def _samples(self) -> list[str]:
+        if self.samples < self.hands and self.estimators.loc[self.headline].reliable:
+            return [f"Errors count {counted(self.samples, 'independent sample')}, not hands."]
+        return []
 
     def _luck(self) -> list[str]:
         if self.headline == "raw":
             return []
-        raw, equity, best = (self.estimators.loc[name] for name in ("raw", "equity", self.headline))
+        raw = self.estimators.loc["raw"]
+        equity = self.estimators.loc["equity"]
+        best = self.estimators.loc[self.headline]
         line = f"The real result is {raw.bb_per_100:+z,.1f} bb/100."
         if self.all_ins and equity.reliable:
             luck = raw.bb_per_100 - equity.bb_per_100
-            line += f" Luck in {_count(self.all_ins, 'all-in')} made {luck:+z,.1f} of that."
-        if self.samples >= _SAMPLES_TO_COMPARE and 0 < best.se < 0.98 * raw.se:
+            line += f" Luck in {counted(self.all_ins, 'all-in')} made {luck:+z,.1f} of that."
+        if self.samples >= _SAMPLES_TO_COMPARE and 0 < best.se < _SMALLER_ERROR * raw.se:
             worth = two_figures(self.hands * (raw.se / best.se) ** 2)
             line += f" With luck taken out, these hands say as much as {worth:,} raw ones."
         return [line]
 
-    def _leaks(self) -> list[str]:
+    def _leaks(self) -> list[Finding]:
         if self.starting_hands is None or self.samples < 2:
             return []
         if len(leaks := self.leaks):
-            return [
-                f"Leak: {leak.hand} makes {leak.actual:+,.0f} bb/100 over {leak.dealt:,} deals, "
-                f"where its strength and hands like it point to "
-                f"{leak.actual + leak.shortfall:+,.0f}. "
-                f"That costs about {leak.cost:,.1f} bb/100 overall."
-                for leak in leaks.itertuples()
-            ]
+            return of_kind(Kind.LEAK, map(_leak, leaks.itertuples()))
         example = self.starting_hands.set_index("hand").loc["AJo"]
         if example.dealt < FEWEST_DEALT:
-            return ["There are too few hands to look for leaks."]
-        return [
+            return [Finding(Kind.TOO_LITTLE_DATA, "There are too few hands to look for leaks.")]
+        none_found = (
             "No starting hand stands out as a leak among 169 comparisons. That rules out only "
             f"large ones: AJo would have to fall {example.detectable:,.0f} bb/100 short."
-        ]
+        )
+        return [Finding(Kind.DETAIL, none_found)]
 
-    def _effects(self) -> list[str]:
+    def _clear_effects(self) -> list[str]:
         # Everyone loses from the blinds, so positions are in the table but are no finding.
-        rows = self.regression[self.regression["factor"].isin(_EFFECTS)].dropna(subset="se")
+        rows = self.effects[self.effects["factor"].isin(_EFFECTS)]
         if rows.empty or not self.estimators.loc["raw"].reliable:
             return []
-        reach = t_quantile(self.samples - 1, 1 - 0.05 / len(rows))
+        reach = t_quantile(self.samples - 1, 1 - _FAMILY_ERROR / len(rows))
         clear = rows[rows["bb_per_100"].abs() > reach * rows["se"]]
         nothing = f"No clear effect was found for: {', '.join(rows['factor'].unique())}."
         return [_effect(row) for row in clear.itertuples()] or [nothing]
@@ -114,7 +132,7 @@ class WinrateReport:
         lines = []
         if self.hidden_all_ins:
             lines.append(
-                f"In {self.hidden_all_ins:,} of {_count(self.all_ins, 'all-in')} a hand was not "
+                f"In {self.hidden_all_ins:,} of {counted(self.all_ins, 'all-in')} a hand was not "
                 "shown, so the real result stands."
             )
         doubts = self.estimators["doubt"][lambda doubt: doubt != ""].to_dict()
@@ -125,6 +143,14 @@ class WinrateReport:
                 which = "every estimator" if everything else ", ".join(names)
                 lines.append(f"{heading} ({which}): {reason}.")
         return lines
+
+
+def _leak(row: Any) -> str:
+    return (
+        f"Leak: {row.hand} makes {row.actual:+,.0f} bb/100 over {row.dealt:,} deals, where its "
+        f"strength and hands like it point to {row.actual + row.shortfall:+,.0f}. "
+        f"That costs about {row.cost:,.1f} bb/100 overall."
+    )
 
 
 _EFFECTS = {
@@ -139,7 +165,3 @@ def _effect(row: Any) -> str:
     low, high = sorted((abs(row.low), abs(row.high)))
     better = "better" if row.bb_per_100 > 0 else "worse"
     return f"Results are {low:,.0f} to {high:,.0f} bb/100 {better} {where}."
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -5,7 +5,9 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli.options import JsonFlag
-from arena.cli.output import print_json, print_table, say
+from arena.cli.output import print_json, say, show
+from arena.results.cells import Cell
+from arena.results.table import Column, Row, Table
 
 
 def command(
@@ -29,13 +31,16 @@ def command(
     if as_json:
         print_json(described)
     elif kind:
-        rows = [
-            [each["name"], "required" if each["required"] else each["default"], each["meaning"]]
-            for each in described[0]["parameters"]
+        columns = [
+            Column.words("parameter", "name"),
+            Column("default", _default_cell),
+            Column.words("meaning"),
         ]
-        print_table(["parameter", "default", "meaning"], rows, f"{kind}: {described[0]['summary']}")
+        show(Table(columns, described[0]["parameters"], f"{kind}: {described[0]['summary']}"))
     else:
-        print_table(
-            ["type", "what it does"], [[each["type"], each["summary"]] for each in described]
-        )
+        show(Table([Column.words("type"), Column.words("what it does", "summary")], described))
         say("`arena agents TYPE` shows a type's parameters.")
+
+
+def _default_cell(parameter: Row) -> Cell:
+    return Cell("required" if parameter["required"] else str(parameter["default"]))

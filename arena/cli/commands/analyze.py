@@ -7,9 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli.options import JsonFlag, with_filters
-from arena.cli.output import interval, number, print_json, print_table, say, warn
-
-_MOST_ROWS = 40
+from arena.cli.output import print_json, warn
 
 
 class Format(StrEnum):
@@ -69,6 +67,7 @@ def command(
 
     Example: arena analyze runs/demo --scheme agent --out runs/demo-plots
     """
+    from arena.cli.evolution import print_analysis
     from arena.evolution.analysis import analyze
     from arena_envs.errors import InputError
 
@@ -96,7 +95,7 @@ def command(
     if as_json:
         print_json(analysis.to_dict())
     else:
-        _print(analysis)
+        print_analysis(analysis)
     for warning in analysis.warnings:
         warn(f"Warning: {warning}")
     if out:
@@ -104,84 +103,3 @@ def command(
 
         written = analysis.save(out) + save_figures(analysis, out, formats or list(Format))
         warn(f"Wrote to {out}: {', '.join(path.name for path in written)}")
-
-
-def _print(analysis: Any) -> None:
-    for note in analysis.notes:
-        say(note)
-    say()
-    if analysis.hands_used != 0:
-        _print_payoffs(analysis.payoff_table)
-    if analysis.survey:
-        _print_winrates(analysis.survey)
-    if analysis.selection:
-        _print_rest_points(analysis)
-    for name, rest in analysis.without.items():
-        _print_rest_points(rest, f", without {name}", attractors_only=True)
-    for finding in analysis.findings:
-        say(finding)
-
-
-def _print_payoffs(table: Any) -> None:
-    def cell(row: dict[str, Any], name: str) -> str:
-        if not row[f"n_{name}"]:
-            return ""
-        error = row.get(f"se_{name}")
-        return number(row[f"u_{name}"], "+.3f") + (f" ±{error:.3f}" if error else "")
-
-    rows, names = table.rows(), table.strategies
-    title = "Payoffs" if table.errors is None else "Payoffs in bb per hand, ± one standard error"
-    if len(rows) > _MOST_ROWS or len(names) > 6:
-        marks = table.status.tolist()
-        counts = ", ".join(f"{marks.count(mark):,} {mark}" for mark in sorted(set(marks)))
-        say(f"The payoff table has {len(rows):,} rows: {counts}. --out or --json gives them all.\n")
-        return
-    print_table(
-        ["players", *names, "hands", "row"],
-        [
-            [
-                " ".join(str(row[f"n_{name}"]) for name in names),
-                *(cell(row, name) for name in names),
-                *(number(row.get("hands"), ","), row["status"]),
-            ]
-            for row in rows
-        ],
-        title,
-    )
-
-
-def _print_winrates(survey: Any) -> None:
-    def cells(winrate: Any) -> list[str]:
-        ends = winrate.ci95 or (None, None)
-        return [f"{winrate.hands:,}", number(winrate.bb_per_100), interval(*ends)]
-
-    if survey.window is None:
-        rows = [[each.strategy, *cells(each.same_window)] for each in survey.winrates]
-        header = ["strategy", "hands", "bb/100", "95% interval"]
-        print_table(header, rows, "Winrates over all the mixes played")
-        return
-    print_table(
-        ["strategy", "hands", "same-window", "95%", "hands", "previous-window", "95%"],
-        [
-            [each.strategy, *cells(each.same_window), *cells(each.previous_window)]
-            for each in survey.winrates
-        ],
-        "Winrates in bb/100, over the seats that have both kinds of label",
-    )
-
-
-def _print_rest_points(dynamics: Any, ending: str = "", attractors_only: bool = False) -> None:
-    from arena.evolution.findings import dynamic_name, percent
-
-    for portrait in (dynamics.selection, dynamics.selection_mutation):
-        points, what = portrait.notable, "Rest points"
-        if attractors_only or len(points) > _MOST_ROWS / 2:
-            points, what = portrait.attractors, "Attractors"
-        rows = []
-        for point in points:
-            ends = [None] * len(point.x) if point.x_ci95 is None else point.x_ci95
-            basin = "-" if point.basin is None else percent(point.basin, point.basin_ci95)
-            shares = map(percent, point.x, ends)
-            rows.append([point.kind, *shares, basin, number(point.exists, ".0%")])
-        title = f"{what} under {dynamic_name(portrait)}{ending}"
-        print_table(["kind", *portrait.strategies, "basin", "in draws"], rows, title)

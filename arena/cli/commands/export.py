@@ -1,3 +1,5 @@
+"""`arena export`"""
+
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,7 +20,7 @@ def command(
     ] = None,
     anonymize: Annotated[bool, typer.Option("--anonymize", help="Replace the names.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
-    json: JsonFlag = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Write a log's hands as PHH, as PokerStars text for trackers, or as CSV.
 
@@ -27,7 +29,7 @@ def command(
     from arena.export.exporting import export_hands
 
     result = export_hands(log, format, out, filters, hero, anonymize, overwrite)
-    if json:
+    if as_json:
         print_json({"exported": result.exported, "file": str(result.file)})
     else:
         say(f"Wrote {result.exported:,} hands to {result.file}")

@@ -1,3 +1,5 @@
+"""`arena import`"""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -21,7 +23,7 @@ def command(
     list_skipped: Annotated[
         bool, typer.Option("--list-skipped", help="List every skipped hand, with file and line.")
     ] = False,
-    json: JsonFlag = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Check hands from PokerStars, GGPoker, iPoker or PHH files, and add them to a log.
 
@@ -30,7 +32,7 @@ def command(
     from arena.formats.importing import import_hands
 
     result = import_hands(paths, out, time_zone)
-    if json:
+    if as_json:
         print_json(vars(result) | {"skipped": [skip._asdict() for skip in result.skipped]})
         return
     say(

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli.options import JsonFlag, LogArgument, with_filters
-from arena.cli.output import interval, number, print_json, print_table, say
+from arena.cli.output import print_json, print_table, say
+from arena.results.cells import interval, number
 
 _MOST_STATS_ACROSS = 8
 _TOP = 50

@@ -54,7 +54,7 @@ def _print(hand: Any) -> None:
             "button" if seat is hand.seats[-1] else "",
             format_cards([seat.card1, seat.card2], " "),
             money(hand, seat.stack),
-            "+" * (seat.net > 0) + money(hand, seat.net),
+            f"+{money(hand, seat.net)}" if seat.net > 0 else money(hand, seat.net),
         ]
         for seat in hand.seats
     ]

@@ -1,15 +1,13 @@
 """`arena run`"""
 
-import contextlib
 import itertools
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arena.cli.options import JsonFlag
-from arena.cli.output import print_json, warn
+from arena.cli.output import guard_json, print_json, warn
 from arena.runner.limits import DEFAULT_MAX_HANDS
 
 
@@ -49,13 +47,13 @@ def command(
       arena run demo --out runs/demo
       arena run my-bot.yaml --until 5
     """
-    from arena.cli.standings import print_standings, standings_document
+    from arena.cli.standings import print_standings
+    from arena.runner.result_tables import standings_document
     from arena.running import run
 
     if out is None and (tensorboard or not no_log):
         out = _default_folder(Path(file).stem, resume)
-    # What an agent prints must not get into the JSON.
-    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+    with guard_json(as_json):
         standings = run(
             file,
             out,

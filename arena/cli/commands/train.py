@@ -1,14 +1,12 @@
 """`arena train`."""
 
-import contextlib
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arena.cli.options import JsonFlag
-from arena.cli.output import print_json, say
+from arena.cli.output import guard_json, print_json, say
 
 
 def command(
@@ -21,7 +19,7 @@ def command(
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on from the last checkpoint in DIR.")
     ] = False,
-    json: JsonFlag = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Train an agent by PPO or Q-learning, or fit bou.
 
@@ -29,10 +27,9 @@ def command(
     """
     from arena.training.train import train
 
-    # What an agent prints must not get into the JSON.
-    with contextlib.redirect_stdout(sys.stderr if json else sys.stdout):
+    with guard_json(as_json):
         agents = train(file, out, resume)
-    if json:
+    if as_json:
         print_json({"agent": agents[0], "agents": agents})
         return
     for agent in agents:

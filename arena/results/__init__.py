@@ -1,0 +1,1 @@
+"""Tables and findings, which an analysis declares once and the terminal and the page render."""

@@ -1,0 +1,87 @@
+"""A player's report, as tables and as JSON."""
+
+from typing import Any
+
+import pandas as pd
+
+from arena.results.cells import COUNT, Cell, number_cell
+from arena.results.table import WINRATE_COLUMNS, Column, Row, Table, with_ci95
+from arena.winrate.report import WinrateReport
+
+_COUNTLESS = 100_000_000  # near a winrate of zero the hands needed run away
+
+
+def winrate_document(report: WinrateReport) -> dict[str, Any]:
+    starting_hands = report.starting_hands
+    return {
+        "player": report.player,
+        "hands": report.hands,
+        "samples": report.samples,
+        "all_ins": report.all_ins,
+        "hidden_all_ins": report.hidden_all_ins,
+        "headline": report.headline,
+        "estimators": dict(zip(report.estimators.index, _rows(report.estimators), strict=True)),
+        "left_out": report.left_out,
+        "findings": report.findings,
+        "leaks": leaks_table(report).rows,
+        "regression": _rows(report.regression),
+        "starting_hands": None if starting_hands is None else _rows(starting_hands),
+    }
+
+
+def estimators_table(report: WinrateReport) -> Table:
+    def name(row: Row) -> Cell:
+        return Cell(row["estimator"], strong=row["estimator"] == report.headline)
+
+    def advice(row: Row) -> Cell:
+        if not row["reliable"]:
+            return Cell("unreliable")
+        return Cell("quote this" if row["estimator"] == report.headline else "")
+
+    columns = [
+        Column("estimator", name),
+        Column.number("bb/100", "bb_per_100", "+z,.1f"),
+        Column.number("se", form=",.1f"),
+        Column.interval(),
+        Column("more hands", _more_hands_cell),
+        Column("note", advice, short_heading=""),
+    ]
+    note = (
+        "Estimates of the true winrate, each with its standard error (se) and with how many more "
+        "hands would settle whether this player wins."
+    )
+    return Table(columns, _rows(report.estimators.reset_index()), note=note)
+
+
+def _more_hands_cell(row: Row) -> Cell:
+    hands = row["more_hands"]
+    if hands > _COUNTLESS:
+        return Cell(f"{_COUNTLESS:,}+", hands)
+    if hands == 0:
+        return Cell("0 (settled)", hands)
+    return number_cell(hands, COUNT)
+
+
+def effects_table(report: WinrateReport) -> Table:
+    columns = [
+        Column("all else being equal", lambda row: Cell(f"{row['factor']}: {row['level']}")),
+        Column.words("against"),
+        Column.count("hands"),
+        *WINRATE_COLUMNS,
+    ]
+    return Table(columns, _rows(report.effects))
+
+
+def leaks_table(report: WinrateReport) -> Table:
+    columns = [
+        Column.words("hand"),
+        Column.count("dealt"),
+        Column.number("bb/100", "actual"),
+        Column.number("cost in bb/100 overall", "cost", ",.1f"),
+    ]
+    return Table(columns, _rows(report.leaks), "Leaks")
+
+
+def _rows(frame: pd.DataFrame) -> list[Row]:
+    rows: list[Row] = frame.to_dict("records")
+    return [with_ci95(row) for row in rows] if "low" in frame else rows
