@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
+STUDIES := $(basename $(notdir $(shell grep -l 'import.*write_page' studies/*.py)))
 
-.PHONY: demo install test test-bounds test-wheel lint bench findings default-bou
+.PHONY: demo install test test-bounds test-wheel lint bench studies default-bou
 
 demo: install
 	$(BIN)/arena run demo --out $(DEMO)
@@ -28,8 +29,9 @@ lint: .venv/.dev
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks.run $(ONLY)
 
-findings: install
-	$(BIN)/python -m studies.findings
+# Each study writes its page in docs/studies.
+studies: install
+	for name in $(or $(ONLY),$(STUDIES)); do $(BIN)/python -m studies.$$name || exit; done
 
 default-bou: install
 	$(BIN)/python -m studies.default_bou

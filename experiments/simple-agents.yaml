@@ -1,6 +1,6 @@
 # SA-H1: no mixture agent beats both of the others.
 # SA-H2: chance lets an agent beat a copy of itself.
-# The "-folding" agents fold even when they could check. docs/findings.md has the verdicts.
+# The "-folding" agents fold even when they could check. studies/findings.py gives the verdicts.
 name: simple-agents
 seed: 1
 hands: 500

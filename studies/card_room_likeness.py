@@ -1,12 +1,6 @@
-"""A pool fitted to half of a real log's players, set against the other half.
+"""A pool fitted to half of a real log's players, set against the other half."""
 
-python studies/card_room_likeness.py LOG [SPLITS]
-
-Prints the tables in docs/card-room.md, and draws docs/images/card-room.png from the first split.
-"""
-
-import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -21,13 +15,16 @@ from arena.experiment.pool import Pool
 from arena.log.batch import Batch
 from arena.log.reader import open_log
 from arena.log.schema import ANONYMOUS
-from arena.plots.figures import save, styled
+from arena.plots.figures import styled
 from arena.stats.basics import aggression_factor, basics_of
 from arena_envs.engine.codes import FOLD
 from arena_envs.engine.config import Rake, TableConfig
+from studies.logs import real_log
+from studies.page import save_picture, table, write_page
 
 TABLE = TableConfig(seats=6, blinds=(25, 50), stack=5000, rake=Rake(rate=0.05, cap=150))
 PLAYERS, HANDS, MIN_HANDS = 2000, 1_000_000, 200
+SPLITS, NEAR = 10, 0.1
 FITTED = ["VPIP", "PFR", "AGR"]
 POT = "Pot in big blinds"
 RANGES = {
@@ -37,6 +34,35 @@ RANGES = {
     "Flops seen": (0, 0.8),
     "Showdowns per flop seen": (0, 0.7),
 }
+PAIRS = ["Synthetic against held out", "Fitted against held out", "Synthetic against fitted"]
+
+PAGE = """\
+# How like a real field a fitted pool is
+
+In one player's [iPoker hands](real-hands.md), mostly at six-seat tables, {real_players} players
+have {min_hands} hands or more. A [pool](../experiments.md#fitting-a-pool-to-a-real-log) of
+{players:,} is fitted to a random half of them and plays {hands:,} hands. Its players with as many
+hands are compared with the other half.
+
+![Real and synthetic distributions](../images/card-room.png)
+
+The last bar of a panel includes everything beyond it.
+
+Kolmogorov–Smirnov distances, as the median and range over {splits} splits. Only the first three
+figures are fitted. The second row is the yardstick: how far two real halves are from each other.
+
+{distances}
+
+The first split, with quartiles where there are three figures. The first five rows are over players,
+and the rest over all hands. The style agent's caution in big pots was set with these hands in view,
+so the pot rows are no test of it.
+
+{first_split}
+
+Synthetic pots are larger, and a synthetic player who sees a flop reaches a showdown less often.
+Synthetic tables are also fuller. A real player's figures include short-handed play, and the fit has
+their copy show the same figures at a nearly full table.
+"""
 
 
 def describe(batches: Iterable[Batch]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -113,11 +139,19 @@ def distances(ours: pd.DataFrame, theirs: pd.DataFrame) -> NDArray[np.float64]:
     return np.array([ks_2samp(ours[name], theirs[name]).statistic for name in RANGES])
 
 
-def main(log: Path, splits: int) -> None:
+def distance_rows(found: list[list[NDArray[np.float64]]]) -> Iterator[list[str]]:
+    for title, each in zip(PAIRS, np.swapaxes(found, 0, 1), strict=True):
+        cells = [f"{np.median(one):.3f} ({one.min():.2f}–{one.max():.2f})" for one in each.T]
+        passes = (each[:, : len(FITTED)] <= NEAR).all(axis=1).sum()
+        yield [title, *cells, f"{passes} of {SPLITS}"]
+
+
+def main() -> None:
+    log = real_log("ipoker")
     pool = Pool(players=PLAYERS, like=log, min_hands=MIN_HANDS, hold_out=0.5)
     everyone, real_hands = describe(open_log(log).batches())
     found = []
-    for seed in range(splits):
+    for seed in range(SPLITS):
         fitted, held_out = (everyone.loc[half.names] for half in real_players(pool, seed))
         room = open_room(pool, TABLE, {}, HANDS, seed, Path())
         made, made_hands = describe(batch for unit in room.units for batch in unit.batches())
@@ -125,17 +159,21 @@ def main(log: Path, splits: int) -> None:
         found.append([distances(*pair) for pair in pairs])
         if seed == 0:
             sides = {"real, held out": (held_out, real_hands), "synthetic": (made, made_hands)}
-            save(side_by_side(sides), Path(__file__).parents[1] / "docs/images", "card-room")
-            print(f"{len(fitted)} fitted, {len(held_out)} held out, {len(made)} synthetic")
+            save_picture(side_by_side(sides), "card-room")
             real, synthetic = (summary(*side) for side in sides.values())
-            for name in real:
-                print(f"| {name} | {real[name]} | {synthetic[name]} |")
-    titles = ["Synthetic against held out", "Fitted against held out", "Synthetic against fitted"]
-    for title, each in zip(titles, np.swapaxes(found, 0, 1), strict=True):
-        cells = (f"{np.median(one):.3f} ({one.min():.2f}–{one.max():.2f})" for one in each.T)
-        passes = (each[:, : len(FITTED)] <= 0.1).all(axis=1).sum()
-        print(f"| {title} | {' | '.join(cells)} | {passes} of {splits} |")
+    text = PAGE.format(
+        real_players=len(everyone),
+        min_hands=MIN_HANDS,
+        players=PLAYERS,
+        hands=HANDS,
+        splits=SPLITS,
+        distances=table(["", *RANGES, f"First three all ≤ {NEAR}"], distance_rows(found)),
+        first_split=table(
+            ["", "iPoker", "Synthetic"], [[name, real[name], synthetic[name]] for name in real]
+        ),
+    )
+    write_page(__file__, text)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 10)
+    main()

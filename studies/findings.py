@@ -1,26 +1,21 @@
-"""Play every experiment on the adaptive agents, and write docs/findings.md.
-
-python -m studies.findings
-"""
+"""Every experiment on the adaptive agents, and a verdict on each hypothesis."""
 
 import tempfile
 from pathlib import Path
 
 import arena
-from arena.plots.figures import render
 from studies.adaptive import hypotheses, marks
 from studies.adaptive.effects import NEGLIGIBLE, mean_of
-from studies.adaptive.play import bundled, table, trained_bou
+from studies.adaptive.play import bundled, trained_bou
+from studies.page import save_picture, table, write_page
 
-DOCS = Path(__file__).parents[1] / "docs"
 FEW_SEEDS, MANY_SEEDS = 30, 2000
 
 PAGE = """\
-# Findings
+# What the adaptive agents achieve
 
-`python -m studies.findings` writes this page; do not edit it. The agents are described in
-[adaptive-agents.md](adaptive-agents.md) and [bou.md](bou.md). All play is heads-up with stacks of
-100 big blinds. Figures are in bb/100, with a 95% interval over sessions.
+The agents are described in [Adaptive agents](../adaptive-agents.md). All play is heads-up with
+stacks of 100 big blinds. Figures are in bb/100, with a 95% interval over sessions.
 
 ## The hypotheses
 
@@ -42,7 +37,7 @@ zero, **refuted** if it does not and also rules out a gain of {negligible:g} bb/
 **undecided** otherwise.
 
 An effect is a mean over the file's opponents. Where it involves the best of three, its interval
-allows for that choice. A session has 500 hands, and the slides' size is {few} seeds.
+allows for that choice. A session has 500 hands, and each file plays {few} seeds.
 
 {verdicts}
 
@@ -62,7 +57,7 @@ table fixed.
 
 {frozen_q_learning}
 
-![Mean bankrolls of q-learning over 30,000 hands](images/q-learning-bankroll.png)
+![Mean bankrolls of q-learning over 30,000 hands](../images/q-learning-bankroll.png)
 
 ## active-sensing's model
 
@@ -113,8 +108,7 @@ def _hypothesis_tables(folder: Path) -> dict[str, str]:
 
 def main() -> None:
     standings = arena.run(bundled("explore-exploit"), hands=30_000, log=False)
-    (DOCS / "images").mkdir(exist_ok=True)
-    render(standings.figures()["bankroll"], DOCS / "images" / "q-learning-bankroll.png", "png")
+    save_picture(standings.figures()["bankroll"], "q-learning-bankroll")
     with tempfile.TemporaryDirectory() as folder:
         page = PAGE.format(
             negligible=NEGLIGIBLE,
@@ -130,8 +124,7 @@ def main() -> None:
             fixed_choices=marks.bou_against_fixed_choices(),
             refinements=marks.bou_refinements(Path(folder)),
         )
-    (DOCS / "findings.md").write_text(page, encoding="utf-8")
-    print(f"Wrote {DOCS / 'findings.md'}")
+    write_page(__file__, page)
 
 
 if __name__ == "__main__":

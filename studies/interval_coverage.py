@@ -1,21 +1,19 @@
 """How often Student's 95% interval holds a player's true winrate, by the number of deals.
 
 The truth is the mean of a long run, from which short logs are drawn. These figures set
-LEAST_DEALS in arena/stats/intervals.py. Run it as `python studies/interval_coverage.py`.
+LEAST_DEALS in arena/stats/intervals.py.
 """
 
 import tempfile
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
-import yaml
 from numpy.typing import NDArray
 
 import arena
 from arena.log.reader import open_log
-from arena.stats.intervals import standard_error, t_quantile
+from arena.stats.intervals import LEAST_DEALS, standard_error, t_quantile
 from arena.stats.samples import sums_of
+from studies.page import table, write_page
 
 TABLES = (
     ["rock", "shark", "fish", "gambler", "rock", "shark"],
@@ -26,6 +24,17 @@ TABLES = (
 LONG_RUN = 100_000  # deals
 DEALS = (5, 10, 20, 30, 50, 100, 300, 1000)
 DRAWS = 4000
+
+PAGE = """\
+# How often a winrate's interval holds
+
+Each cell is the percentage of {draws:,} short logs whose [95%
+interval](../terms.md#samples-and-intervals) holds the player's true winrate, by the number of
+deals. The truth is the mean of a run of {long_run:,} deals, from which the short logs are drawn.
+The commands give no interval below {least} deals.
+
+{coverages}
+"""
 
 
 def results_by_deal(agents: list[str], duplicate: bool) -> dict[str, NDArray[np.float64]]:
@@ -38,10 +47,8 @@ def results_by_deal(agents: list[str], duplicate: bool) -> dict[str, NDArray[np.
         "duplicate": duplicate,
     }
     with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "experiment.yaml"
-        file.write_text(yaml.safe_dump(experiment))
-        arena.run(file, out=Path(folder) / "run", workers=1)
-        log = open_log(Path(folder) / "run")
+        arena.run(experiment, folder, workers=1)
+        log = open_log(folder)
         batches = list(log.batches(["seat_player", "seat_net", "big_blind"]))
     players = np.concatenate([batch["seat_player"] for batch in batches])
     won = np.concatenate([batch["seat_net"] / batch["big_blind"][0] for batch in batches])
@@ -59,14 +66,17 @@ def coverage(won: NDArray[np.float64], deals: int, rng: np.random.Generator) -> 
 
 def main() -> None:
     rng = np.random.default_rng(0)
-    rows = {}
+    rows = []
     for agents in TABLES:
-        table = " v ".join(agents) if len(agents) == 2 else f"{len(agents)} seats"
+        name = " v ".join(agents) if len(agents) == 2 else f"{len(agents)} seats"
         for duplicate in (False, True):
             dealing = "duplicate" if duplicate else "plain"
             for player, won in results_by_deal(agents, duplicate).items():
-                rows[table, dealing, player] = [coverage(won, deals, rng) for deals in DEALS]
-    print(pd.DataFrame(rows, index=DEALS).T.round(1).to_string())
+                cells = [f"{coverage(won, deals, rng):.1f}" for deals in DEALS]
+                rows.append([name, dealing, f"`{player}`", *cells])
+    coverages = table(["Table", "Dealing", "Player", *map(str, DEALS)], rows)
+    text = PAGE.format(draws=DRAWS, long_run=LONG_RUN, least=LEAST_DEALS, coverages=coverages)
+    write_page(__file__, text)
 
 
 if __name__ == "__main__":

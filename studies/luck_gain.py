@@ -1,11 +1,5 @@
-"""How far each way of removing luck shrinks the standard error, for the same hands played.
+"""How far each way of removing luck shrinks the standard error, for the same hands played."""
 
-    python studies/luck_gain.py [--hands 100000]
-
-benchmarks/bench_luck.py gives the gain for each second of computing.
-"""
-
-import argparse
 import itertools
 from collections.abc import Iterator
 from typing import Any
@@ -13,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import arena
-from arena.cli.output import print_table
+from studies.page import table, write_page
 
 MIXTURES = ["aggressive", "optimistic", "conservative"]
 METHODS: dict[str, dict[str, Any]] = {
@@ -23,15 +17,29 @@ METHODS: dict[str, dict[str, Any]] = {
     "duplicate + chance": {"duplicate": True, "variance_reduction": "chance"},
     "duplicate + aivat": {"duplicate": True, "variance_reduction": "aivat"},
 }
-RAW_HANDS = 2_000_000
+HANDS, RAW_HANDS = 100_000, 2_000_000
+
+PAGE = """\
+# What luck correction gains
+
+Each figure is the standard error of a winrate with [less luck](../judging.md#less-luck) over that
+of raw play, for the same number of hands played, at 100 big blinds. A ratio of 0.1 makes a hand
+worth 100 raw ones. Raw play is measured over {raw_hands:,} hands.
+
+{ratios}
+
+What `chance` leaves is mostly the agents' own dice, which it cannot see. `aivat` does best
+heads-up, for agents whose play follows their hand's strength. [Performance](performance.md) gives
+the gain for each second of computing.
+"""
 
 
 def spread(agents: list[str], method: dict[str, Any], hands: int) -> float:
     """The standard error scaled to one hand, as the root mean square over the players."""
     deals = hands // len(agents) if method.get("duplicate") else hands
     experiment = {"agents": sorted(set(agents)), "matchups": [agents], "hands": deals}
-    table = {"table": {"seats": len(agents)}}
-    results = arena.run(experiment | table | method, workers=1, log=False).results
+    experiment["table"] = {"seats": len(agents)}
+    results = arena.run(experiment | method, workers=1, log=False).results
     return float(np.sqrt((results["se"] ** 2 * results["hands"]).mean()))
 
 
@@ -43,10 +51,10 @@ def study(hands: int) -> Iterator[list[str]]:
     ]
     for name, agents, played in tables:
         raw = spread(agents, {}, RAW_HANDS)
-        yield [name, *(f"{spread(agents, each, played) / raw:.3f}" for each in METHODS.values())]
+        ratios = [f"{spread(agents, each, played) / raw:.3f}" for each in METHODS.values()]
+        yield [name, f"{played:,}", *ratios]
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hands", type=int, default=100_000)
-    print_table(["table", *METHODS], study(parser.parse_args().hands))
+    ratios = table(["Table", "Hands", *METHODS], study(HANDS))
+    write_page(__file__, PAGE.format(raw_hands=RAW_HANDS, ratios=ratios))

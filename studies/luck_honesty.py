@@ -1,11 +1,5 @@
-"""Are the corrected winrates unbiased, and do their intervals cover as often as they claim?
+"""Are the corrected winrates unbiased, and do their intervals cover as often as they claim?"""
 
-    python studies/luck_honesty.py [--replications 400] [--only WORD]
-
-Each replication is a whole run with a seed of its own. The truth is a long raw run.
-"""
-
-import argparse
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,9 +8,24 @@ from typing import Any
 import numpy as np
 
 import arena
-from arena.cli.output import print_table
+from studies.page import table, write_page
 
 TRUTH_SEED = 1_000_000
+REPLICATIONS = 200
+
+PAGE = """\
+# Bias and coverage of corrected winrates
+
+Each row is {replications} independent runs with [less luck](../judging.md#less-luck), set against
+one long raw run. Winrates are the first agent's, in bb/100 with one standard error, and z is their
+gap in standard errors. Coverage is the share of 95% intervals that hold the long run's value. It
+varies by about ±{chance:.0f} points by chance. Rows of one setting share their long run and their
+seeds, so their z are not independent.
+
+{rows}
+
+`tests/luck/test_honesty.py` runs a small version.
+"""
 
 
 @dataclass(frozen=True)
@@ -105,11 +114,9 @@ def replicate(
     return Verdict(mean, se, (mean - truth[0]) / math.hypot(se, truth[1]), coverage, hands)
 
 
-def study(replications: int, only: str) -> Iterator[list[str]]:
+def study(replications: int) -> Iterator[list[str]]:
     truths: dict[str, tuple[float, float]] = {}
     for setting, estimator, changes, until in CASES:
-        if only not in f"{setting.name} {estimator}":
-            continue
         if setting.name not in truths:
             truths[setting.name] = true_winrate(setting)
         truth = truths[setting.name]
@@ -126,9 +133,10 @@ def study(replications: int, only: str) -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--replications", type=int, default=400)
-    parser.add_argument("--only", default="", help="only the rows whose names hold this")
-    options = parser.parse_args()
-    header = ["setting", "estimator", "hands", "long raw run", "mean", "z", "coverage"]
-    print_table(header, study(options.replications, options.only))
+    header = ["Setting", "Estimator", "Hands a run", "Long raw run", "Mean", "z", "Coverage"]
+    text = PAGE.format(
+        replications=REPLICATIONS,
+        chance=100 * 1.96 * math.sqrt(0.95 * 0.05 / REPLICATIONS),
+        rows=table(header, study(REPLICATIONS)),
+    )
+    write_page(__file__, text)

@@ -1,11 +1,6 @@
-"""The table and the curve in docs/training.md.
+"""What experiments/ppo.yaml learns. It needs the extra `rl`."""
 
-    python studies/ppo.py runs/ppo-study
-
-Trains experiments/ppo.yaml from three seeds, unless the folder already holds them.
-"""
-
-import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +9,30 @@ import yaml
 from matplotlib.figure import Figure
 
 import arena
-from arena.plots.figures import COLOURS, MUTED, save, styled
+from arena.plots.figures import COLOURS, MUTED, styled
 from arena.training.train import train
-from arena.util.tensorboard import read_curves
+from studies.curves import read_curves
+from studies.page import ROOT, save_picture, table, write_page
 
-ROOT = Path(__file__).parents[1]
 UNSEEN = ["random", "always-raise", "deceptive", "fish", "gambler", "rock", "shark"]
-HANDS = 1_000_000
+HANDS = 200_000
+SEEDS = 1
+
+PAGE = """\
+# What PPO learns
+
+`experiments/ppo.yaml` [trains](../training.md) for {steps:,} decisions, heads-up with 100 big
+blinds. Each cell is bb/100 over {hands:,} fresh hands, with its 95% interval, which covers the luck
+of play and not that of training. The last column puts `always-raise` in the agent's place.
+
+{winrates}
+
+This is exploitation, not sound poker: the mixture agents take no notice of a bet's size.
+
+![bb/100 against each opponent during training](../images/ppo-curve.png)
+
+Each line is averaged over five rollouts.
+"""
 
 
 def winrates(agent: dict[str, Any], opponents: list[str]) -> pd.DataFrame:
@@ -51,18 +63,23 @@ def learning_curves(folders: list[Path], opponents: list[str]) -> Figure:
 
 def main(out: Path) -> None:
     file = yaml.safe_load((ROOT / "experiments" / "ppo.yaml").read_text(encoding="utf-8"))
-    paths = train(file | {"seeds": 3}, out, resume=True)
+    paths = train(file | {"seeds": SEEDS}, out)
     figure = learning_curves([path.parent for path in paths], file["opponents"])
-    save(figure, ROOT / "docs" / "images", "ppo-curve")
+    save_picture(figure, "ppo-curve")
     opponents = file["opponents"] + UNSEEN
     agents = [{"type": "trained", "path": path} for path in paths] + [{"type": "always-raise"}]
     columns = [winrates(agent, opponents) for agent in agents]
+    rows = []
     for opponent in opponents:
-        rows = [column.loc[opponent] for column in columns]
-        cells = [f"{row.bb_per_100:+,.0f} ± {row.high - row.bb_per_100:.0f}" for row in rows]
-        print(f"| `{opponent}` | {'yes' if opponent in file['opponents'] else 'no'} |", end=" ")
-        print(" | ".join(cells), "|")
+        rates = [column.loc[opponent] for column in columns]
+        cells = [f"{rate.bb_per_100:+,.0f} ± {rate.high - rate.bb_per_100:.0f}" for rate in rates]
+        rows.append([f"`{opponent}`", "yes" if opponent in file["opponents"] else "no", *cells])
+    seeds = [f"Seed {file['seed'] + i}" for i in range(SEEDS)]
+    header = ["Opponent", "Trained against", *seeds, "`always-raise`"]
+    text = PAGE.format(steps=file["train"]["steps"], hands=HANDS, winrates=table(header, rows))
+    write_page(__file__, text)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch, "ppo"))

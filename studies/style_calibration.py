@@ -1,10 +1,10 @@
 """How near the style agent comes to its targets, and the fit behind its AGR.
 
-python studies/style_calibration.py          the table in docs/card-room.md
-python studies/style_calibration.py --fit    new AGGRESSION_WEIGHTS, after its play has changed
+When its play changes, `python -m studies.style_calibration --fit` prints new AGGRESSION_WEIGHTS.
 """
 
 import sys
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from arena_envs.engine.dealer import start_hand
 from arena_envs.engine.loop import advance
 from arena_envs.engine.state import Game
 from arena_envs.jit.kernels import kernel
+from studies.page import table, write_page
 
 PRESETS = ["rock", "shark", "fish", "gambler"]
 MIXTURES = ["aggressive", "optimistic", "conservative"]
@@ -30,6 +31,35 @@ TABLES = {
     "nine seats of presets": PRESETS * 2,
     "heads-up with `style`": ["style"],
 }
+# VPIP, PFR and AGR.
+TARGETS = [
+    (0.14, 0.07, 1.0),
+    (0.2, 0.16, 3.0),
+    (0.45, 0.09, 0.9),
+    (0.4, 0.28, 3.2),
+    (0.1, 0.08, 5.0),
+    (0.25, 0.17, 2.0),
+    (0.3, 0.05, 0.5),
+    (0.7, 0.3, 1.5),
+]
+LOPSIDED_HANDS = 50_000
+RANDOM_TABLES, RANDOM_HANDS = 100, 40_000
+NEAR_VPIP, NEAR_AGR = 0.03, 0.2
+
+PAGE = """\
+# How near the style agent comes to its targets
+
+[`style`](../agents.md#the-style-agent) plays {random_hands:,} hands at each of {random_tables}
+random six-seat tables of presets and mixture agents, with random targets: VPIP from 0.1 to 0.65,
+and AGR from 0.5 to 5.
+
+{random}
+
+With no memory it cannot correct for its company, so lopsided tables move it. These are the extreme
+misses over {targets} targets, at {lopsided_hands:,} hands each.
+
+{lopsided}
+"""
 
 
 @kernel
@@ -89,34 +119,45 @@ def fit() -> None:
     print(np.linalg.lstsq(np.array(terms), np.array(aggressions))[0].round(3).tolist())
 
 
-def report() -> None:
-    targets = [(0.14, 0.07, 1.0), (0.2, 0.16, 3.0), (0.45, 0.09, 0.9), (0.4, 0.28, 3.2)]
-    targets += [(0.1, 0.08, 5.0), (0.25, 0.17, 2.0), (0.3, 0.05, 0.5), (0.7, 0.3, 1.5)]
-    print("| Opponents | VPIP | PFR | AGR |\n|---|---|---|---|")
+def lopsided_rows() -> Iterator[list[str]]:
     for name, rivals in TABLES.items():
-        plans = (blueprint("style", {"vpip": v, "pfr": p, "agr": a}) for v, p, a in targets)
-        found = np.array([realised(compiled(plan), rivals, 1000, 50_000) for plan in plans])
-        vpip, pfr, _ = (found - targets).T
-        agr = (found / targets - 1)[:, 2]
-        gaps = " | ".join(f"{gap.min():+.3f} to {gap.max():+.3f}" for gap in (vpip, pfr))
-        print(f"| {name} | {gaps} | {agr.min():+.0%} to {agr.max():+.0%} |")
+        plans = (blueprint("style", {"vpip": v, "pfr": p, "agr": a}) for v, p, a in TARGETS)
+        found = np.array([realised(compiled(plan), rivals, 1000, LOPSIDED_HANDS) for plan in plans])
+        vpip, pfr, _ = (found - TARGETS).T
+        agr = (found / TARGETS - 1)[:, 2]
+        gaps = [f"{gap.min():+.3f} to {gap.max():+.3f}" for gap in (vpip, pfr)]
+        yield [name, *gaps, f"{agr.min():+.0%} to {agr.max():+.0%}"]
 
 
-def report_random_tables(cases: int = 100) -> None:
+def random_rows() -> Iterator[list[str]]:
     rng, misses = np.random.default_rng(3000), []
-    for case in range(cases):
+    for case in range(RANDOM_TABLES):
         vpip, agr = rng.uniform(0.1, 0.65), np.exp(rng.uniform(np.log(0.5), np.log(5)))
         plan = blueprint("style", {"vpip": vpip, "pfr": vpip * rng.uniform(0.15, 0.9), "agr": agr})
-        found = realised(compiled(plan), mixed_table(rng), 3000 + case, 40_000)
+        found = realised(compiled(plan), mixed_table(rng), 3000 + case, RANDOM_HANDS)
         misses.append((abs(found[0] - vpip), abs(found[2] / agr - 1)))
-    within = (np.array(misses) <= (0.03, 0.2)).sum(axis=0)
-    print(f"Of {cases} random mixed tables, VPIP and AGR are near enough at {within}.")
-    print(f"Median misses {np.median(misses, 0).round(3)}, worst {np.max(misses, 0).round(3)}.")
+    by_figure = np.transpose(misses)
+    for name, miss, near, form in zip(
+        ("VPIP", "AGR"), by_figure, (NEAR_VPIP, NEAR_AGR), (".3f", ".0%"), strict=True
+    ):
+        within = f"{(miss <= near).sum()} within {near:{form}}"
+        yield [name, f"{np.median(miss):{form}}", f"{miss.max():{form}}", within]
+
+
+def main() -> None:
+    text = PAGE.format(
+        random_hands=RANDOM_HANDS,
+        random_tables=RANDOM_TABLES,
+        random=table(["", "Median miss", "Worst miss", "Tables"], random_rows()),
+        targets=len(TARGETS),
+        lopsided_hands=LOPSIDED_HANDS,
+        lopsided=table(["Opponents", "VPIP", "PFR", "AGR"], lopsided_rows()),
+    )
+    write_page(__file__, text)
 
 
 if __name__ == "__main__":
     if "--fit" in sys.argv:
         fit()
     else:
-        report_random_tables()
-        report()
+        main()

@@ -1,14 +1,7 @@
-"""Each winrate estimator's bias, spread and coverage, and how often leaks are found.
+"""Each winrate estimator's bias, spread and coverage."""
 
-python studies/winrate_replications.py [six-max] [heads-up] [duplicate] [learner] [leaks]
-
-Prints the tables in docs/winrate-study.md. A long run is cut into replications, and the raw mean
-of the whole run stands for the truth.
-"""
-
-import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,22 +15,82 @@ from arena.log.reader import open_log
 from arena.winrate.estimates import estimates_of
 from arena.winrate.flops import STRATA
 from arena.winrate.lasso import predicted_winrates
-from arena.winrate.leaks import starting_hand_table
 from arena.winrate.results import results_of
 from arena.winrate.starting_hands import DEALT, FLOP_COUNTS, HIDDEN
-from arena.winrate.sums import EQUITY, GROUPS, ONE, tally_of
+from arena.winrate.sums import EQUITY, ONE, tally_of
 from arena.winrate.survey import Calendar
-from arena_envs.cards.notation import STARTING_HANDS
+from studies.page import table, write_page
 
 Rows = NDArray[Any]
 
-LEAK, LEAKY_HAND = 1.5, STARTING_HANDS.index("AJo")  # big blinds each time it is dealt
-LEAK_SIZES, LEAK_TRIALS = (30_000, 100_000, 300_000, 1_000_000), 100
+REPLICATIONS = 150
+FORMULA_COLUMN = "six-max 10,000"
+# Standard deviations for 100 hands, in big blinds, from "Denoising poker's variance".
+PUBLISHED = {"raw": 97.2, "ols_raw": 0.00072, "hios_start_raw": 7.19, "hios_flop_raw": 2.59}
+
+PAGE = """\
+# What each winrate estimator is worth
+
+The best of the [estimators](../winrate.md) has {best_low:.2f} to {best_high:.2f} of the raw mean's
+spread, by the game. Nearly all of that gain comes from all-in equity and the luck of the board.
+Stratifying gains next to nothing, and on duplicate deals little luck is left to remove.
+
+Each game is one long run, cut into {replications} replications of the number of hands in each
+column's heading. The raw mean of the whole run stands for the truth.
+
+| Game | Player |
+| --- | --- |
+| six-max | `shark` against a rock, a fish, a gambler and two sharks, with rake |
+| heads-up | `aggressive` against `conservative` |
+| duplicate | The same, with each deal from both seats |
+| learner | `q-learning` against `aggressive`, in 30 sessions of 300 hands |
+
+`trimmed_mean` (1% off each end) and `irls` (Huber's robust slope) are not in the command. The first
+has Tukey and McLaughlin's standard error, and the second borrows that of `ols_raw`.
+
+## Coverage of the 95% interval
+
+Each figure has a standard error of about {coverage_error:.1f}. A dagger means that the command
+would mark most of the replications unreliable.
+
+{coverage}
+
+## True spread, as a share of the raw mean's
+
+{spread}
+
+The slope of cumulative winnings is a mean that favours the middle hands, and in theory is worse
+than the plain one by √1.2 = 1.10.
+
+## Bias, in bb/100
+
+This is the mean difference from `raw`, which has none, with its 95% interval.
+
+{bias}
+
+The trimmed mean looks steady because it drops the big pots, where a good player's profit is.
+HIOS-Flop and `card_luck` treat all unseen cards as equally likely, which they are not once
+opponents have chosen to play. HIOS-Flop also has to fill empty strata.
+
+## Why HIOS does not remove 97%
+
+"Denoising poker's variance" (Multipotentialmike, 2022) reports that HIOS-Flop removes 97% of the
+standard deviation. These are standard deviations for 100 hands, in big blinds. Ours are from the
+column {formula_column}.
+
+{formula}
+
+Its author gives no formula, but √(Σ w² var) over the strata gives gains of that size here too. That
+formula gives every stratum the whole sample. A stratum of weight w has only w of the hands, so the
+right sum is Σ w var, and that is nearly the raw variance: the starting hand and the flop explain
+little of a hand's result. The slope's textbook error, which the author also distrusts, takes
+running totals to be independent.
+"""
 
 
 class Game(NamedTuple):
     experiment: dict[str, Any]
-    replications: dict[int, int]  # by the hands in each
+    sizes: tuple[int, ...]  # the hands in a replication
 
 
 def experiment(hero: str, opponents: list[str], hands: int, **more: Any) -> dict[str, Any]:
@@ -49,15 +102,16 @@ FIELD = ["rock", "fish", "shark", "gambler", "shark"]
 SIX_MAX = {"seats": 6, "rake": {"rate": 0.05, "cap": 8}}
 GAMES = {
     "six-max": Game(
-        experiment("shark", FIELD, 8_000_000, table=SIX_MAX), {1000: 300, 10_000: 300, 40_000: 200}
+        experiment("shark", FIELD, 40_000 * REPLICATIONS, table=SIX_MAX), (1000, 10_000, 40_000)
     ),
-    "heads-up": Game(experiment("aggressive", ["conservative"], 2_000_000), {10_000: 200}),
+    "heads-up": Game(experiment("aggressive", ["conservative"], 10_000 * REPLICATIONS), (10_000,)),
     "duplicate": Game(
-        experiment("aggressive", ["conservative"], 400_000, duplicate=True), {4000: 200}
+        experiment("aggressive", ["conservative"], 2000 * REPLICATIONS, duplicate=True), (4000,)
     ),
-    "learner": Game(experiment("q-learning", ["aggressive"], 300, repeats=6000), {9000: 200}),
+    "learner": Game(
+        experiment("q-learning", ["aggressive"], 300, repeats=30 * REPLICATIONS), (9000,)
+    ),
 }
-SHORT_STACKS = experiment("shark", FIELD, 5_000_000, table=SIX_MAX | {"stack": 60})
 
 
 def played(settings: dict[str, Any], board_luck: bool) -> Iterator[Rows]:
@@ -84,28 +138,27 @@ def unweighted_formula(rows: Rows, by_flop: bool) -> float:
 
 
 def replicate(rows: Rows) -> pd.DataFrame:
-    """The command's estimators, the two that it leaves out, and the blog's measure of spread."""
+    """The command's estimators, the two that it leaves out, and the published measure of spread."""
     tally = tally_of([rows], Calendar(np.array([0, len(rows)]), None))
     won, dealt = tally.by_hand[:, :HIDDEN, EQUITY], tally.by_hand[:, :HIDDEN, ONE]
     predicted = predicted_winrates(won.sum(axis=0), dealt.sum(axis=0))
-    table = estimates_of(tally, True, predicted)[["bb_per_100", "se", "high", "reliable"]].copy()
-    table["reach"] = table.pop("high") - table["bb_per_100"]
+    found = estimates_of(tally, True, predicted)[["bb_per_100", "se", "high", "reliable"]].copy()
+    found["reach"] = found.pop("high") - found["bb_per_100"]
 
     raw = 100 * rows["raw"]
     numbers, running = np.arange(len(raw)), raw.cumsum()
     trimmed = stats.trim_mean(raw, 0.01), float(stats.mstats.trimmed_stde(raw, (0.01, 0.01)))
-    table.loc["trimmed_mean"] = [*trimmed, False, 1.96 * trimmed[1]]
+    found.loc["trimmed_mean"] = [*trimmed, True, 1.96 * trimmed[1]]
     step = len(raw) // 500
     robust = RLM(running[::step], np.vander(numbers[::step], 2)).fit().params[0]
-    table.loc["irls"] = [robust, table.loc["ols_raw", "se"], False, table.loc["ols_raw", "reach"]]
+    found.loc["irls"] = [robust, found.loc["ols_raw", "se"], True, found.loc["ols_raw", "reach"]]
 
-    table.loc["raw", "blog"] = raw.std() / 10
-    table.loc["ols_raw", "blog"] = stats.linregress(numbers, running).stderr
-    table.loc["hios_start_raw", "blog"] = 10 * unweighted_formula(rows, by_flop=False)
-    table.loc["hios_flop_raw", "blog"] = 10 * unweighted_formula(rows, by_flop=True)
-    table["accused"] = starting_hand_table(won, dealt, predicted)["leak"].any()
-    table["from_raw"] = table["bb_per_100"] - table.loc["raw", "bb_per_100"]
-    return table
+    found.loc["raw", "formula"] = raw.std() / 10
+    found.loc["ols_raw", "formula"] = stats.linregress(numbers, running).stderr
+    found.loc["hios_start_raw", "formula"] = 10 * unweighted_formula(rows, by_flop=False)
+    found.loc["hios_flop_raw", "formula"] = 10 * unweighted_formula(rows, by_flop=True)
+    found["from_raw"] = found["bb_per_100"] - found.loc["raw", "bb_per_100"]
+    return found
 
 
 def summary(trials: list[pd.DataFrame], truth: float, hands: int) -> pd.DataFrame:
@@ -118,65 +171,78 @@ def summary(trials: list[pd.DataFrame], truth: float, hands: int) -> pd.DataFram
         "bias ±": 1.96 * by["from_raw"].sem(),
         "spread": spread,
         "of raw": spread / spread["raw"],
-        "mean se": by["se"].mean(),
         "coverage %": 100 * by["covers"].mean(),
         "reliable %": 100 * by["reliable"].mean(),
-        "blog's formula": by["blog"].mean(),
+        "formula": by["formula"].mean(),
         "true per 100": spread * np.sqrt(hands / 100),
-        "accused %": 100 * by["accused"].mean(),
     }
     return pd.DataFrame(columns)
 
 
-def study_estimators(name: str, game: Game) -> None:
-    trials: dict[int, list[pd.DataFrame]] = {hands: [] for hands in game.replications}
+def summaries(game: Game) -> dict[int, pd.DataFrame]:
+    trials: dict[int, list[pd.DataFrame]] = {hands: [] for hands in game.sizes}
     waiting: dict[int, Rows] = {}
     won = total = 0.0
     for rows in played(game.experiment, board_luck=True):
         won, total = won + rows["raw"].sum(), total + len(rows)
-        for hands, wanted in game.replications.items():
+        for hands in game.sizes:
             held = np.concatenate([waiting.get(hands, rows[:0]), rows])
-            while len(held) >= hands and len(trials[hands]) < wanted:
+            while len(held) >= hands and len(trials[hands]) < REPLICATIONS:
                 trials[hands].append(replicate(held[:hands]))
                 held = held[hands:]
             waiting[hands] = held[:hands]
     truth = 100 * won / total
-    for hands, done in trials.items():
-        print(f"\n{name}: {len(done)} replications of {hands:,} hands; truth {truth:+.1f} bb/100")
-        print(summary(done, truth, hands).round(2).to_string(), flush=True)
+    return {hands: summary(done, truth, hands) for hands, done in trials.items()}
 
 
-def study_leaks() -> None:
-    """Players are drawn hand by hand from one long run, as its hands are independent."""
-    parts = [(rows["hand"].copy(), rows["equity"].copy()) for rows in played(SHORT_STACKS, False)]
-    hands, equity = map(np.concatenate, zip(*parts, strict=True))
-    swing = equity[hands == LEAKY_HAND].std()
-    print(f"\nleaks: a deal of AJo has a standard deviation of {swing:.1f} bb")
-    rng = np.random.default_rng(1)
-    for size in LEAK_SIZES:
-        accused = found = 0
-        for _ in range(LEAK_TRIALS):
-            drawn = rng.integers(len(hands), size=size)
-            cells = np.arange(size) % GROUPS * HIDDEN + hands[drawn]
-            won, dealt = (
-                np.bincount(cells, weights, GROUPS * HIDDEN).reshape(GROUPS, HIDDEN)
-                for weights in (equity[drawn], np.ones(size))
-            )
-            accused += leaks_of(won, dealt).any()
-            won[:, LEAKY_HAND] -= LEAK * dealt[:, LEAKY_HAND]
-            found += leaks_of(won, dealt)[LEAKY_HAND]
-        print(f"{size:,} hands, of {LEAK_TRIALS}: {accused} accused, {found} found", flush=True)
+def coverage_cell(row: pd.Series) -> str:
+    dagger = "†" if row["reliable %"] < 50 else ""
+    return f"{row['coverage %']:.1f}{dagger}"
 
 
-def leaks_of(won: NDArray[Any], dealt: NDArray[Any]) -> pd.Series:
-    predicted = predicted_winrates(won.sum(axis=0), dealt.sum(axis=0))
-    return starting_hand_table(won, dealt, predicted)["leak"]
+def spread_cell(row: pd.Series) -> str:
+    return f"{row['spread']:.1f} bb/100" if row.name == "raw" else f"{row['of raw']:.2f}"
+
+
+def bias_cell(row: pd.Series) -> str:
+    return "0" if row.name == "raw" else f"{row['bias']:+.1f} ± {row['bias ±']:.1f}"
+
+
+def by_game(columns: dict[str, pd.DataFrame], cell: Callable[[pd.Series], str]) -> str:
+    cells = pd.DataFrame({name: each.apply(cell, axis=1) for name, each in columns.items()})
+    return table(["", *columns], [[f"`{name}`", *row] for name, row in cells.iterrows()])
+
+
+def main() -> None:
+    columns = {
+        f"{name} {hands:,}": found
+        for name, game in GAMES.items()
+        for hands, found in summaries(game).items()
+    }
+    best = [each["of raw"].drop(["trimmed_mean", "irls"]).min() for each in columns.values()]
+    ours = columns[FORMULA_COLUMN]
+    formula = [
+        [
+            f"`{name}`",
+            published,
+            f"{ours['formula'][name]:.3g}",
+            f"{ours['true per 100'][name]:.0f}",
+        ]
+        for name, published in PUBLISHED.items()
+    ]
+    text = PAGE.format(
+        best_low=min(best),
+        best_high=max(best),
+        replications=REPLICATIONS,
+        coverage_error=100 * np.sqrt(0.95 * 0.05 / REPLICATIONS),
+        coverage=by_game(columns, coverage_cell),
+        spread=by_game(columns, spread_cell),
+        bias=by_game(columns, bias_cell),
+        formula_column=FORMULA_COLUMN,
+        formula=table(["", "Published", "Its likely formula, on our hands", "True"], formula),
+    )
+    write_page(__file__, text)
 
 
 if __name__ == "__main__":
-    asked = sys.argv[1:] or [*GAMES, "leaks"]
-    for part in asked:
-        if part == "leaks":
-            study_leaks()
-        else:
-            study_estimators(part, GAMES[part])
+    main()

@@ -1,5 +1,6 @@
 import ast
 import graphlib
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -83,6 +84,14 @@ def test_a_part_imports_only_the_parts_below_it(graph, package):
                 if other_part != part and depth[other_part] <= depth[part]:
                     upward.append((module, other))
     assert upward == []
+
+
+@pytest.mark.parametrize("package", LAYERS)
+def test_the_manual_shows_the_same_layers(package):
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    section = page.split(f"### `{package}`\n")[1].split("\n#")[0]
+    rows = re.findall(r"^\| (`.*?) \|", section, re.MULTILINE)
+    assert [" ".join(re.findall(r"\w+", row)) for row in rows] == LAYERS[package]
 
 
 def test_no_modules_import_each_other_in_a_circle(graph):

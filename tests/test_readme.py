@@ -1,6 +1,7 @@
-"""The README's snippets, run as written and in order, in an empty folder."""
+"""The README's snippets, run as written and in order, in an empty folder, and the docs' claims."""
 
 import importlib.util
+import inspect
 import re
 import shlex
 from pathlib import Path
@@ -12,7 +13,8 @@ import arena as api
 from arena.experiment.file import find_experiment
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+STUDIES = [page for page in PAGES if page.parent.name == "studies"]
 
 
 def snippets(page, heading):
@@ -75,6 +77,17 @@ def test_the_api_page_runs_and_lists_every_name(follow):
             assert re.search(rf"`{name}\b", page.read_text(encoding="utf-8"))
 
 
+def test_the_api_page_gives_the_real_signatures():
+    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    for package in map(importlib.import_module, ("arena", "arena_agents", "arena_envs")):
+        for name in package.__all__:
+            member = getattr(package, name)
+            if inspect.isfunction(member) or member in (api.Filters, api.Recorder):
+                parameters = inspect.signature(member).parameters.values()
+                bare = [each.replace(annotation=inspect.Parameter.empty) for each in parameters]
+                assert f"`{name}{inspect.Signature(bare)}`" in page
+
+
 def test_the_compiled_learner_of_the_agents_page_plays(follow):
     ((_, code),) = snippets(ROOT / "docs" / "agents.md", "Your own, compiled")
     Path("page_bots.py").write_text(code)
@@ -92,3 +105,24 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text("utf-8").lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+@pytest.mark.parametrize("page", STUDIES, ids=lambda page: page.name)
+def test_a_study_names_the_script_that_writes_it(page):
+    stamp = re.search(r"`make [^`]+`\s+runs\s+\[(\S+\.py)\]", page.read_text("utf-8"))
+    assert "write_page(__file__" in (ROOT / stamp[1]).read_text("utf-8")
+
+
+def test_the_files_that_are_named_exist():
+    sources = [
+        path
+        for folder in ("arena", "agents", "envs", "studies", "benchmarks", "experiments", "tests")
+        for path in (ROOT / folder).rglob("*")
+        if path.suffix in (".py", ".yaml")
+    ]
+    for source in sources:
+        for name in re.findall(r"docs/[\w/-]+\.md", source.read_text("utf-8")):
+            assert (ROOT / name).exists(), f"{source} names {name}"
+    for page in PAGES:
+        for name in re.findall(r"`(\w+/[\w/]+\.py)`", page.read_text("utf-8")):
+            assert any(each.match(name) for each in sources), f"{page} names {name}"

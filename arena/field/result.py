@@ -17,7 +17,7 @@ Structure = Literal["groups", "overlapping groups", "continuum", "too few player
 
 @dataclass(frozen=True)
 class Field:
-    """The players of a log. docs/field.md describes each table's columns."""
+    """The players of a log. docs/players.md describes each table's columns."""
 
     players: pd.DataFrame
     groups: pd.DataFrame

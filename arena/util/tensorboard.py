@@ -1,11 +1,8 @@
-"""TensorBoard curves, written and read without torch."""
+"""TensorBoard curves, written without torch."""
 
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
-
-if TYPE_CHECKING:
-    import pandas as pd
+from typing import Self
 
 
 class CurveWriter:
@@ -32,22 +29,3 @@ class CurveWriter:
 
     def __exit__(self, *_: object) -> None:
         self._file.close()
-
-
-def read_curves(folder: Path | str) -> "pd.DataFrame":
-    """The scalars in a folder's event files, as rows of tag, step and value.
-
-    Where a resumed training went over a step again, the later value counts.
-    """
-    import pandas as pd
-    from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
-
-    rows = [
-        (value.tag, event.step, value.simple_value)
-        for file in sorted(Path(folder).glob("events.out.tfevents.*"))
-        for event in LegacyEventFileLoader(str(file)).Load()
-        for value in event.summary.value
-    ]
-    curves = pd.DataFrame(rows, columns=["tag", "step", "value"])
-    curves = curves.drop_duplicates(["tag", "step"], keep="last")
-    return curves.sort_values(["tag", "step"], ignore_index=True)

@@ -33,8 +33,9 @@ NEED_CARDS = (
     "card_luck",
 )
 
-# From docs/winrate-study.md. With few hands HIOS-Flop's strata are mostly empty; with many, its
-# error falls to the size of its bias (flops are not uniform once opponents have chosen to play).
+# From studies/winrate_replications.py. With few hands HIOS-Flop's strata are mostly empty;
+# with many, its error falls to the size of its bias (flops are not uniform once opponents have
+# chosen to play).
 _FEWEST_HANDS = 1000
 _HIOS_FLOP_HANDS = (10_000, 200_000)
 _BEYOND_LUCK = 0.9995

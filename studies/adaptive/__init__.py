@@ -1,1 +1,1 @@
-"""The parts of docs/findings.md. studies/findings.py puts them together."""
+"""The parts of the study in studies/findings.py."""

@@ -25,7 +25,7 @@ class Effect(NamedTuple):
         return Effect(-self.value, -self.high, -self.low)
 
     def __str__(self) -> str:
-        return f"{self.value:+.1f} [{self.low:+.1f}, {self.high:+.1f}]".replace("-", "−")
+        return f"{self.value:+.1f} [{self.low:+.1f}, {self.high:+.1f}]"
 
     @property
     def verdict(self) -> str:

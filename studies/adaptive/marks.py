@@ -6,7 +6,8 @@ import numpy as np
 
 from studies.adaptive.effects import least, mean_of
 from studies.adaptive.opponent_model import TRUE_TABLE, distance, learned_table
-from studies.adaptive.play import MIXTURES, Agent, against, bundled, table, trained_bou
+from studies.adaptive.play import MIXTURES, Agent, against, bundled, trained_bou
+from studies.page import table
 
 SEEDS = 100
 LEARNING_HANDS, FROZEN_HANDS = 20_000, 5_000
@@ -62,7 +63,7 @@ def bou_against_fixed_choices() -> str:
     rows = []
     for name, members in sets.items():
         chosen = np.isin(opponents, members)
-        rates = [f"{each[chosen].mean():+.0f}".replace("-", "−") for each in (*fixed, bou)]
+        rates = [f"{each[chosen].mean():+.0f}" for each in (*fixed, bou)]
         leads = [mean_of((bou - each)[chosen].mean(axis=0), len(fixed)) for each in fixed]
         rows.append([name, *rates, least(leads)])
     return table(["Opponent", *MIXTURES, "bou", "bou over the best of the three"], rows)

@@ -46,9 +46,3 @@ def trained_bou(folder: Path, **changes: Any) -> Agent:
     file = bundled("train-bou")
     (path,) = train(file | {"train": file["train"] | changes}, folder)
     return {"type": "bou", "path": str(path)}
-
-
-def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    """As Markdown."""
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)

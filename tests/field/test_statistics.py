@@ -1,3 +1,4 @@
+import re
 import tarfile
 from pathlib import Path
 
@@ -147,6 +148,12 @@ def test_names_as_trackers_spell_them():
 
 
 def test_the_docs_define_every_statistic():
-    page = (Path(__file__).parents[2] / "docs" / "statistics.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "players.md").read_text(encoding="utf-8")
     for statistic in STATISTICS.values():
-        assert f"| `{statistic.name}` | {statistic.definition} |" in page
+        name, definition = statistic.name, statistic.definition
+        # A family has one row.
+        if member := re.search(r" \((on the|position:) ([\w ]+)\)$", definition):
+            family = "STREET" if member[1] == "on the" else "POSITION"
+            name = name.removesuffix(member[2].replace(" ", "_")) + family
+            definition = definition.removesuffix(member[0])
+        assert f"| `{name}` | {definition} |" in page

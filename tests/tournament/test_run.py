@@ -174,7 +174,7 @@ def test_a_folder_is_never_overwritten(arena, tmp_path, monkeypatch):
 
 
 def test_bankroll_curves_reach_tensorboard(tmp_path):
-    from arena.util.tensorboard import read_curves
+    from studies.curves import read_curves
 
     run = api.run(
         {"agents": ["always-raise", "always-fold"]}, tmp_path, hands=200, tensorboard=True

@@ -2,8 +2,8 @@ import numpy as np
 
 import arena
 from arena.training.train import train
-from arena.util.tensorboard import read_curves
 from arena_agents import make
+from studies.curves import read_curves
 
 
 def test_a_trained_table_beats_its_opponents_and_leaves_curves(tmp_path):

@@ -2,7 +2,8 @@ import sys
 
 import pytest
 
-from arena.util.tensorboard import CurveWriter, read_curves
+from arena.util.tensorboard import CurveWriter
+from studies.curves import read_curves
 
 
 @pytest.mark.parametrize(

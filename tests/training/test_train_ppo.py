@@ -6,9 +6,9 @@ import arena
 import arena_agents
 from arena.training import ppo
 from arena.training.train import train
-from arena.util.tensorboard import read_curves
 from arena_agents.trained import save_network
 from arena_envs import Action, InputError
+from studies.curves import read_curves
 
 torch = pytest.importorskip("torch")
 pytest.importorskip("sb3_contrib")

@@ -1,0 +1,21 @@
+"""The logs that several studies read. Each is made once, and kept in runs/studies."""
+
+from pathlib import Path
+
+import arena
+from benchmarks.harness import SHARED, real_hands
+from studies.page import ROOT
+
+KEPT = ROOT / "runs" / "studies"
+
+
+def real_files(name: str) -> Path:
+    if (files := real_hands(name)) is None:
+        raise SystemExit(f"This study needs the real hands {SHARED / 'data' / name}.tar.xz")
+    return files
+
+
+def real_log(name: str) -> Path:
+    if not (KEPT / name).exists():
+        arena.import_hands(real_files(name), KEPT / name)
+    return KEPT / name
