@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from arena.evolution.game import Floats, Ints
 from arena.evolution.table import MAX_STRATEGIES
+from arena.stats.styles import AGGRESSIVE_FROM, LOOSE_FROM
 from arena.util.user_files import read_settings
 from arena_envs.errors import InputError, suggest
 from arena_envs.settings import SettingError, Settings
@@ -64,19 +65,21 @@ class Scheme(Settings):
         return np.select(fits, range(len(fits)), NO_RULE)
 
 
-_TIGHT, _NOT_TIGHT = {"vpip": {"below": 0.25}}, {"vpip": {"at_least": 0.25}}
-_AGGRESSIVE, _NOT_AGGRESSIVE = {"agr": {"at_least": 2}}, {"agr": {"below": 2}}
+_TIGHT = {"vpip": {"below": LOOSE_FROM}}
+_NOT_TIGHT = {"vpip": {"at_least": LOOSE_FROM}}
+_AGGRESSIVE = {"agr": {"at_least": AGGRESSIVE_FROM}}
+_NOT_AGGRESSIVE = {"agr": {"below": AGGRESSIVE_FROM}}
 
-# Tables 2 and 3 of Ponsen et al.
+# Tables 2 and 3 of Ponsen, Tuyls, Kaisers and Ramon (2008).
 PAPER = {
     "preflop": {
         "tight": _TIGHT,
-        "semi-loose": {"vpip": {"at_least": 0.25, "below": 0.35}},
+        "semi-loose": {"vpip": {"at_least": LOOSE_FROM, "below": 0.35}},
         "loose": {"vpip": {"at_least": 0.35}},
     },
     "postflop": {
         "passive": {"agr": {"below": 1}},
-        "neutral": {"agr": {"at_least": 1, "below": 2}},
+        "neutral": {"agr": {"at_least": 1, "below": AGGRESSIVE_FROM}},
         "aggressive": _AGGRESSIVE,
     },
     "complete": {
@@ -89,7 +92,7 @@ PAPER = {
 
 
 def load_scheme(name: str) -> Scheme:
-    """One of the paper's schemes, or a YAML file's."""
+    """A built-in scheme, or a YAML file's."""
     if name in PAPER:
         return Scheme.checked({"strategies": PAPER[name]})
     if Path(name).suffix or Path(name).is_file():

@@ -164,9 +164,7 @@ def _groups(
         # A player who never met a spot has only the field's rate there, which describes nobody.
         shown = pd.DataFrame(rates[core], columns=NAMES).where(census.chances[core] > 0)
         members = (labels == group) & placed
-        style = clusters.describe(
-            usual["vpip"], usual["raise_share"], usual["aggression"], census.seats
-        )
+        style = clusters.describe(usual["vpip"], usual["aggression"], census.seats)
         rows.append(
             {
                 "cluster": group,

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from arena.field.census import NAMES
 from arena.stats.shrinkage import Floats
+from arena.stats.styles import FISH, GAMBLER, ROCK, SHARK, style_of
 
 Labels = NDArray[np.int64]
 
@@ -23,6 +24,16 @@ FEWEST_TO_JUDGE = 20
 _SAME_STYLE = 0.25  # about 8 points apart on each of STYLE; used where players are too few to judge
 _NEARLY_BEST = 0.9
 _GAP_LEVEL = 0.01  # strict, since the groups were cut where the players happen to be sparse
+
+# The words for each style, and for its very tight or very loose players.
+_WORDS = {
+    ROCK: ("tight-passive (rock)", "very tight, passive (rock)"),
+    SHARK: ("tight-aggressive (TAG, shark)", "very tight, aggressive (nit)"),
+    FISH: ("loose-passive (fish)", "very loose, passive (whale)"),
+    GAMBLER: ("loose-aggressive (LAG, gambler)", "very loose, aggressive (maniac)"),
+}
+_VERY_TIGHT_BELOW = 0.16  # VPIP
+_VERY_LOOSE_FROM = 0.55
 
 
 def style_points(rates: Floats) -> Floats:
@@ -140,14 +151,8 @@ def draw_up_map(points: Floats) -> StyleMap:
     return StyleMap(origin, axes, spreads[-2:].sum() / spreads.sum() if spreads.any() else 1.0)
 
 
-def describe(vpip: float, raise_share: float, aggression: float, seats: float) -> str:
-    """A style in poker's words."""
+def describe(vpip: float, aggression: float, seats: float) -> str:
+    """A style in poker's words. `aggression` is the share of bets among bets and calls."""
     six_handed = vpip * (seats / 6) ** 0.75  # everybody plays more hands at a shorter table
-    aggressive = raise_share + aggression >= 1.2
-    if six_handed < 0.16:
-        return "very tight, aggressive (nit)" if aggressive else "very tight, passive (rock)"
-    if six_handed < 0.28:
-        return "tight-aggressive (TAG, shark)" if aggressive else "tight-passive (rock)"
-    if six_handed < 0.55:
-        return "loose-aggressive (LAG, gambler)" if aggressive else "loose-passive (fish)"
-    return "very loose, aggressive (maniac)" if aggressive else "very loose, passive (whale)"
+    usual, extreme = _WORDS[style_of(six_handed, aggression, 1 - aggression)]
+    return usual if _VERY_TIGHT_BELOW <= six_handed < _VERY_LOOSE_FROM else extreme

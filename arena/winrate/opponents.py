@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from arena.log.batch import Batch
 from arena.log.schema import ANONYMOUS
 from arena.stats.basics import Basics, basics_of
+from arena.stats.styles import STYLES, style_of
 from arena_envs.jit.kernels import kernel
 
-TYPES = ("rock", "shark", "fish", "gambler", "stranger")
+TYPES = (*STYLES, "stranger")
 STRANGER = TYPES.index("stranger")
 HANDS_FOR_A_READ = 30
-LOOSE_FROM = 0.25  # VPIP
 
 _SEEN = np.dtype([(name, "i8") for name in ("hands", "played", "bets", "calls")], align=True)
 
@@ -55,8 +55,7 @@ def _read(
             if players[seat] != ANONYMOUS:
                 seen = everyone[players[seat]]
                 if seen.hands >= HANDS_FOR_A_READ:
-                    loose = seen.played >= LOOSE_FROM * seen.hands
-                    kind = 2 * int(loose) + int(seen.bets > seen.calls)
+                    kind = style_of(seen.played / seen.hands, seen.bets, seen.calls)
                 seen.hands += 1
                 seen.played += basics.voluntary[seat]
                 seen.bets += basics.bets[seat]

@@ -94,5 +94,5 @@ def test_the_map_is_classical_scaling(rng):
 
 
 def test_styles_allow_for_the_size_of_the_table():
-    assert "loose-aggressive" in clusters.describe(0.45, 0.8, 0.7, seats=6)
-    assert "tight-aggressive" in clusters.describe(0.45, 0.8, 0.7, seats=2)
+    assert "loose-aggressive" in clusters.describe(0.45, 0.7, seats=6)
+    assert "tight-aggressive" in clusters.describe(0.45, 0.7, seats=2)

@@ -51,7 +51,7 @@ def test_a_player_among_copies_in_duplicate_breaks_even_exactly(tmp_path):
     assert report.headline == "equity"
     assert report.estimators.loc["raw", ["bb_per_100", "se"]].tolist() == [0, 0]
     assert "do not lean" in report.findings[1]
-    assert "No clear effect was found for: time." in report.findings  # stacks never vary
+    assert "No clear effect was found for: opponents, time." in report.findings  # no stack depth
 
 
 def test_a_cash_out_stands(shove, log_of):
