@@ -1,15 +1,12 @@
 """Registers `Holdem-v0` with Gymnasium, and turns the names of opponents into agents."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import gymnasium
 
-from arena.experiment.entrants import resolve_agent
-from arena_agents import blueprint
+from arena.experiment.entrants import SELF_PLAY, named_agent
 from arena_envs.agent.contract import Blueprint
-from arena_envs.agent.faults import agent_error
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.rl.options import HandWriter, Options
 from arena_envs.rl.single import SingleEnv
@@ -17,22 +14,13 @@ from arena_envs.rl.tables import Opponents
 from arena_envs.rl.vector import ManyEnvs
 from arena_envs.settings import SettingError
 
-SELF_PLAY = "self-play"
-
 
 def _opponent(key: str | int, agent: Any) -> tuple[str, Blueprint]:
     try:
-        if isinstance(agent, str | Path):
-            kind, built = str(agent), resolve_agent(agent)
-        elif isinstance(agent, Mapping) and isinstance(agent.get("type"), str):
-            settings = dict(agent)
-            kind = settings.pop("type")
-            built = blueprint(kind, settings, Path())
-        else:
-            raise SettingError((), f"should be a name or keys with a `type`, not {agent!r}")
+        name, built = named_agent(agent)
     except SettingError as error:
         raise error.under("opponents", key) from error.__cause__
-    return key if isinstance(key, str) else kind, built
+    return key if isinstance(key, str) else name, built
 
 
 def _table(opponents: Any, options: dict[str, Any]) -> tuple[Options, Opponents]:
@@ -53,7 +41,7 @@ class Holdem(SingleEnv):
     def __init__(
         self, opponents: Any = "random", recorder: HandWriter | None = None, **options: Any
     ) -> None:
-        super().__init__(*_table(opponents, options), agent_error, recorder)
+        super().__init__(*_table(opponents, options), recorder)
 
 
 class HoldemVector(ManyEnvs):
@@ -64,7 +52,7 @@ class HoldemVector(ManyEnvs):
         recorder: HandWriter | None = None,
         **options: Any,
     ) -> None:
-        super().__init__(num_envs, *_table(opponents, options), agent_error, recorder)
+        super().__init__(num_envs, *_table(opponents, options), recorder)
 
 
 gymnasium.register(

@@ -19,7 +19,7 @@ from arena.runner.contest import Contest, Round, Task, Tick
 from arena.runner.limits import DEFAULT_MAX_HANDS, MAX_WORKERS
 from arena.runner.run_folder import EXPERIMENT_FILE, RunFolder, fingerprint, refuse_used
 from arena.runner.standings import Standings
-from arena.runner.workers import Crew, hire
+from arena.runner.workers import Executor, open_executor
 from arena.tournament.schedule import Schedule
 from arena.tournament.tournament import Precision, Tournament
 from arena.util.progress import progress
@@ -151,8 +151,8 @@ def _build(keys: dict[str, Any], name: str, folder: Path, precision: Precision |
 class _Play:
     """Hands out the units that the log does not hold yet, and takes in their outcomes."""
 
-    def __init__(self, contest: Contest, crew: Crew, folder: RunFolder | None) -> None:
-        self.contest, self.crew, self.folder = contest, crew, folder
+    def __init__(self, contest: Contest, execute: Executor, folder: RunFolder | None) -> None:
+        self.contest, self.execute, self.folder = contest, execute, folder
         self.hands, self.seconds, self._units_in = 0, 0.0, 0
         self._start = time.perf_counter()
 
@@ -160,7 +160,7 @@ class _Play:
         for number, each in enumerate(self.contest.rounds()):
             task = f"Playing on from {self.hands:,} hands" if number else "Playing"
             with progress(task, each.hands) as advance:
-                for done in self.crew(self._tasks(each, advance), advance):
+                for done in self.execute(self._tasks(each, advance), advance):
                     if self.folder:
                         self.folder.keep(self._units_in, done, time.perf_counter() - self._start)
                     self._take(done.scores)
@@ -188,11 +188,11 @@ class _Play:
 def _play_out(contest: Contest, folder: RunFolder | None, cores: int, cluster: str | None) -> _Play:
     with ExitStack() as stack:
         with progress("Getting ready"):
-            crew = stack.enter_context(hire(contest.plan, cores, cluster))
+            execute = stack.enter_context(open_executor(contest.plan, cores, cluster))
             # These load on first use, pandas inside Arrow, which would be timed as play.
             for library in ["scipy.special", "pandas"] if folder else ["scipy.special"]:
                 importlib.import_module(library)
-        play = _Play(contest, crew, folder)
+        play = _Play(contest, execute, folder)
         play.all_rounds()
         return play
 

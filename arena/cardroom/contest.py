@@ -1,6 +1,6 @@
-"""A pool as a contest: the card room's stretches are its units, and results are by type."""
+"""A pool as a contest: the card room's sessions are its units, and results are by type."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from arena.cardroom.room import Room, open_room
 from arena.experiment.entrants import Entrant
 from arena.experiment.file import Experiment
-from arena.log.batch import Batch
-from arena.runner.contest import Round, Tick, Unit
+from arena.runner.contest import Keep, Round, Tick, Unit
 from arena.runner.standings import Standings
 from arena.stats.intervals import LEAST_SESSIONS, winrate_of
 from arena.stats.samples import SUMS, add_sums, sums_of
@@ -40,12 +39,15 @@ class RoomPlan:
         if not self.in_python:
             next(iter(self.room.units[0].batches()))
 
-    def play(self, orders: int, logged: bool, tick: Tick) -> Generator[Batch, None, NDArray[Any]]:
-        """A sample is what a type's players won in one hand, or in a stretch if anyone learns."""
+    def close(self) -> None:
+        """No agent outlives its unit."""
+
+    def play(self, work: int, keep: Keep | None, tick: Tick) -> NDArray[Any]:
+        """A sample is what a type's players won in one hand, or in a session if anyone learns."""
         players, count = self.room.players, len(self.types)
         type_of = dict(zip(players["player"], map(self.types.index, players["agent"]), strict=True))
         sums = np.zeros(count, SUMS)
-        for batch in self.room.units[orders].batches():
+        for batch in self.room.units[work].batches():
             types = np.array([type_of[name] for name in batch.players])[batch["seat_player"]]
             hands = np.repeat(np.arange(len(batch)), batch.seats)
             won = batch["seat_net"] / batch["big_blind"][hands]
@@ -54,8 +56,8 @@ class RoomPlan:
                 gains = np.bincount(hands[types == kind], won[types == kind])
                 sums[kind] = add_sums(sums[kind], sums_of(gains[sat > 0], sat[sat > 0]))
             tick(len(batch))
-            if logged:
-                yield batch
+            if keep:
+                keep(batch)
         if self.learning:
             for kind in np.flatnonzero(sums["hands"]).tolist():
                 sums[kind] = sums_of([sums["won"][kind]], sums["hands"][kind], sessions=True)
@@ -65,7 +67,9 @@ class RoomPlan:
 class CardRoom:
     def __init__(self, experiment: Experiment, entrants: dict[str, Entrant], folder: Path) -> None:
         assert experiment.pool is not None
-        agents = {name: (entrant.kind, entrant.settings) for name, entrant in entrants.items()}
+        agents = {
+            name: (entrant.agent_type, entrant.settings) for name, entrant in entrants.items()
+        }
         room = open_room(
             experiment.pool, experiment.table, agents, experiment.hands, experiment.seed, folder
         )

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.cardroom.population import Person, blueprints_of, draw_habits, shifted, usual_sizes
-from arena.cardroom.stretch import Population, Stretch
+from arena.cardroom.session import Population, RoomSession
 from arena.experiment.pool import Pool
 from arena.log.batch import Batch
 from arena.log.reader import open_log
@@ -126,7 +126,7 @@ def _errors_in_pilot(
         names, [FITTED] * len(names), blueprints_of(people, pool, Path()), habits
     )
     seed = int(rng.integers(2**63))
-    pilot = Stretch(pool, config, population, seed, 0, 0, _PILOT_HANDS, _PILOT_HANDS)
+    pilot = RoomSession(pool, config, population, seed, 0, 0, _PILOT_HANDS, _PILOT_HANDS)
     seen = count_play(pilot.batches(), names)
 
     errors = np.zeros_like(styles)

@@ -16,13 +16,13 @@ from arena.cardroom.population import (
     head_counts,
     people_of,
 )
-from arena.cardroom.stretch import Population, Stretch
+from arena.cardroom.session import Population, RoomSession
 from arena.experiment.pool import Pool
 from arena.util.spreadsheet import csv_text
 from arena_envs.engine.config import TableConfig
 from arena_envs.settings import SettingError
 
-STRETCH_HANDS = 125_000
+SESSION_HANDS = 125_000
 MAX_HANDS = 10**10
 
 
@@ -31,7 +31,7 @@ class Room:
     """`players` is the ground truth. The batches of `units`, in turn, are the log."""
 
     players: pd.DataFrame
-    units: list[Stretch]
+    units: list[RoomSession]
 
     def players_csv(self) -> str:
         return csv_text(self.players)
@@ -65,10 +65,10 @@ def open_room(
         "parameters": [person.parameters_json for person in people],
     }
     population = Population(names, [person.agent for person in people], blueprints, habits)
-    stretches = -(-hands // STRETCH_HANDS)
-    cuts = pairwise(hands * number // stretches for number in range(stretches + 1))
+    sessions = -(-hands // SESSION_HANDS)
+    cuts = pairwise(hands * number // sessions for number in range(sessions + 1))
     units = [
-        Stretch(pool, table_config, population, seed, session, begin, end - begin, hands)
+        RoomSession(pool, table_config, population, seed, session, begin, end - begin, hands)
         for session, (begin, end) in enumerate(cuts)
     ]
     return Room(pd.DataFrame(truth), units)

@@ -9,13 +9,11 @@ from arena.log.hand import Hand, hands_of
 from arena.log.played import batch_of_played
 from arena.log.schema import SIMULATED
 from arena.log.writer import LogWriter
-from arena.tournament.schedule import numbered
 from arena_envs.agent.action import Action
 from arena_envs.agent.contract import Blueprint
-from arena_envs.agent.faults import agent_error
-from arena_envs.agent.view import HandResult, View, checked_action
+from arena_envs.agent.session import Driver, Player, give_answer, numbered
+from arena_envs.agent.view import View, checked_action
 from arena_envs.engine.config import TableConfig
-from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.record import clear_recording, new_recording, record_hand
 
 PERSON = 0  # the seat
@@ -33,32 +31,25 @@ class HumanTable:
         self.names = numbered([person, *(name for name, _ in opponents)])
         self.game, self.hands, self.net = config.new_game(), 0, 0
         self._config, self._seed, self._writer = config, seed, writer
-        # Sittings that share a log and a seed still get different cards.
+        # Sessions that share a log and a seed still get different cards.
         self._session = writer.manifest.hands
         self._learning = any(blueprint.remembers for _, blueprint in opponents)
         self._recording = new_recording(1, config.seats)
-        self._agents = {}
-        for seat, (_, blueprint) in enumerate(opponents, PERSON + 1):
-            with self._blaming(seat, "at the start"):
-                self._agents[seat] = blueprint.fresh(seed, self._session)
+        players = [Player(self.names[PERSON], None)] + [
+            Player(self.names[seat], blueprint, seed, self._session, copy=0 * seat)
+            for seat, (_, blueprint) in enumerate(opponents, PERSON + 1)
+        ]
+        self.driver = Driver(players, first_hand=1)
+        self.game["agents"][: config.seats] = self.driver.seated
         writer.add_heroes(SIMULATED, [self.names[PERSON]])
 
     def play_hand(self, ask: Callable[[View], Action]) -> Hand:
-        game, table, began = self.game, self.game["table"], time.time()
-        start_hand(game, self._seed, self._session, self.hands)
-        while not table["finished"]:
-            view = View(game, seat := int(table["to_act"]))
-            if seat == PERSON:
-                code = checked_action(view, ask(view))
-            else:
-                with self._blaming(seat, f"in hand {self.hands + 1}"):
-                    code = checked_action(view, self._agents[seat].act(view))
-            play_action(game, code)
+        began = time.time()
+        for view in self.driver.play_hand(self.game, self._seed, self._session, self.hands):
+            give_answer(self.game, checked_action(view, ask(view)))
         with _interrupt_held_back():
             hand = self._save(began)
-        for seat, agent in self._agents.items():
-            with self._blaming(seat, f"after hand {self.hands}"):
-                agent.hand_ended(HandResult(game, seat))
+        self.driver.finish_hand(self.game)
         return hand
 
     def _save(self, began: float) -> Hand:
@@ -78,13 +69,6 @@ class HumanTable:
         self.hands += 1
         self.net += int(self.game["table"]["net"][PERSON])
         return next(hands_of(batch))
-
-    @contextmanager
-    def _blaming(self, seat: int, when: str) -> Iterator[None]:
-        try:
-            yield
-        except (Exception, SystemExit) as error:
-            raise agent_error(self.names[seat], when, error) from error
 
 
 @contextmanager

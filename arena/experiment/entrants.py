@@ -9,49 +9,50 @@ from typing import Any
 
 from arena.experiment.file import Lineup
 from arena.util.user_files import read_yaml
-from arena_agents import blueprint, built_in_module, saved_type
+from arena_agents import blueprint, built_in_module, built_in_types, saved_type
 from arena_envs.agent.contract import Blueprint
 from arena_envs.errors import InputError, suggest
 from arena_envs.settings import SettingError
 
 MAX_ENTRANTS = 1000
+SELF_PLAY = "self-play"  # stands where opponents are listed
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """One agent with one set of values. `family` is its name in the file, before any sweep."""
+    """One agent with one set of values. `listed_name` is its name in the file, before any sweep."""
 
     name: str
-    family: str
-    kind: str
+    listed_name: str
+    agent_type: str
     settings: dict[str, Any]
     blueprint: Blueprint
 
     @property
     def is_users(self) -> bool:
-        return ":" in self.kind or self.kind == "policy"
+        return ":" in self.agent_type or self.agent_type == "policy"
 
 
 def enter_agents(agents: Mapping[str, Mapping[str, Any]], folder: Path) -> dict[str, Entrant]:
     """The entrants by name. A swept agent gives one for each value, as `cat(epsilon=0.1)`."""
     entrants: dict[str, Entrant] = {}
-    for family, written in agents.items():
-        kind, settings = written["type"], {key: written[key] for key in written if key != "type"}
+    for listed_name, written in agents.items():
+        agent_type, settings = written["type"], _parameters_of(written)
         try:
-            for name, values in _variants(family, settings, MAX_ENTRANTS - len(entrants)):
+            for name, values in _variants(listed_name, settings, MAX_ENTRANTS - len(entrants)):
                 if name in entrants:
                     raise SettingError((), f"there are two agents named {name}")
                 entrants[name] = Entrant(
-                    name, family, kind, values, blueprint(kind, values, folder)
+                    name, listed_name, agent_type, values, blueprint(agent_type, values, folder)
                 )
         except SettingError as error:
-            place = () if error.place == ("type",) and kind == family else error.place
-            raise SettingError(("agents", family, *place), error.cause) from error.__cause__
+            place = () if error.place == ("type",) and agent_type == listed_name else error.place
+            raise SettingError(("agents", listed_name, *place), error.cause) from error.__cause__
     return entrants
 
 
 def _variants(
-    family: str, settings: dict[str, Any], room: int
+    listed_name: str, settings: dict[str, Any], room: int
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     sweeps = {
         key: value["sweep"]
@@ -66,16 +67,16 @@ def _variants(
     for values in itertools.product(*sweeps.values()):
         chosen = dict(zip(sweeps, values, strict=True))
         label = ", ".join(f"{key}={value}" for key, value in chosen.items())
-        yield (f"{family}({label})" if chosen else family), settings | chosen
+        yield (f"{listed_name}({label})" if chosen else listed_name), settings | chosen
 
 
 def all_settings(entrant: Entrant, folder: Path) -> dict[str, Any]:
     """An entrant as a file would give it, with a built-in type's defaults filled in."""
-    if ":" in entrant.kind:
-        return {"type": entrant.kind} | entrant.settings
-    model = built_in_module(entrant.kind).Parameters
+    if ":" in entrant.agent_type:
+        return {"type": entrant.agent_type} | entrant.settings
+    model = built_in_module(entrant.agent_type).Parameters
     filled = model.checked(entrant.settings, {"folder": folder})
-    return {"type": entrant.kind} | dict(filled.model_dump(mode="json", by_alias=True))
+    return {"type": entrant.agent_type} | dict(filled.model_dump(mode="json", by_alias=True))
 
 
 def resolve_agent(agent: str | Path, folder: Path = Path()) -> Blueprint:
@@ -94,6 +95,28 @@ def resolve_agent(agent: str | Path, folder: Path = Path()) -> Blueprint:
         raise InputError(f"{text}: {error.cause}") from error.__cause__
 
 
+def named_agent(agent: Any) -> tuple[str, Blueprint]:
+    """What `resolve_agent` takes, or keys with a `type`; and what it goes by."""
+    if isinstance(agent, str | Path):
+        return str(agent), resolve_agent(agent)
+    if not (isinstance(agent, Mapping) and isinstance(agent.get("type"), str)):
+        raise SettingError((), f"should be a name or keys with a `type`, not {agent!r}")
+    return agent["type"], blueprint(agent["type"], _parameters_of(agent), Path())
+
+
+def _parameters_of(written: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in written.items() if key != "type"}
+
+
+def find_agents(name: str, entrants: Mapping[str, Entrant], folder: Path) -> dict[str, Blueprint]:
+    """The entrants that a name stands for, or else the agent that `resolve_agent` finds."""
+    own = {key: each.blueprint for key, each in entrants.items() if name in (key, each.listed_name)}
+    if not own and name not in built_in_types() and not set(name) & set(":./"):
+        known = [*(each.listed_name for each in entrants.values()), *built_in_types(), SELF_PLAY]
+        raise InputError(f"unknown agent {name!r}; {suggest(name, dict.fromkeys(known))}")
+    return own or {name: resolve_agent(name, folder)}
+
+
 def short_name(agent: str) -> str:
     """What to call an agent that `resolve_agent` takes: `Tight`, or `ppo` for ppo/agent.npz."""
     if (path := Path(agent)).suffix == ".npz":
@@ -104,8 +127,8 @@ def short_name(agent: str) -> str:
 def _from_file(path: Path, name: str) -> Blueprint:
     def enter(values: dict[str, Any]) -> Blueprint:
         agents = Lineup.checked({"agents": values.get("agents", {})}).agents
-        family = name if name in agents else name.partition("(")[0]
-        chosen = {family: agents[family]} if family in agents else {}
+        listed_name = name if name in agents else name.partition("(")[0]
+        chosen = {listed_name: agents[listed_name]} if listed_name in agents else {}
         entrants = enter_agents(chosen, path.parent)
         if name not in entrants:
             raise SettingError(

@@ -44,7 +44,7 @@ class Lineup(Settings):
     @classmethod
     def _written_out(cls, agents: Any) -> Any:
         if isinstance(agents, list | tuple):
-            agents = _named_by_type([_as_reference(kind) for kind in agents])
+            agents = _named_by_type([_as_reference(agent_type) for agent_type in agents])
         if not isinstance(agents, dict):
             raise ValueError("should be a list of types, or names with their settings")
         for name in agents:
@@ -53,17 +53,23 @@ class Lineup(Settings):
         return {name: _with_type(name, settings) for name, settings in agents.items()}
 
 
-def _as_reference(kind: Any) -> Any:
+def _as_reference(agent_type: Any) -> Any:
     """From Python, a class or a jitted function may stand for its `module:name`."""
-    return f"{kind.__module__}:{kind.__qualname__}" if hasattr(kind, "__qualname__") else kind
+    return (
+        f"{agent_type.__module__}:{agent_type.__qualname__}"
+        if hasattr(agent_type, "__qualname__")
+        else agent_type
+    )
 
 
 def _named_by_type(agents: list[Any]) -> dict[str, Any]:
-    for i, kind in enumerate(agents):
-        if not isinstance(kind, str):
+    for i, agent_type in enumerate(agents):
+        if not isinstance(agent_type, str):
             raise SettingError((i,), "should be a type; for settings write `name: {type: ...}`")
-        if kind in agents[:i] and any(other != kind for other in agents):
-            raise SettingError((i,), f"{kind} is listed twice; seat it twice under `matchups`")
+        if agent_type in agents[:i] and any(other != agent_type for other in agents):
+            raise SettingError(
+                (i,), f"{agent_type} is listed twice; seat it twice under `matchups`"
+            )
     return dict.fromkeys(agents)
 
 
@@ -75,15 +81,17 @@ def _with_type(name: str, settings: Any) -> dict[str, Any]:
     for key in settings:
         if "type" not in settings and re.fullmatch(r"(?i)t[ype]{2,4}(:.*)?", str(key)):
             raise SettingError((name, key), "unknown key; did you mean 'type: ...'?")
-    if not isinstance(kind := _as_reference(settings.get("type", name)), str):
+    if not isinstance(agent_type := _as_reference(settings.get("type", name)), str):
         raise SettingError((name, "type"), "should be a built-in type or module:Class")
-    if "<locals>" in kind:
+    if "<locals>" in agent_type:
         raise SettingError((name,), "define it at the top of a module or cell, not in a function")
-    if kind.endswith(".npz"):
-        raise SettingError((name,), f"a saved agent is written {{type: trained, path: {kind}}}")
-    if "." in kind and ":" not in kind:
-        raise SettingError((name,), f"unknown agent {kind!r}; write your own as module:Class")
-    return {"type": kind} | {key: settings[key] for key in settings if key != "type"}
+    if agent_type.endswith(".npz"):
+        raise SettingError(
+            (name,), f"a saved agent is written {{type: trained, path: {agent_type}}}"
+        )
+    if "." in agent_type and ":" not in agent_type:
+        raise SettingError((name,), f"unknown agent {agent_type!r}; write your own as module:Class")
+    return {"type": agent_type} | {key: settings[key] for key in settings if key != "type"}
 
 
 class PoolMatchups(Settings):

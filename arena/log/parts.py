@@ -1,8 +1,10 @@
 """Writing one Parquet file of a log. Any worker can do this; only a LogWriter can add it."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -42,32 +44,50 @@ class StagedPart:
     players: list[PlayerKey]
 
 
-def write_part(path: Path, batches: Iterable[Batch], hands_before: int) -> StagedPart:
-    """Write batches that are in time order. Hands with no id are numbered on from the others."""
-    hands, first_time, last_time = 0, NO_TIME, NO_TIME
-    players: dict[PlayerKey, None] = {}
-    with (
-        synced(path) as file,
-        pq.ParquetWriter(
-            file,
-            SCHEMA,
-            compression="zstd",
-            compression_level=1,
-            use_dictionary=_DICTIONARIES,
-            column_encoding=_ENCODINGS,
-            write_statistics=["time"],
-            write_batch_size=1 << 14,
-            store_schema=False,
-        ) as writer,
-    ):
-        for batch in filter(len, batches):
-            writer.write_table(_with_ids(batch.table, hands_before + hands), ROW_GROUP_HANDS)
-            first_time = first_time if hands else int(batch["time"][0])
-            last_time = int(batch["time"][-1])
-            players |= dict.fromkeys(batch.roster.keys)
-            hands += len(batch)
-    part = Part("", hands, path.stat().st_size, checksum(path), first_time, last_time)
-    return StagedPart(path, part, list(players))
+class PartWriter:
+    """Takes batches that are in time order. Hands with no id are numbered on from the others."""
+
+    def __init__(self, path: Path, hands_before: int) -> None:
+        self._path, self._hands_before = path, hands_before
+        self._hands, self._first_time, self._last_time = 0, NO_TIME, NO_TIME
+        self._players: dict[PlayerKey, None] = {}
+
+    def __enter__(self) -> Self:
+        with ExitStack() as opened:
+            writer = pq.ParquetWriter(
+                opened.enter_context(synced(self._path)),
+                SCHEMA,
+                compression="zstd",
+                compression_level=1,
+                use_dictionary=_DICTIONARIES,
+                column_encoding=_ENCODINGS,
+                write_statistics=["time"],
+                write_batch_size=1 << 14,
+                store_schema=False,
+            )
+            self._writer = opened.enter_context(writer)
+            self._opened = opened.pop_all()
+        return self
+
+    def __exit__(self, *failure: Any) -> None:
+        self._opened.__exit__(*failure)
+
+    def add(self, batch: Batch) -> None:
+        if not len(batch):
+            return
+        table = _with_ids(batch.table, self._hands_before + self._hands)
+        self._writer.write_table(table, ROW_GROUP_HANDS)
+        if not self._hands:
+            self._first_time = int(batch["time"][0])
+        self._last_time = int(batch["time"][-1])
+        self._players |= dict.fromkeys(batch.roster.keys)
+        self._hands += len(batch)
+
+    def staged(self) -> StagedPart:
+        """The file, once it has been closed."""
+        size, crc = self._path.stat().st_size, checksum(self._path)
+        part = Part("", self._hands, size, crc, self._first_time, self._last_time)
+        return StagedPart(self._path, part, list(self._players))
 
 
 def _with_ids(table: pa.Table, hands_before: int) -> pa.Table:

@@ -16,7 +16,7 @@ from arena.log.writer import PART_HANDS, LogWriter
 from arena_envs.engine.record import Recording, has_room, new_recording, record_hand
 from arena_envs.engine.state import Game
 from arena_envs.jit.kernels import kernel
-from arena_envs.rl.options import Sitting
+from arena_envs.rl.options import HandContext
 
 
 class Recorder:
@@ -30,18 +30,18 @@ class Recorder:
         self._folder, self._learning = Path(folder).resolve(), learning
         LogWriter(folder).close()  # a folder that cannot be a log is refused before play
         self._recording: Recording | None = None
-        self._sittings: list[Sitting] = []
+        self._contexts: list[HandContext] = []
         self._held: list[pa.Table] = []
 
-    def record(self, game: Game, sitting: Sitting) -> None:
-        last = self._sittings[-1].table if self._sittings else sitting.table
-        if sitting.table is not last and sitting.table != last:
+    def record(self, game: Game, context: HandContext) -> None:
+        last = self._contexts[-1].table if self._contexts else context.table
+        if context.table is not last and context.table != last:
             self._end_block()
         if self._recording is None:
-            self._recording = new_recording(PART_HANDS, sitting.table.seats)
+            self._recording = new_recording(PART_HANDS, context.table.seats)
             atexit.register(self.close)
-        self._sittings.append(sitting)
-        if not _add(self._recording, game.base, sitting.session):
+        self._contexts.append(context)
+        if not _add(self._recording, game.base, context.session):
             self._end_block()
 
     def close(self) -> None:
@@ -64,20 +64,20 @@ class Recorder:
         else:
             with LogWriter(self._folder) as writer:
                 writer.add(batch)
-        self._recording, self._sittings = None, []
+        self._recording, self._contexts = None, []
 
     def _batch(self, recording: Recording) -> Batch:
-        sittings = self._sittings
-        names, ids = np.unique([each.players for each in sittings], return_inverse=True)
-        ids = ids.reshape(len(sittings), -1)
+        contexts = self._contexts
+        names, ids = np.unique([each.players for each in contexts], return_inverse=True)
+        ids = ids.reshape(len(contexts), -1)
         seats = recording.seats["number"][: ids.size].reshape(ids.shape) - 1
         batch = batch_of_played(
             recording,
-            sittings[0].table,
+            contexts[0].table,
             names.tolist(),
             seat_player=np.take_along_axis(ids, seats, axis=1).ravel(),
-            seed=np.array([each.seed for each in sittings]),
-            learning=np.array([self._learning or each.learning for each in sittings]),
+            seed=np.array([each.seed for each in contexts]),
+            learning=np.array([self._learning or each.learning for each in contexts]),
         )
         # Readers take a session's hands to be neighbours.
         return Batch(batch.table.sort_by("session"))

@@ -12,7 +12,7 @@ import filelock
 
 from arena.log.batch import Batch
 from arena.log.manifest import HANDS, MANIFEST, Manifest
-from arena.log.parts import StagedPart, in_time_order, write_part
+from arena.log.parts import PartWriter, StagedPart, in_time_order
 from arena_envs.errors import InputError
 
 PART_HANDS = 1 << 17
@@ -82,7 +82,9 @@ class LogWriter:
         tables, self._waiting = [batch.table for batch in self._waiting if len(batch)], []
         if tables:
             before = self.manifest.hands + sum(staged.part.hands for staged in self._staged)
-            self.add_staged(write_part(self.staging_path(), [Batch(in_time_order(tables))], before))
+            with PartWriter(self.staging_path(), before) as part:
+                part.add(Batch(in_time_order(tables)))
+            self.add_staged(part.staged())
 
     def commit(self) -> None:
         self._write_waiting()

@@ -8,14 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.luck.all_in import all_in_nets, is_all_in, last_betting_street, sampled_all_in_nets
-from arena.luck.rewind import (
-    betting_goes_on,
-    branch_off,
-    copy_deal,
-    next_action,
-    rewind,
-    settle_chances,
-)
+from arena.luck.rewind import betting_goes_on, branch_off, copy_deal, next_action, rewind
 from arena.luck.runouts import GRADES, OUTLOOK, look_ahead
 from arena.luck.value import VALUER, add_value
 from arena.luck.weights import (
@@ -26,6 +19,7 @@ from arena.luck.weights import (
     TRUST,
     apply_corrections,
 )
+from arena_envs.agent.choices import settle_offers
 from arena_envs.cards.evaluator import sum_cards
 from arena_envs.engine.betting import apply_action, next_street
 from arena_envs.engine.codes import MAX_ACTIONS, MAX_SEATS, PREFLOP, STREETS
@@ -100,7 +94,7 @@ def _correct_hole_cards(played: Table, state: Record) -> None:
 def _correct_dice(state: Record, choices: Choices, taken: int) -> None:
     """Swap the value of the action taken for the mean value of the actions on offer."""
     table, rules, out = state.replay.table, state.replay.rules, state.corrections[DICE]
-    if choices.size and settle_chances(choices, taken) == 0:
+    if choices.size and settle_offers(choices, taken) == 0:
         raise ValueError("it took an action to which it gave no probability")
     for i in range(choices.size):
         action, chance = choices.actions[i], choices.probabilities[i]

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from arena.luck.correction import COMPILED, NOTED, STATE, UNSTATED, correct_hand
 from arena.luck.fitted import fitted
 from arena.luck.heads_up import tailor
-from arena.luck.stated import can_be_asked_later, stated_chances
 from arena_envs.agent.action import Action
 from arena_envs.agent.contract import Agent, Blueprint, PythonBlueprint
+from arena_envs.agent.stated import can_be_asked_later, stated_probabilities
 from arena_envs.agent.view import View, checked_action
 from arena_envs.engine.config import TableConfig
 from arena_envs.engine.state import GAME, MAX_CHOICES
@@ -69,7 +69,7 @@ class Corrector:
         """A Python agent's action. Its probabilities are noted first, as acting may change them."""
         if self._sources[view.player_ids[view.seat]] != NOTED:
             return agent.act(view)
-        codes, chances = stated_chances(agent, view, [view.hole])
+        codes, chances = stated_probabilities(agent, view, [view.hole])
         if checked_action(view, action := agent.act(view)) not in codes:
             raise InputError(
                 f"it chose to {action}, "

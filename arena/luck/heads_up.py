@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from arena.luck.fitted import fitted
 from arena.luck.runouts import GRADES
-from arena.luck.stated import stated_chances
 from arena.luck.value import call_around, spot_of
 from arena_agents._parts.mixture import Mixture, mixture_blueprint
 from arena_envs.agent.contract import Blueprint, CompiledBlueprint
+from arena_envs.agent.stated import stated_probabilities
 from arena_envs.agent.view import View
 from arena_envs.cards.holdings import HOLDINGS
 from arena_envs.cards.notation import parse_cards
@@ -129,7 +129,7 @@ class _Walk:
             probes = _probes(board, street)
             table["board"][:size] = _BOARDS[board][:size]
             game["pockets"][seat]["cards"] = probes[0]
-            codes, chances = stated_chances(self._agents[seat], View(game, seat), probes)
+            codes, chances = stated_probabilities(self._agents[seat], View(game, seat), probes)
             for code, chance in zip(codes, chances, strict=True):
                 policy[code] = policy.get(code, 0) + chance.reshape(GRADES, -1).sum(axis=1) + 1e-9
         likeliest = sorted(policy, key=lambda code: -policy[code].sum())[:_MOST_ACTIONS]

@@ -3,7 +3,7 @@
 from arena_envs.engine.betting import apply_action, next_street
 from arena_envs.engine.codes import BET, CALL_ACTION, FOLD, FOLD_ACTION, NOBODY, RAISE, RIVER
 from arena_envs.engine.dealer import give_cards, post_blinds
-from arena_envs.engine.state import Choices, Game, Table, copy_state
+from arena_envs.engine.state import Game, Table, copy_state
 from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel, kernel
 
@@ -51,20 +51,3 @@ def branch_off(table: Table, action: int, branch: Table) -> None:
     apply_action(branch, action)
     if betting_goes_on(branch):
         next_street(branch)
-
-
-@kernel
-def settle_chances(choices: Choices, taken: int) -> float:
-    """Put the whole chance of each action on its first offer. Returns the chance of `taken`."""
-    left, chance_taken = 1.0, 0.0
-    for i in range(choices.size):
-        # As the engine rolls them: the last offer gets whatever the others leave.
-        chance = left if i == choices.size - 1 else min(left, choices.probabilities[i])
-        left -= chance
-        chance_taken += chance * (choices.actions[i] == taken)
-        first = 0
-        while choices.actions[first] != choices.actions[i]:
-            first += 1
-        choices.probabilities[i] = 0.0
-        choices.probabilities[first] += chance
-    return chance_taken

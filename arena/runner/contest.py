@@ -1,6 +1,6 @@
 """What the runner needs from anything that it plays: a tournament or a card room."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -8,17 +8,18 @@ from typing import Any, NamedTuple, Protocol
 from numpy.typing import NDArray
 
 from arena.log.batch import Batch
-from arena.log.parts import StagedPart, write_part
+from arena.log.parts import PartWriter, StagedPart
 from arena.runner.standings import Standings
 
 Tick = Callable[[int], None]  # told of hands played; it raises to stop the work
+Keep = Callable[[Batch], None]  # takes the hands that are to be logged, in order
 
 
 class Unit(NamedTuple):
     """Work that any worker can do alone, with the same outcome."""
 
     hands: int
-    orders: Any
+    work: Any
 
 
 class Round(NamedTuple):
@@ -35,8 +36,11 @@ class Plan(Protocol):
 
     def warm_up(self) -> None: ...
 
-    def play(self, orders: Any, logged: bool, tick: Tick) -> Generator[Batch, None, NDArray[Any]]:
-        """Yields the hands if they are logged, and returns their scores."""
+    def play(self, work: Any, keep: Keep | None, tick: Tick) -> NDArray[Any]:
+        """Play a unit's work, and return its scores."""
+
+    def close(self) -> None:
+        """Close the agents that it has kept for a later unit."""
 
 
 class Contest(Protocol):
@@ -68,13 +72,8 @@ class Done:
 
 
 def perform(plan: Plan, task: Task, tick: Tick) -> Done:
-    scores = []
-
-    def batches() -> Iterator[Batch]:
-        scores.append((yield from plan.play(task.unit.orders, task.path is not None, tick)))
-
     if task.path is None:
-        list(batches())
-        return Done(scores[0], None)
-    staged = write_part(task.path, batches(), task.hands_before)
-    return Done(scores[0], staged)
+        return Done(plan.play(task.unit.work, None, tick), None)
+    with PartWriter(task.path, task.hands_before) as part:
+        scores = plan.play(task.unit.work, part.add, tick)
+    return Done(scores, part.staged())

@@ -1,5 +1,6 @@
 """Packing a plan for other processes, and doing its tasks there."""
 
+import atexit
 import functools
 import importlib
 import io
@@ -32,7 +33,7 @@ def _users_kernel(function: Any, options: dict[str, Any]) -> Any:
     return numba.jit(**options)(function)
 
 
-class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Our kernels go by name, so workers load them from their cache. Users' go by value."""
 
     def reducer_override(self, value: Any) -> Any:
@@ -47,7 +48,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
 def pack(plan: Plan) -> bytes:
     file = io.BytesIO()
     try:
-        _Packer(file).dump(plan)
+        _Pickler(file).dump(plan)
     except (pickle.PicklingError, TypeError, RecursionError) as error:
         raise InputError(f"the agents cannot be sent to other processes: {error}") from None
     return file.getvalue()
@@ -66,7 +67,11 @@ def start_worker(packed: bytes) -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
-    unpack(packed)
+    atexit.register(unpack(packed).close)
+
+
+def close_agents(packed: bytes) -> None:
+    unpack(packed).close()
 
 
 def _leave_with_parent(parent: int) -> None:
@@ -75,16 +80,16 @@ def _leave_with_parent(parent: int) -> None:
     os._exit(1)
 
 
-def perform_nearby(packed: bytes, task: Task) -> Done:
+def perform_in_worker(packed: bytes, task: Task) -> Done:
     return perform(unpack(packed), task, lambda hands: None)
 
 
-def perform_far_away(packed: bytes, task: Task, version: str) -> tuple[Done, bytes]:
+def perform_on_cluster(packed: bytes, task: Task, version: str) -> tuple[Done, bytes]:
     """On a worker with no shared disk, the part travels back as bytes."""
     if version != VERSION:
         raise InputError(f"a worker has holdem-arena {VERSION}, and this is {version}")
     if task.path is None:
-        return perform_nearby(packed, task), b""
+        return perform_in_worker(packed, task), b""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "part"
-        return perform_nearby(packed, replace(task, path=path)), path.read_bytes()
+        return perform_in_worker(packed, replace(task, path=path)), path.read_bytes()

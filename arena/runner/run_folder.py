@@ -36,7 +36,7 @@ def fingerprint(entrant: Entrant) -> str:
         for record in (each for each in (blueprint.params, blueprint.memory) if each is not None):
             for name in record.dtype.names:
                 digest.update(np.asarray(record[name]).tobytes())
-    for value in (entrant.kind, *entrant.settings.values()):
+    for value in (entrant.agent_type, *entrant.settings.values()):
         module, colon, _ = str(value).partition(":")
         for name in _with_helpers(module.removesuffix(".py").replace("/", ".")) if colon else ():
             file = getattr(sys.modules.get(name), "__file__", None)

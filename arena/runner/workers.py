@@ -6,7 +6,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -16,14 +16,16 @@ from arena.version import VERSION
 from arena_envs.errors import InputError
 from arena_envs.files import synced
 
-Crew = Callable[[Iterable[Task], Tick], Iterator[Done]]
+Executor = Callable[[Iterable[Task], Tick], Iterator[Done]]
 
 _CONNECT_SECONDS = 10
 _WAIT_FOR_WORKERS_SECONDS = 60
 
 
-def hire(plan: Plan, workers: int, cluster: str | None) -> AbstractContextManager[Crew]:
-    """A crew that has compiled what it needs."""
+def open_executor(
+    plan: Plan, workers: int, cluster: str | None
+) -> AbstractContextManager[Executor]:
+    """An executor that has compiled what it needs, and closes the agents when it is done."""
     if cluster:
         return _cluster(pickling.pack(plan), cluster)
     plan.warm_up()
@@ -34,7 +36,13 @@ def hire(plan: Plan, workers: int, cluster: str | None) -> AbstractContextManage
             return _processes(pickling.pack(plan), workers)
         except InputError as error:
             warnings.warn(f"using one core, since {error}", stacklevel=1)
-    return nullcontext(lambda tasks, tick: (perform(plan, task, tick) for task in tasks))
+    return _here(plan)
+
+
+@contextmanager
+def _here(plan: Plan) -> Iterator[Executor]:
+    with closing(plan):
+        yield lambda tasks, tick: (perform(plan, task, tick) for task in tasks)
 
 
 def _in_order(
@@ -53,10 +61,10 @@ def _in_order(
 
 
 @contextmanager
-def _threads(plan: Plan, workers: int) -> Iterator[Crew]:
+def _threads(plan: Plan, workers: int) -> Iterator[Executor]:
     pool, stopping = ThreadPoolExecutor(workers), threading.Event()
 
-    def crew(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
+    def execute(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
         def tick_or_stop(hands: int) -> None:
             if stopping.is_set():
                 raise CancelledError
@@ -68,29 +76,30 @@ def _threads(plan: Plan, workers: int) -> Iterator[Crew]:
         return (done for _, done in _in_order(tasks, submit, lambda: 3 * workers))
 
     try:
-        yield crew
+        yield execute
     finally:
         stopping.set()
         pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
-def _processes(packed: bytes, workers: int) -> Iterator[Crew]:
+def _processes(packed: bytes, workers: int) -> Iterator[Executor]:
     from joblib.externals import loky
 
     pool = loky.ProcessPoolExecutor(workers, initializer=pickling.start_worker, initargs=(packed,))
 
     def submit(task: Task) -> Any:
-        return pool.submit(pickling.perform_nearby, packed, task)
+        return pool.submit(pickling.perform_in_worker, packed, task)
 
-    def crew(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
+    def execute(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
         for task, done in _in_order(tasks, submit, lambda: 3 * workers):
             tick(task.unit.hands)
             yield done
 
     try:
         pool.submit(os.getpid).result()
-        yield crew
+        yield execute
+        pool.shutdown()  # gently, so that each worker closes its agents
     except loky.BrokenProcessPool as error:
         raise InputError("a worker process died; --workers 1 may show why") from error
     finally:
@@ -98,13 +107,13 @@ def _processes(packed: bytes, workers: int) -> Iterator[Crew]:
 
 
 @contextmanager
-def _cluster(packed: bytes, address: str) -> Iterator[Crew]:
+def _cluster(packed: bytes, address: str) -> Iterator[Executor]:
     client = _connect(address)
 
     def submit(task: Task) -> Any:
-        return client.submit(pickling.perform_far_away, packed, task, VERSION, pure=False)
+        return client.submit(pickling.perform_on_cluster, packed, task, VERSION, pure=False)
 
-    def crew(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
+    def execute(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
         for task, (done, content) in _in_order(
             tasks, submit, lambda: 3 * max(1, sum(client.nthreads().values()))
         ):
@@ -119,13 +128,14 @@ def _cluster(packed: bytes, address: str) -> Iterator[Crew]:
         from distributed import KilledWorker
 
         try:
-            client.run(_warm_up_far_away, packed, on_error="ignore")
-            yield crew
+            client.run(_warm_up_worker, packed, on_error="ignore")
+            yield execute
+            client.run(pickling.close_agents, packed)
         except (KilledWorker, CancelledError) as error:
             raise InputError(f"--cluster {address}: {error}; --resume goes on from here") from None
 
 
-def _warm_up_far_away(packed: bytes) -> None:
+def _warm_up_worker(packed: bytes) -> None:
     pickling.unpack(packed)
 
 

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arena_envs.agent.session import HAND_ENDED
 from arena_envs.engine.codes import MAX_SEATS
-from arena_envs.engine.dealer import play_action, start_hand
-from arena_envs.engine.loop import FINISHED, PAUSED, REFUSED, advance, teach_agents
+from arena_envs.engine.dealer import start_hand
+from arena_envs.engine.loop import FINISHED, advance, teach_agents
 from arena_envs.engine.record import Recording, has_room, record_hand
 from arena_envs.engine.state import SEATED, Game
 from arena_envs.jit.calls import call_at
@@ -15,8 +16,8 @@ from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record
 from arena_envs.jit.streams import SEATING_STREAM, below, hand_key, open_stream
 
-# Why `play_deals` came back, beside the engine's reasons. FINISHED means that it reached `stop`.
-HAND_ENDED, RECORDING_FULL = REFUSED + 1, REFUSED + 2
+# Why `play_deals` came back, beside the driver's reasons. FINISHED means that it reached `stop`.
+RECORDING_FULL = HAND_ENDED + 1
 
 RAW, CORRECTED = range(2)
 CURVE_POINTS = 100
@@ -51,8 +52,6 @@ SESSION = np.dtype(
         ("deal", "i8"),
         ("rotation", "i8"),
         ("stop", "i8"),
-        ("paused", "?"),
-        ("answer", "i8"),  # the action that Python chose during the pause
         ("seating", "i8", (MAX_SEATS,)),
         ("seating_until", "i8"),
         ("deal_won", "f8", (2, MAX_SEATS)),
@@ -121,10 +120,7 @@ def play_deals(
     game, session, score = games[0], sessions[0], scores[0]
     table = game.table
     while session.deal < session.stop:
-        if session.paused:
-            session.paused = False
-            play_action(game, session.answer)
-        else:
+        if not game.answered:
             if (
                 session.logged
                 and not session.rotation
@@ -136,7 +132,6 @@ def play_deals(
             start_hand(game, session.seed, session.number, session.deal)
         status = advance(game)
         if status != FINISHED:
-            session.paused = status == PAUSED
             return status
         if session.corrector:
             call_at(session.corrector, (game, session.corrector_state))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from arena.experiment.entrants import Entrant
 from arena.experiment.file import MAX_HANDS, MAX_SESSIONS, Experiment
 from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.session import numbered
 from arena_envs.errors import suggest
 from arena_envs.settings import SettingError
 
@@ -101,14 +102,6 @@ class Schedule:
                 yield Stretch(session, deals * i // pieces, deals * (i + 1) // pieces)
 
 
-def numbered(names: Sequence[str]) -> tuple[str, ...]:
-    """Names for a table's players: `owl#1` and `owl#2` where `owl` sits twice."""
-    return tuple(
-        f"{name}#{names[: i + 1].count(name)}" if names.count(name) > 1 else name
-        for i, name in enumerate(names)
-    )
-
-
 def _matchup(entrants: Sequence[Entrant], carry_over: bool) -> Matchup:
     learning = carry_over or any(entrant.blueprint.remembers for entrant in entrants)
     return Matchup(tuple(entrants), numbered([entrant.name for entrant in entrants]), learning)
@@ -137,8 +130,8 @@ def _listed(
     """The name of a swept agent stands for each of its variants in turn."""
     variants = {name: [entrant] for name, entrant in entrants.items()}
     for entrant in entrants.values():
-        if entrant.family not in entrants:
-            variants.setdefault(entrant.family, []).append(entrant)
+        if entrant.listed_name not in entrants:
+            variants.setdefault(entrant.listed_name, []).append(entrant)
     for i, names in enumerate(matchups):
         if len(names) != seats:
             cause = f"it lists {len(names)} for a table of {seats} seats; set table.seats to match"

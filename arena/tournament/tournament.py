@@ -1,7 +1,7 @@
 """A tournament as a contest: rounds of sessions, until the schedule or the precision is reached."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,15 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.experiment.file import MAX_SESSIONS
-from arena.log.batch import Batch
 from arena.results.table import Row
-from arena.runner.contest import Round, Tick, Unit
+from arena.runner.contest import Round, Unit
 from arena.runner.standings import Standings
 from arena.stats.intervals import LEAST_DEALS, LEAST_SESSIONS
 from arena.tournament.ranking import cross_table, ranking
 from arena.tournament.schedule import LEARNER_REPEATS, Schedule, Stretch
 from arena.tournament.scores import MatchupScores
-from arena.tournament.session import Croupier
+from arena.tournament.session import TournamentPlan
 from arena_envs.errors import InputError
 
 MAX_CURVES = 120
@@ -33,23 +32,6 @@ class Precision:
 
     width: float
     max_hands: int
-
-
-@dataclass(frozen=True)
-class TournamentPlan:
-    schedule: Schedule
-
-    @property
-    def in_python(self) -> bool:
-        return any(matchup.in_python for matchup in self.schedule.matchups)
-
-    def warm_up(self) -> None:
-        Croupier(self.schedule, logged=False, tick=lambda hands: None).warm_up()
-
-    def play(
-        self, orders: list[Stretch], logged: bool, tick: Tick
-    ) -> Generator[Batch, None, NDArray[Any]]:
-        return Croupier(self.schedule, logged, tick).play(orders)
 
 
 class Tournament:

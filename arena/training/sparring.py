@@ -1,85 +1,63 @@
-"""A table for training, whose agents keep their memory from one stretch of hands to the next."""
+"""A table for training, which can be played on from where it stopped."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from arena_envs.agent.action import Action
-from arena_envs.agent.contract import Agent, CompiledAgent
-from arena_envs.agent.faults import agent_error
-from arena_envs.agent.view import HandResult, View, checked_action
+import numpy as np
+from numpy.typing import NDArray
+
+from arena_envs.agent.session import HAND_ENDED, Driver
 from arena_envs.engine.config import TableConfig
-from arena_envs.engine.dealer import play_action, start_hand
-from arena_envs.engine.loop import FINISHED, REFUSED, advance, teach_agents
+from arena_envs.engine.dealer import start_hand
+from arena_envs.engine.loop import FINISHED, advance, teach_agents
 from arena_envs.engine.record import Recording, has_room, record_hand
-from arena_envs.engine.state import Game, seat_being_asked
 from arena_envs.jit.kernels import kernel
+from arena_envs.jit.records import new_record
 
-Seating = Sequence[tuple[str, Agent]]
+_PROGRESS = np.dtype(
+    [
+        ("seed", "i8"),
+        ("session", "i8"),
+        ("hand", "i8"),
+        ("stop", "i8"),
+        ("reports_hands", "?"),
+    ],
+    align=True,
+)
 
 
-class Sparring:
-    """One session. `ids` are the player ids, by seat."""
+class SparringTable:
+    """`seating` lists the driver's players by seat, and `ids` the ids that they go by."""
 
     def __init__(
-        self, table: TableConfig, seating: Seating, ids: Sequence[int], seed: int, session: int
+        self, config: TableConfig, driver: Driver, seating: Sequence[int], ids: Sequence[int]
     ) -> None:
-        self._seating, self._seed, self._session = seating, seed, session
-        self._game = table.new_game()
-        self._game["table"]["player_ids"][: table.seats] = ids
-        self._in_python = {}
-        for seat, (_, agent) in enumerate(seating):
-            if isinstance(agent, CompiledAgent):
-                self._game["agents"][seat] = agent.seated
-            else:
-                self._in_python[seat] = agent
-        self.hands = 0
+        self._driver, self._game = driver, config.new_game()
+        self._game["agents"][: config.seats] = driver.seated[list(seating)]
+        self._game["table"]["player_ids"][: config.seats] = ids
+        opponent = driver.players[seating[-1]]
+        self._progress = new_record(_PROGRESS)
+        self._progress["seed"], self._progress["session"] = opponent.seed, opponent.session
+        self._progress["reports_hands"] = driver.in_python
 
     def play(self, hands: int, recording: Recording) -> None:
         """Play `hands` more hands, or as many as `recording` has room for."""
-        stop, game = self.hands + hands, self._game
-        try:
-            while self.hands < stop and has_room(recording, 1):
-                if self._in_python:
-                    self._play_with_python(recording)
-                    self.hands += 1
-                    continue
-                place = (self._seed, self._session, self.hands, stop)
-                self.hands, refused = _play_compiled(game, *place, recording)
-                if refused:
-                    self._answer(REFUSED)
-        except (Exception, SystemExit) as error:
-            when = f"in hand {game['table']['hand_number']} of session {self._session}"
-            raise agent_error(self._seating[seat_being_asked(game)][0], when, error) from error
-
-    def _play_with_python(self, recording: Recording) -> None:
-        game = self._game
-        start_hand(game, self._seed, self._session, self.hands)
-        while (status := advance(game)) != FINISHED:
-            self._answer(status)
-        teach_agents(game)
-        for seat, agent in self._in_python.items():
-            game["asked_seat"] = seat
-            agent.hand_ended(HandResult(game, seat))
-        record_hand(recording, game, self._session)
-
-    def _answer(self, status: int) -> None:
-        """Play a Python agent's action, or say why a compiled one's was refused."""
-        view = View(self._game, int(self._game["table"]["to_act"]))
-        if status == REFUSED:
-            action = Action(int(self._game["refused_action"]))
-        else:
-            action = self._in_python[view.seat].act(view)
-        play_action(self._game, checked_action(view, action))
+        self._progress["stop"] = self._progress["hand"] + hands
+        self._driver.run(self._game, _play_hands, self._game.base, self._progress.base, recording)
 
 
 @kernel
-def _play_compiled(
-    game: Game, seed: int, session: int, hand: int, stop: int, recording: Recording
-) -> tuple[int, bool]:
-    while hand < stop and has_room(recording, 1):
-        start_hand(game, seed, session, hand)
-        if advance(game) != FINISHED:
-            return hand, True
+def _play_hands(games: NDArray[Any], progresses: NDArray[Any], recording: Recording) -> int:
+    game, progress = games[0], progresses[0]
+    while progress.hand < progress.stop and has_room(recording, 1):
+        if not game.answered:
+            start_hand(game, progress.seed, progress.session, progress.hand)
+        status = advance(game)
+        if status != FINISHED:
+            return status
         teach_agents(game)
-        record_hand(recording, game, session)
-        hand += 1
-    return hand, False
+        record_hand(recording, game, progress.session)
+        progress.hand += 1
+        if progress.reports_hands:
+            return HAND_ENDED
+    return FINISHED

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,19 +14,17 @@ import filelock
 import pydantic
 from pydantic import Field
 
-from arena.experiment.entrants import enter_agents, resolve_agent
+from arena.experiment.entrants import SELF_PLAY, enter_agents, find_agents
 from arena.experiment.file import Lineup, find_experiment
 from arena.log.writer import holds_files
 from arena.training.job import Job
 from arena.util.user_files import read_yaml
-from arena_agents import built_in_types
 from arena_envs.agent.contract import Blueprint
-from arena_envs.agent.faults import agent_error
+from arena_envs.agent.faults import AgentError
 from arena_envs.errors import InputError, suggest
 from arena_envs.settings import SettingError, Settings
 
 TRAINERS = ("ppo", "q-learning", "bou")
-SELF_PLAY = "self-play"
 SETTINGS_FILE = "training.json"
 
 
@@ -45,7 +44,7 @@ class TrainingFile(Lineup):
         return [opponents] if isinstance(opponents, str) else opponents
 
 
-class _Plan(NamedTuple):
+class _Training(NamedTuple):
     trainer: ModuleType
     parameters: Settings
     jobs: list[Job]
@@ -58,24 +57,24 @@ def train(
     """Train as a training file says, or the same keys in a mapping. Returns each seed's agent."""
     out = Path(out)
     if isinstance(file, Mapping):
-        plan = _plan(dict(file), Path(), out)
+        training = _prepare(dict(file), Path(), out)
     else:
         path = find_experiment(file)
-        plan = read_yaml(path, lambda values: _plan(values, path.parent, out))
-    for name, blueprint in plan.jobs[0].opponents.items():
-        try:
-            blueprint.fresh()  # so that one which cannot start leaves no folder behind
-        except (Exception, SystemExit) as error:
-            raise agent_error(name, "at the start", error) from error
-    _claim(out, plan.fixed, resume)
+        training = read_yaml(path, lambda values: _prepare(values, path.parent, out))
+    is_new = not out.exists()
+    _claim(out, training.fixed, resume)
     try:
         with filelock.FileLock(out / ".lock", blocking=False):
-            for job in plan.jobs:
+            for job in training.jobs:
                 job.folder.mkdir(exist_ok=True)
-                plan.trainer.train(job, plan.parameters)
+                training.trainer.train(job, training.parameters)
     except filelock.Timeout:
         raise InputError(f"{out}: another process is training in this folder") from None
-    return [job.agent_path for job in plan.jobs]
+    except AgentError:
+        if is_new and not any(out.rglob("agent.npz")):
+            shutil.rmtree(out)  # nothing was learnt, and the mended training can have its name
+        raise
+    return [job.agent_path for job in training.jobs]
 
 
 @contextmanager
@@ -86,15 +85,15 @@ def _under_train() -> Iterator[None]:
         raise error.under("train") from error.__cause__
 
 
-def _plan(values: dict[str, Any], folder: Path, out: Path) -> _Plan:
+def _prepare(values: dict[str, Any], folder: Path, out: Path) -> _Training:
     if "train" not in values and values.keys() & {"hands", "matchups"}:
         raise SettingError((), "there is no `train` key; an experiment is played by `arena run`")
     file = TrainingFile.checked(values, {"folder": folder})
     settings = dict(file.train)
-    if (kind := settings.pop("type", None)) not in TRAINERS:
-        unknown = f"{kind!r} is not known" if kind else "'type' is missing"
-        raise SettingError(("train", "type"), f"{unknown}; {suggest(kind or '', TRAINERS)}")
-    trainer = importlib.import_module(f"{__package__}.{kind.replace('-', '_')}")
+    if (agent_type := settings.pop("type", None)) not in TRAINERS:
+        unknown = f"{agent_type!r} is not known" if agent_type else "'type' is missing"
+        raise SettingError(("train", "type"), f"{unknown}; {suggest(agent_type or '', TRAINERS)}")
+    trainer = importlib.import_module(f"{__package__}.{agent_type.replace('-', '_')}")
     with _under_train():
         parameters = trainer.Parameters.checked(settings, {"folder": folder})
     job = Job(file.seed, file.table, _opponents(file, folder), out)
@@ -104,8 +103,8 @@ def _plan(values: dict[str, Any], folder: Path, out: Path) -> _Plan:
     seeds = [(file.seed + number) % 2**63 for number in range(file.seeds)]
     jobs = [replace(job, seed=seed, folder=out / f"seed-{seed}") for seed in seeds]
     fixed = file.model_dump(mode="json", exclude={"name"})
-    fixed["train"] = {"type": kind} | parameters.model_dump(mode="json", exclude={"steps"})
-    return _Plan(trainer, parameters, jobs if file.seeds > 1 else [job], fixed)
+    fixed["train"] = {"type": agent_type} | parameters.model_dump(mode="json", exclude={"steps"})
+    return _Training(trainer, parameters, jobs if file.seeds > 1 else [job], fixed)
 
 
 def _opponents(file: TrainingFile, folder: Path) -> dict[str, Blueprint]:
@@ -118,12 +117,8 @@ def _opponents(file: TrainingFile, folder: Path) -> dict[str, Blueprint]:
         raise SettingError(("opponents",), f"list some agents, or write {SELF_PLAY} alone")
     opponents: dict[str, Blueprint] = {}
     for index, name in enumerate(names):
-        own = {key: each.blueprint for key, each in entrants.items() if name in (key, each.family)}
         try:
-            if not own and name not in built_in_types() and not set(name) & set(":./"):
-                known = [*file.agents, *built_in_types(), SELF_PLAY]
-                raise InputError(f"unknown agent {name!r}; {suggest(name, known)}")
-            found = own or {name: resolve_agent(name, folder)}
+            found = find_agents(name, entrants, folder)
         except InputError as error:
             raise SettingError(("opponents", index), str(error)) from error.__cause__
         # An opponent that is listed twice gets twice the seats.

@@ -19,9 +19,9 @@ from arena_envs.errors import IllegalActionError, InputError
 from arena_envs.jit.kernels import kernel
 from arena_envs.rl.options import (
     RENDER_MODES,
+    HandContext,
     HandWriter,
     Options,
-    Sitting,
     checked_seed,
     checked_writer,
 )
@@ -183,8 +183,8 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
             if self._hands_left:  # an episode's last hand stays on the table
                 self._unheard[seat] += (HandResult(self._game, seat),)
         if self._recorder:
-            sitting = Sitting(self._options, self._seed, 0, self.possible_agents)
-            self._recorder.record(self._game, sitting)
+            context = HandContext(self._options, self._seed, 0, self.possible_agents)
+            self._recorder.record(self._game, context)
 
     def _seat_of(self, agent: str | None) -> int:
         if not self._dealt:

@@ -64,7 +64,7 @@ def seats_of(room):
 @pytest.fixture(scope="module")
 def seats():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(rooms, "STRETCH_HANDS", 15_000)
+        patch.setattr(rooms, "SESSION_HANDS", 15_000)
         return seats_of(room_of(40_001))
 
 

@@ -18,16 +18,18 @@ def built_in_types() -> list[str]:
     return [each.name.replace("_", "-") for each in modules if not each.name.startswith("_")]
 
 
-def built_in_module(kind: str) -> ModuleType:
+def built_in_module(agent_type: str) -> ModuleType:
     """A built-in type's module. It has a docstring, `Parameters` and `blueprint(parameters)`."""
-    if kind not in built_in_types():
-        raise SettingError(("type",), f"unknown agent {kind!r}; {suggest(kind, built_in_types())}")
-    return importlib.import_module(f"arena_agents.{kind.replace('-', '_')}")
+    if agent_type not in built_in_types():
+        raise SettingError(
+            ("type",), f"unknown agent {agent_type!r}; {suggest(agent_type, built_in_types())}"
+        )
+    return importlib.import_module(f"arena_agents.{agent_type.replace('-', '_')}")
 
 
-def describe(kind: str) -> dict[str, Any]:
+def describe(agent_type: str) -> dict[str, Any]:
     """A built-in type's summary and parameters."""
-    module = built_in_module(kind)
+    module = built_in_module(agent_type)
     schema = module.Parameters.model_json_schema()
     parameters = [
         {
@@ -39,22 +41,22 @@ def describe(kind: str) -> dict[str, Any]:
         for name, field in schema["properties"].items()
     ]
     summary = (module.__doc__ or "").partition("\n")[0]
-    return {"type": kind, "summary": summary, "parameters": parameters}
+    return {"type": agent_type, "summary": summary, "parameters": parameters}
 
 
-def blueprint(kind: str, settings: Mapping[str, Any], folder: Path = Path()) -> Blueprint:
+def blueprint(agent_type: str, settings: Mapping[str, Any], folder: Path = Path()) -> Blueprint:
     """The blueprint for a built-in type or `module:name`. Files are sought in `folder` first."""
-    if ":" in kind:
-        return user_blueprint(kind, settings, folder)
-    module = built_in_module(kind)
+    if ":" in agent_type:
+        return user_blueprint(agent_type, settings, folder)
+    module = built_in_module(agent_type)
     parameters = module.Parameters.checked(dict(settings), context={"folder": folder})
     built: Blueprint = module.blueprint(parameters)
     return built
 
 
-def make(kind: str, /, seed: int = 0, **settings: Any) -> Agent:
+def make(agent_type: str, /, seed: int = 0, **settings: Any) -> Agent:
     """A fresh agent with `act(view)`, `hand_ended(result)` and `probabilities(view, holdings)`.
 
-    `kind` is a built-in type or `module:name`. The keywords are the agent's parameters.
+    `agent_type` is a built-in type or `module:name`. The keywords are the agent's parameters.
     """
-    return blueprint(kind, settings).fresh(seed)
+    return blueprint(agent_type, settings).fresh(seed)

@@ -25,10 +25,10 @@ class Saved(NamedTuple):
 
 
 def save_agent(
-    path: Path, kind: str, settings: Mapping[str, Any], arrays: Mapping[str, ArrayLike]
+    path: Path, agent_type: str, settings: Mapping[str, Any], arrays: Mapping[str, ArrayLike]
 ) -> None:
-    """Save what built-in type `kind` needs. The file appears whole or not at all."""
-    header = json.dumps({"format": FORMAT, "type": kind, "settings": dict(settings)})
+    """Save what a built-in type needs. The file appears whole or not at all."""
+    header = json.dumps({"format": FORMAT, "type": agent_type, "settings": dict(settings)})
     contents: dict[str, Any] = {"header": header, **arrays}
     with replacing(path) as file:
         np.savez_compressed(file, allow_pickle=False, **contents)
@@ -40,11 +40,11 @@ def saved_type(path: Path) -> str:
         return str(header["type"])
 
 
-def load_agent(path: Path, kind: str) -> Saved:
-    """Read a file saved for type `kind`. The caller checks the arrays' names and shapes."""
+def load_agent(path: Path, agent_type: str) -> Saved:
+    """Read a file saved for this type. The caller checks the arrays' names and shapes."""
     with _open(path) as (header, archive):
-        if header["type"] != kind:
-            raise InputError(f"{path} holds an agent of type {header['type']}, not {kind}")
+        if header["type"] != agent_type:
+            raise InputError(f"{path} holds an agent of type {header['type']}, not {agent_type}")
         arrays = {name: archive[name] for name in archive.files if name != "header"}
         for name, array in arrays.items():
             if array.dtype.kind == "f" and not np.isfinite(array).all():

@@ -75,7 +75,7 @@ def command(
             name, opponents, config, secrets.randbits(62) if seed is None else seed, writer
         )
         seat = TerminalSeat(table)
-        with contextlib.suppress(KeyboardInterrupt, EOFError):
+        with table.driver, contextlib.suppress(KeyboardInterrupt, EOFError):
             while table.hands != hands:
                 seat.play_hand()
     say(f"\nHands saved in {out}: {table.hands:,}. Your result: {table.net:+,} chips.")

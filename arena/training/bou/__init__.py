@@ -15,11 +15,12 @@ from arena.training.bou.deals import read_evidence
 from arena.training.bou.fit import Fitting, fit
 from arena.training.bou.summary import write_summary
 from arena.training.job import Job
-from arena.training.sparring import Sparring
+from arena.training.sparring import SparringTable
 from arena.util.progress import progress
 from arena_agents import blueprint
 from arena_agents.bou.regions import save_regions
 from arena_agents.bou.situation import STRATEGIES
+from arena_envs.agent.session import Driver, Player
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.config import TableConfig
 from arena_envs.engine.record import new_recording
@@ -88,11 +89,13 @@ def _play_log(job: Job, parameters: Parameters) -> None:
             drawn = rng.integers(len(names), size=table.seats).tolist()
             # Copies are numbered in order, so that most hands fall to few players, fitted well.
             ids = [each * MAX_SEATS + drawn[:seat].count(each) for seat, each in enumerate(drawn)]
-            seating = [
-                (names[each], lineup[names[each]].fresh(job.seed, session)) for each in drawn
+            seated = [
+                Player(names[each], lineup[names[each]], job.seed, session, copy=0 * seat)
+                for seat, each in enumerate(drawn)
             ]
             recording = new_recording(hands, table.seats)
-            Sparring(table, seating, ids, job.seed, session).play(hands, recording)
-            learning = any(lineup[name].remembers for name, _ in seating)
+            with Driver(seated) as driver:
+                SparringTable(table, driver, range(table.seats), ids).play(hands, recording)
+            learning = any(lineup[player.name].remembers for player in seated)
             writer.add(batch_of_played(recording, table, players, seed=job.seed, learning=learning))
             advance(1)

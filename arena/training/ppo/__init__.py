@@ -4,7 +4,6 @@ from importlib.util import find_spec
 
 from arena.training.job import Job
 from arena.training.ppo.settings import Parameters as Parameters
-from arena_envs.rl.tables import MAX_TABLES
 from arena_envs.settings import SettingError
 
 MAX_ROLLOUT = 1 << 20

@@ -1,6 +1,7 @@
 """MaskablePPO on the vector environment, with checkpoints and a pool for self-play."""
 
 import pickle
+from contextlib import closing
 
 import numpy as np
 import torch
@@ -16,7 +17,6 @@ from arena.util.tensorboard import CurveWriter
 from arena_agents.trained import Layers, network_blueprint, save_network
 from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.agent.encoding import Encoding
-from arena_envs.agent.faults import agent_error
 from arena_envs.errors import InputError
 from arena_envs.files import replacing
 from arena_envs.rl.options import Options
@@ -74,7 +74,7 @@ class _Training(BaseCallback):
         stand_ins = [(POOL_NAME, CompiledBlueprint())] * parameters.pool
         opponents = list(job.opponents.items()) or stand_ins
         options = Options.checked(table | encoding)
-        self.envs = ManyEnvs(parameters.tables, options, opponents, agent_error)
+        self.envs = ManyEnvs(parameters.tables, options, opponents)
         self.model = self.ppo = new_model(self.envs, parameters, self._seed(0))
         self._pool: list[Layers] = [] if job.opponents else [layers_of(self.ppo)] * parameters.pool
         if self._path.exists():
@@ -98,8 +98,9 @@ class _Training(BaseCallback):
         self.ppo.set_random_seed(self._seed(state["steps"]))
 
     def _seat_pool(self) -> None:
-        for index, layers in enumerate(self._pool):
-            self.envs.tables.seat_compiled(index, network_blueprint(self._parameters, layers))
+        if self._pool:
+            networks = [network_blueprint(self._parameters, layers) for layers in self._pool]
+            self.envs.tables.replace_opponents([(POOL_NAME, each) for each in networks])
 
     def save(self) -> None:
         state = {
@@ -135,7 +136,11 @@ def run_ppo(job: Job, parameters: Parameters) -> None:
         model = training.ppo
         steps = parameters.steps - model.num_timesteps
         if steps > 0:
-            with CurveWriter(job.curves_folder) as curves, progress("Training", steps) as advance:
+            with (
+                closing(training.envs),
+                CurveWriter(job.curves_folder) as curves,
+                progress("Training", steps) as advance,
+            ):
                 model.set_logger(Logger(None, [LossCurves(curves)]))
                 callbacks = [training, PlayCurves(training.envs, curves, advance)]
                 model.learn(steps, callbacks, reset_num_timesteps=False, log_interval=_NEVER)

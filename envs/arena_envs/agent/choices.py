@@ -2,7 +2,7 @@
 
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
 from arena_envs.engine.state import MAX_CHOICES, Choices, Table
-from arena_envs.jit.kernels import inline_kernel
+from arena_envs.jit.kernels import inline_kernel, kernel
 
 
 @inline_kernel
@@ -20,3 +20,20 @@ def offer(choices: Choices, action: int, probability: float) -> None:
     choices.actions[choices.size] = action
     choices.probabilities[choices.size] = probability
     choices.size += 1
+
+
+@kernel
+def settle_offers(choices: Choices, taken: int) -> float:
+    """Put the whole chance of each action on its first offer. Returns the chance of `taken`."""
+    left, chance_taken = 1.0, 0.0
+    for i in range(choices.size):
+        # As the engine rolls them: the last offer gets whatever the others leave.
+        chance = left if i == choices.size - 1 else min(left, choices.probabilities[i])
+        left -= chance
+        chance_taken += chance * (choices.actions[i] == taken)
+        first = 0
+        while choices.actions[first] != choices.actions[i]:
+            first += 1
+        choices.probabilities[i] = 0.0
+        choices.probabilities[first] += chance
+    return chance_taken

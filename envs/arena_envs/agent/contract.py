@@ -10,18 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.agent.action import Action
+from arena_envs.agent.holdings import probabilities_by_holding
+from arena_envs.agent.linking import Copies
 from arena_envs.agent.view import HandResult, View, checked_holdings, restore
-from arena_envs.engine.loop import decide, state_choices, teach
+from arena_envs.engine.loop import decide, teach
 from arena_envs.engine.state import (
     CHOICES,
-    MAX_CHOICES,
     POCKET,
-    SEATED,
     TABLE,
-    Choices,
-    Pocket,
-    Seated,
-    Table,
 )
 from arena_envs.errors import InputError
 from arena_envs.jit.calls import function_address
@@ -31,7 +27,6 @@ from arena_envs.jit.records import (
     Record,
     copy_record,
     new_record,
-    record_address,
     record_of,
 )
 from arena_envs.jit.streams import STREAM, hand_key, subkey
@@ -53,6 +48,9 @@ class Agent(ABC):
     @abstractmethod
     def probabilities(self, view: View, holdings: ArrayLike) -> dict[Action, NDArray[np.float64]]:
         """For each action, its probability with each row of `holdings` as the hole cards."""
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of whatever it holds. Its session is over."""
 
     def _new_stream_key(self, view: View | HandResult) -> int | None:
         """The key of this seat's random stream if the hand is a new one, as the engine has it."""
@@ -131,27 +129,28 @@ def _address(function: Any, dtypes: tuple[np.dtype[Any], ...], returns_action: b
 
 
 class CompiledAgent(Agent):
-    """Copy `seated` into `game["agents"]` to have the engine play it, and keep the agent alive."""
+    """A compiled agent, asked from Python one decision at a time."""
 
     def __init__(self, blueprint: CompiledBlueprint, seed: int, session: int) -> None:
         super().__init__(seed, session)
-        self.blueprint = blueprint
-        self.params = copy_record(blueprint.params)
-        self.memory = record_of() if blueprint.memory is None else copy_record(blueprint.memory)
-        self.seated = new_record(SEATED)
-        self._link()
+        self.blueprint, self._copies = blueprint, Copies(blueprint, 1)
+        self.seated = self._copies.seated()[0]
         self._table, self._pocket = new_record(TABLE), new_record(POCKET)
         self._choices, self._stream = new_record(CHOICES), new_record(STREAM)
 
-    def _link(self) -> None:
-        records = record_address(self.params), record_address(self.memory)
-        self.seated.base[0] = (*self.blueprint.addresses(), *records)
+    @property
+    def params(self) -> Record:
+        return self._copies.params(0)
+
+    @property
+    def memory(self) -> Record:
+        return self._copies.memories[0]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A copy gets records of its own, and addresses that hold in this process."""
         for name, value in state.items():
             setattr(self, name, copy_record(value) if isinstance(value, np.void) else value)
-        self._link()
+        self.seated = self._copies.seated()[0]
 
     def act(self, view: View) -> Action:
         if (key := self._new_stream_key(view)) is not None:
@@ -171,11 +170,9 @@ class CompiledAgent(Agent):
             raise InputError("this agent does not state its action probabilities")
         pairs = checked_holdings(holdings)
         restore(view, self._table, self._pocket)
-        actions, chances = _choices_for_each(
-            self.seated, self._table, self._pocket, self._choices, pairs, view.strengths(pairs)
-        )
-        offered = np.unique(actions[chances > 0]).tolist()
-        return {Action(code): (chances * (actions == code)).sum(axis=1) for code in offered}
+        records = self.seated.base, self._table.base, self._pocket.base, self._choices.base
+        actions, stated = _ask_all(*records, pairs, view.strengths(pairs))
+        return {Action(int(actions[row])): stated[row] for row in np.argsort(actions)}
 
 
 # Numba takes an array of one record from Python twenty times faster than the record itself.
@@ -190,26 +187,10 @@ def _teach(agent: Any, table: Any, pocket: Any) -> None:
 
 
 @kernel
-def _choices_for_each(
-    agent: Seated,
-    table: Table,
-    pocket: Pocket,
-    choices: Choices,
-    holdings: NDArray[np.int8],
-    strengths: NDArray[np.float64],
+def _ask_all(
+    agent: Any, table: Any, pocket: Any, choices: Any, holdings: Any, strengths: Any
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    actions = np.zeros((len(holdings), MAX_CHOICES), np.int64)
-    chances = np.zeros((len(holdings), MAX_CHOICES))
-    for row in range(len(holdings)):
-        if strengths[row] < 0:
-            continue
-        pocket.cards[0], pocket.cards[1] = holdings[row, 0], holdings[row, 1]
-        for street in range(4):
-            pocket.strengths[street] = strengths[row] if street == table.street else -1.0
-        state_choices(agent, table, pocket, choices)
-        for i in range(choices.size):
-            actions[row, i], chances[row, i] = choices.actions[i], choices.probabilities[i]
-    return actions, chances
+    return probabilities_by_holding(agent[0], table[0], pocket[0], choices[0], holdings, strengths)
 
 
 @dataclass(frozen=True, eq=False)
@@ -263,6 +244,10 @@ class PythonAgent(Agent):
             self._key_rng(result)
             self.player.hand_ended(result)
         self._turn = None
+
+    def close(self) -> None:
+        if callable(close := getattr(self.player, "close", None)):
+            close()
 
     def probabilities(self, view: View, holdings: ArrayLike) -> dict[Action, NDArray[np.float64]]:
         if not self.blueprint.states_probabilities:

@@ -5,8 +5,15 @@ import traceback
 from arena_envs.errors import InputError
 from arena_envs.packages import is_ours
 
+# An agent that calls sys.exit() has failed like any other. Ctrl-C is the user's own doing.
+AGENT_FAULTS = (Exception, SystemExit)
 
-def agent_error(name: str, when: str, error: BaseException) -> InputError:
+
+class AgentError(InputError):
+    """An agent failed. The message names it."""
+
+
+def agent_error(name: str, when: str, error: BaseException) -> AgentError:
     report = traceback.TracebackException.from_exception(error)
     modules = [
         frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)
@@ -20,4 +27,4 @@ def agent_error(name: str, when: str, error: BaseException) -> InputError:
         cause = "\n" + "".join(report.format()).rstrip()
     else:
         cause = f" {error}" if isinstance(error, InputError) else f" {error!r}"
-    return InputError(f"the agent {name!r} failed {when}:{cause}")
+    return AgentError(f"the agent {name!r} failed {when}:{cause}")

@@ -1,7 +1,7 @@
 """What a Python agent sees: a copy of the public table and of its own cards, and nothing else."""
 
 import struct
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -113,8 +113,7 @@ class View(_Snapshot):
     def strengths(self, holdings: ArrayLike) -> NDArray[np.float64]:
         """The strength on this board of each row of two cards; -1 where one is on the board."""
         pairs = checked_holdings(holdings)
-        board, every = np.array(self.board, np.int8), np.empty(len(HOLDINGS))
-        strength_of_all(board, len(board), every)
+        every = _strengths_on(self._board)
         strengths: NDArray[np.float64] = every[_HOLDING_INDEX[pairs[:, 0], pairs[:, 1]]]
         return strengths
 
@@ -137,6 +136,17 @@ class HandResult(_Snapshot):
         cards = self._shown
         seats = (seat for seat in range(self.seats) if cards[2 * seat] >= 0)
         return {seat: (Card(cards[2 * seat]), Card(cards[2 * seat + 1])) for seat in seats}
+
+
+@lru_cache(maxsize=8)
+def _strengths_on(board: tuple[int, ...]) -> NDArray[np.float64]:
+    """An agent is often asked about one board many times running."""
+    dealt, strengths = (
+        np.array([card for card in board if card >= 0], np.int8),
+        np.empty(len(HOLDINGS)),
+    )
+    strength_of_all(dealt, len(dealt), strengths)
+    return strengths
 
 
 def checked_holdings(holdings: ArrayLike) -> NDArray[np.int8]:

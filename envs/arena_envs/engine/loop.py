@@ -46,9 +46,12 @@ def advance(game: Game) -> int:
     while not table.finished:
         seat = table.to_act
         agent = game.agents[seat]
-        if not (agent.act or agent.probabilities):
+        if agent.act or agent.probabilities:
+            action = decide(agent, table, game.pockets[seat], game.choices, game.streams[seat])
+        elif game.answered:
+            action, game.answered = game.answer, False
+        else:
             return PAUSED
-        action = decide(agent, table, game.pockets[seat], game.choices, game.streams[seat])
         if not is_legal(table, action):
             game.refused_action = action
             return REFUSED

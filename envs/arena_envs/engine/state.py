@@ -88,9 +88,13 @@ CHOICES = np.dtype(
     align=True,
 )
 
-# The addresses of a compiled agent's functions and records. All are 0 where Python plays.
 SEATED = np.dtype(
-    [(name, "i8") for name in ("act", "probabilities", "learn", "params", "memory")], align=True
+    [
+        # The addresses of a compiled agent's functions and records. All are 0 where Python plays.
+        *((name, "i8") for name in ("act", "probabilities", "learn", "params", "memory")),
+        ("player", "i8"),  # its number with the driver
+    ],
+    align=True,
 )
 
 RULES = np.dtype(
@@ -121,6 +125,8 @@ GAME = np.dtype(
         ("pockets", POCKET, (MAX_SEATS,)),
         ("agents", SEATED, (MAX_SEATS,)),
         ("choices", CHOICES),
+        ("answered", "?"),  # Python has left `answer` for the seat at which the loop paused
+        ("answer", "i8"),
         ("refused_action", "i8"),  # what a compiled agent tried, when the loop stops on it
         ("asked_seat", "i8"),  # who was last asked to learn, to name them if they fail
         ("table", TABLE),  # last, so that a copy can stop where the table's history does

@@ -37,5 +37,5 @@ def copy_record(record: Record) -> Record:
 
 
 def record_address(record: Record) -> int:
-    """The address of a record from `new_record`. The caller keeps the record alive."""
-    return int(record.base.ctypes.data)
+    """The caller keeps the record alive."""
+    return int(np.frombuffer(record, np.uint8).ctypes.data)

@@ -31,7 +31,7 @@ def checked_seed(seed: Any) -> int:
     return int(seed) % 2**63
 
 
-class Sitting(NamedTuple):
+class HandContext(NamedTuple):
     """What a log needs to know of a hand, besides its play."""
 
     table: TableConfig
@@ -45,7 +45,7 @@ class Sitting(NamedTuple):
 class HandWriter(Protocol):
     """Where an environment sends its finished hands. `arena.Recorder` writes them to a log."""
 
-    def record(self, game: Game, sitting: Sitting) -> None: ...
+    def record(self, game: Game, context: HandContext) -> None: ...
 
     def close(self) -> None: ...
 

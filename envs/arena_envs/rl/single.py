@@ -12,7 +12,7 @@ from arena_envs.errors import InputError
 from arena_envs.rl.options import RENDER_MODES, HandWriter, Options
 from arena_envs.rl.render import render
 from arena_envs.rl.spaces import MenuSpace, menu_code, observation_box, off_menu_code
-from arena_envs.rl.tables import Blame, Opponents, Tables
+from arena_envs.rl.tables import Opponents, Tables
 
 Observation = NDArray[np.float32]
 
@@ -26,12 +26,11 @@ class SingleEnv(gymnasium.Env[Observation, Any]):
         self,
         options: Options,
         opponents: Opponents,
-        blame: Blame,
         recorder: HandWriter | None = None,
     ) -> None:
         if not opponents:
             raise InputError("self-play needs gymnasium.make_vec, or the PettingZoo environment")
-        self._tables = Tables(1, options, opponents, blame, recorder, autoreset=False)
+        self._tables = Tables(1, options, opponents, recorder, autoreset=False)
         self._menu = self._tables.menus[0]
         self.render_mode = options.render_mode
         self.action_names, self.layout = options.action_names, options.layout

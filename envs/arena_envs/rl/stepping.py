@@ -16,10 +16,10 @@ from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record
 
 # What is next at a table. The kernel leaves it in one of the phases from CALLER on.
-ANSWERED, PLAY, SETTLED, DEAL, CALLER, OVER, PYTHON_ACTS, PYTHON_HEARS, ILLEGAL, IDLE = range(10)
+ANSWERED, PLAY, SETTLED, DEAL, CALLER, OVER, DRIVER_ANSWERS, PYTHON_HEARS, IDLE = range(9)
 MAX_IDLE_HANDS = 100_000
 
-PLAN = np.dtype(
+SETUP = np.dtype(
     [
         ("encoding", ENCODING),
         ("seed", "i8"),
@@ -75,7 +75,7 @@ def take_actions(
 
 
 @inline_kernel
-def _play_on(game: Game, slot: Record, plan: Record) -> None:
+def _play_on(game: Game, slot: Record, setup: Record) -> None:
     table, status = game.table, advance(game)
     if status == FINISHED:
         teach_agents(game)
@@ -83,20 +83,18 @@ def _play_on(game: Game, slot: Record, plan: Record) -> None:
             slot.owed[seat] += table.net[seat] / table.big_blind
         slot.owed_hands += 1
         slot.hands_played += 1
-        slot.phase = PYTHON_HEARS if plan.tell_python else SETTLED
-    elif status != PAUSED:
-        slot.phase = ILLEGAL
-    elif plan.self_play or table.to_act == 0:
+        slot.phase = PYTHON_HEARS if setup.tell_python else SETTLED
+    elif status == PAUSED and (setup.self_play or table.to_act == 0):
         slot.phase, slot.seat = CALLER, table.to_act
     else:
-        slot.phase = PYTHON_ACTS
+        slot.phase = DRIVER_ANSWERS
 
 
 @kernel
 def run_tables(
     games: NDArray[Any],
     slots: NDArray[Any],
-    plans: NDArray[Any],
+    setups: NDArray[Any],
     menus: NDArray[np.int64],
     observations: NDArray[np.float32],
     masks: NDArray[np.int8],
@@ -110,7 +108,7 @@ def run_tables(
 
     The outputs, but for the observations, start as zeros. Table `i` is session `i` of the seed.
     """
-    plan, waiting = plans[0], 0
+    setup, waiting = setups[0], 0
     for i in range(len(games)):
         game, slot = games[i], slots[i]
         table = game.table
@@ -118,11 +116,11 @@ def run_tables(
             if slot.phase == ANSWERED:
                 slot.actor, slot.acted = table.to_act, True
                 play_action(game, slot.code)
-            elif slot.phase == SETTLED and slot.acted and slot.hands_played >= plan.hands:
+            elif slot.phase == SETTLED and slot.acted and slot.hands_played >= setup.hands:
                 ended[i] = True
                 pocket = game.pockets[slot.actor]
-                write_observation(table, pocket, plan.encoding, last_observations[i])
-                slot.phase = DEAL if plan.autoreset else OVER
+                write_observation(table, pocket, setup.encoding, last_observations[i])
+                slot.phase = DEAL if setup.autoreset else OVER
                 slot.hands_played, slot.acted = 0, False
                 continue
             elif slot.phase != PLAY:
@@ -132,9 +130,9 @@ def run_tables(
                 if slot.phase == DEAL:  # an episode starts from fresh stacks
                     for seat in range(table.seats):
                         table.stacks[seat] = 0
-                start_hand(game, plan.seed, i, slot.next_hand)
+                start_hand(game, setup.seed, i, slot.next_hand)
                 slot.next_hand += 1
-            _play_on(game, slot, plan)
+            _play_on(game, slot, setup)
             if slot.acted and slot.owed_hands:
                 for seat in range(table.seats):
                     won[i, seat] += slot.owed[seat]
@@ -144,6 +142,6 @@ def run_tables(
                 slot.owed_hands = 0
             if slot.phase == CALLER:
                 pocket = game.pockets[slot.seat]
-                write_decision(table, pocket, plan.encoding, observations[i], menus[i], masks[i])
+                write_decision(table, pocket, setup.encoding, observations[i], menus[i], masks[i])
         waiting += slot.phase > OVER
     return waiting

@@ -15,7 +15,7 @@ from arena_envs.errors import IllegalActionError, InputError
 from arena_envs.rl.options import RENDER_MODES, HandWriter, Options
 from arena_envs.rl.render import render
 from arena_envs.rl.spaces import MenusSpace, observation_box, off_menu_code
-from arena_envs.rl.tables import Blame, Opponents, Outcome, Tables
+from arena_envs.rl.tables import Opponents, Outcome, Tables
 
 Array = NDArray[Any]
 
@@ -34,10 +34,9 @@ class ManyEnvs(VectorEnv[Array, Any, Array]):
         num_envs: int,
         options: Options,
         opponents: Opponents,
-        blame: Blame,
         recorder: HandWriter | None = None,
     ) -> None:
-        self.tables = Tables(num_envs, options, opponents, blame, recorder, autoreset=True)
+        self.tables = Tables(num_envs, options, opponents, recorder, autoreset=True)
         self.num_envs, self.render_mode = int(num_envs), options.render_mode
         self.action_names, self.layout = options.action_names, options.layout
         self.single_observation_space = observation_box(options)

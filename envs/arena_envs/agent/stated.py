@@ -22,7 +22,7 @@ def can_be_asked_later(blueprint: Blueprint) -> bool:
     )
 
 
-def stated_chances(
+def stated_probabilities(
     agent: Agent, view: View, holdings: ArrayLike
 ) -> tuple[list[int], NDArray[np.float64]]:
     """The codes of the actions that the agent may take, and their chances as [action, holding]."""

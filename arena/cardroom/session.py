@@ -1,0 +1,135 @@
+"""Playing one session of a card room's life. Sessions are independent, so any worker can."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from arena.cardroom.floor import Floor, new_floor, seat_players, settle_up
+from arena.cardroom.timetable import plan_hands
+from arena.experiment.pool import Pool
+from arena.log.batch import Batch
+from arena.log.played import batch_of_played
+from arena_envs.agent.contract import Blueprint
+from arena_envs.agent.session import HAND_ENDED, Driver, Player
+from arena_envs.engine.betting import left_of
+from arena_envs.engine.config import TableConfig
+from arena_envs.engine.dealer import deal_cards, post_blinds
+from arena_envs.engine.loop import FINISHED, advance, teach_agents
+from arena_envs.engine.record import (
+    Recording,
+    clear_recording,
+    has_room,
+    new_recording,
+    record_hand,
+)
+from arena_envs.jit.kernels import kernel
+from arena_envs.jit.streams import hand_key, subkey
+
+_BATCH_HANDS = 1 << 15
+_PYTHON_BATCH_HANDS = 1 << 12  # smaller, so that progress shows
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    names: list[str]
+    agents: list[str]  # each player's key in the pool's shares
+    blueprints: list[Blueprint]
+    habits: NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class RoomSession:
+    """`hands` of the room's `all_hands`. Agents start it with no memories."""
+
+    pool: Pool
+    config: TableConfig
+    population: Population
+    seed: int
+    number: int
+    hands_before: int
+    hands: int
+    all_hands: int
+
+    def batches(self) -> Iterator[Batch]:
+        """The hands, in time order."""
+        config, population = self.config, self.population
+        begin, end = self.hands_before, self.hands_before + self.hands
+        rng = np.random.default_rng([self.seed, self.number])
+        shares = (begin / self.all_hands, end / self.all_hands)
+        timetable = plan_hands(self.pool, config.seats, self.hands, shares, rng)
+        floor = new_floor(self.pool, config.seats, population.habits, timetable)
+        kind = "Fast-fold" if self.pool.fast_fold else "Table"
+        tables = pa.array([f"{kind} {self.number + 1}-{i + 1}" for i in range(len(floor.places))])
+        learning = any(each.remembers for each in population.blueprints)
+
+        with Driver(self._players(), lazily=True) as driver:
+            game = config.new_game()
+            size = _PYTHON_BATCH_HANDS if driver.in_python else _BATCH_HANDS
+            recording = new_recording(min(size, self.hands), config.seats)
+            arguments = (floor, game.base, driver.seated, recording, self.seed, self.number)
+            while (first := int(floor.desk[0]["hand"])) < self.hands:
+                clear_recording(recording)
+                driver.run(game, _deal, *arguments)
+                played = slice(first, floor.desk[0]["hand"])
+                yield batch_of_played(
+                    recording,
+                    config,
+                    population.names,
+                    seed=self.seed,
+                    learning=learning,
+                    notes="fast-fold" if self.pool.fast_fold else None,
+                    time=1000 * timetable.seconds[played],
+                    table=pa.DictionaryArray.from_arrays(timetable.tables[played], tables),
+                )
+
+    def _players(self) -> list[Player]:
+        people = self.population
+        return [
+            Player(agent, blueprint, subkey(self.seed, i) % 2**63, self.number, alias=name)
+            for i, (name, agent, blueprint) in enumerate(
+                zip(people.names, people.agents, people.blueprints, strict=True)
+            )
+        ]
+
+
+@kernel
+def _deal(
+    floor: Floor,
+    games: NDArray[Any],
+    agents: NDArray[Any],
+    recording: Recording,
+    seed: int,
+    session: int,
+) -> int:
+    """Play on until the recording is full or the timetable is done, or Python is needed."""
+    game = games[0]
+    desk, table = floor.desk[0], game.table
+    while desk.in_play or (desk.hand < len(floor.tables) and has_room(recording, 1)):
+        if not desk.in_play:
+            key = hand_key(seed, session, desk.hand)
+            seats, button = seat_players(floor, game, key)
+            for seat in range(seats):
+                game.agents[seat] = agents[table.player_ids[seat]]
+            table.hand_number, desk.in_play = desk.hand, True
+            deal_cards(game, seats, key)
+            post_blinds(game, seats, button)
+        status = advance(game)
+        if status != FINISHED:
+            return status
+        teach_agents(game)
+        first_row, seat, in_python = recording.used[0].seats, table.button, False
+        record_hand(recording, game, session)
+        for position in range(table.seats):
+            seat = left_of(table, seat)
+            in_python |= not (game.agents[seat].act or game.agents[seat].probabilities)
+            if not desk.fast_fold:
+                recording.seats[first_row + position].number = desk.dealt_in[seat] + 1
+        settle_up(floor, game)
+        desk.in_play = False
+        if in_python:
+            return HAND_ENDED
+    return FINISHED
