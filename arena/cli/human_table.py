@@ -36,7 +36,7 @@ class HumanTable:
         self._learning = any(blueprint.remembers for _, blueprint in opponents)
         self._recording = new_recording(1, config.seats)
         players = [Player(self.names[PERSON], None)] + [
-            Player(self.names[seat], blueprint, seed, self._session, copy=0 * seat)
+            Player(self.names[seat], blueprint, seed, self._session, copy=seat - 1)
             for seat, (_, blueprint) in enumerate(opponents, PERSON + 1)
         ]
         self.driver = Driver(players, first_hand=1)

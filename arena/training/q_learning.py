@@ -64,7 +64,7 @@ def _players(job: Job, learner: Blueprint) -> list[Player]:
     for session in range(len(lineup)):
         for place in range(job.table.seats - 1):
             name, blueprint = lineup[(session + place) % len(lineup)]
-            players.append(Player(name, blueprint, job.seed, session, copy=0 * place))
+            players.append(Player(name, blueprint, job.seed, session, copy=place))
     return players
 
 

@@ -90,7 +90,7 @@ def _play_log(job: Job, parameters: Parameters) -> None:
             # Copies are numbered in order, so that most hands fall to few players, fitted well.
             ids = [each * MAX_SEATS + drawn[:seat].count(each) for seat, each in enumerate(drawn)]
             seated = [
-                Player(names[each], lineup[names[each]], job.seed, session, copy=0 * seat)
+                Player(names[each], lineup[names[each]], job.seed, session, copy=seat)
                 for seat, each in enumerate(drawn)
             ]
             recording = new_recording(hands, table.seats)

@@ -94,7 +94,7 @@ class Tables:
         for table, seating in enumerate(self.seating.tolist()):
             for seat, (name, index) in enumerate(zip(self.names(table), seating, strict=True)):
                 blueprint = None if index < 0 else self.opponents[index][1]
-                players.append(Player(name, blueprint, seed, table, copy=0 * seat))
+                players.append(Player(name, blueprint, seed, table, copy=seat - 1))
         self._driver = Driver(players)
         self._link()
 
