@@ -26,6 +26,7 @@ from arena_envs.settings import SettingError, Settings
 
 TRAINERS = ("ppo", "q-learning", "bou")
 SETTINGS_FILE = "training.json"
+_LOCK = ".lock"
 
 
 class TrainingFile(Lineup):
@@ -61,20 +62,30 @@ def train(
     else:
         path = find_experiment(file)
         training = read_yaml(path, lambda values: _prepare(values, path.parent, out))
-    is_new = not out.exists()
+    made_folder, was_empty = not out.exists(), not holds_files(out)
     _claim(out, training.fixed, resume)
     try:
-        with filelock.FileLock(out / ".lock", blocking=False):
+        with filelock.FileLock(out / _LOCK, blocking=False):
             for job in training.jobs:
                 job.folder.mkdir(exist_ok=True)
                 training.trainer.train(job, training.parameters)
     except filelock.Timeout:
         raise InputError(f"{out}: another process is training in this folder") from None
     except AgentError:
-        if is_new and not any(out.rglob("agent.npz")):
-            shutil.rmtree(out)  # nothing was learnt, and the mended training can have its name
+        if was_empty and not any(out.rglob("agent.npz")):
+            _withdraw(out, made_folder)
         raise
     return [job.agent_path for job in training.jobs]
+
+
+def _withdraw(out: Path, made_folder: bool) -> None:
+    """Undo a new training that learnt nothing, so that the mended one can have its name."""
+    for folder in ("tensorboard", "log", *(each.name for each in out.glob("seed-*"))):
+        shutil.rmtree(out / folder, ignore_errors=True)
+    for file in (SETTINGS_FILE, _LOCK):
+        (out / file).unlink(missing_ok=True)
+    if made_folder and not any(out.iterdir()):
+        out.rmdir()
 
 
 @contextmanager

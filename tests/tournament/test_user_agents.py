@@ -146,4 +146,4 @@ class Seeded:
 def test_each_instance_draws_its_own_numbers_as_it_starts():
     Seeded.draws = draws = []
     api.run({"agents": {"mine": {"type": Seeded}}, "hands": 3000, "duplicate": True}, workers=1)
-    assert len(set(draws)) == len(draws) == 8
+    assert len(set(draws)) == len(draws) == 4  # two copies, each in two rotations
