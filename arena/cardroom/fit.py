@@ -8,7 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.cardroom.population import Person, blueprints_of, draw_habits, shifted, usual_sizes
+from arena.cardroom.population import (
+    Person,
+    blueprints_of,
+    draw_habits,
+    shift_log_odds,
+    usual_sizes,
+)
 from arena.cardroom.session import Population, RoomSession
 from arena.experiment.pool import Pool
 from arena.log.batch import Batch
@@ -23,7 +29,7 @@ FITTED = "like"  # stands where another person has the name of their share
 
 _JITTER = 0.05  # so that two copies of one real player differ
 _PILOTS, _PILOT_PLAYERS, _PILOT_HANDS = 2, 600, 60_000
-_BANDS = 6
+_BANDS = 6  # a pilot's errors are averaged over this many quantiles of each statistic
 _COUNTED = ("voluntary", "raised", "bets", "calls")
 
 
@@ -76,7 +82,7 @@ def real_players(pool: Pool, seed: int) -> tuple[Counts, Counts]:
     return counts.of(known[held_out:]), counts.of(known[:held_out])
 
 
-def people_like(
+def fitted_people(
     real: Counts, count: int, pool: Pool, config: TableConfig, rng: np.random.Generator
 ) -> list[Person]:
     """Each takes after one real player, so VPIP, PFR and AGR stay related as they are there."""
@@ -87,12 +93,12 @@ def people_like(
     aims = _corrected(styles, errors)
     people = []
     for vpip, pfr, agr in aims[np.resize(rng.permutation(len(aims)), count)].tolist():
-        looser, bolder = rng.normal(0, _JITTER * pool.spread, 2)
-        own_vpip = shifted(vpip, looser)
+        vpip_shift, agr_shift = rng.normal(0, _JITTER * pool.spread, 2)
+        own_vpip = shift_log_odds(vpip, vpip_shift)
         parameters = {
             "vpip": own_vpip,
             "pfr": own_vpip * (pfr / vpip) if vpip else 0.0,
-            "agr": min(MOST_AGR, max(LEAST_AGR, agr * math.exp(bolder))),
+            "agr": min(MOST_AGR, max(LEAST_AGR, agr * math.exp(agr_shift))),
         }
         people.append(Person(FITTED, "style", parameters | usual_sizes(pool.spread, rng)))
     return people
@@ -131,10 +137,12 @@ def _errors_in_pilot(
 
     errors = np.zeros_like(styles)
     fractions = [(seen.voluntary, seen.hands), (seen.raised, seen.hands), (seen.bets, seen.calls)]
-    for column, (made, chances) in enumerate(fractions):
+    for column, (made, opportunities) in enumerate(fractions):
         wanted = styles[chosen, column]
         bands = np.array_split(np.argsort(wanted), _BANDS)
-        ratios = [(made[band].sum() + 1) / (chances[band] @ wanted[band] + 1) for band in bands]
+        ratios = [
+            (made[band].sum() + 1) / (opportunities[band] @ wanted[band] + 1) for band in bands
+        ]
         middles = [np.median(wanted[band]) for band in bands]
         errors[:, column] = np.interp(styles[:, column], middles, np.log(ratios))
     return errors

@@ -82,13 +82,13 @@ def people_of(
     try:
         checked = [model.checked(each.parameters, {"folder": folder}) for each in people]
     except SettingError as error:
-        raise _placed(error, name, pool) from None
+        raise _under_its_key(error, name, pool) from None
     ranged = pool.vary.get(name, {})
-    return [Person(name, kind, _personal(each, set(ranged), pool.spread, rng)) for each in checked]
+    return [Person(name, kind, _varied(each, set(ranged), pool.spread, rng)) for each in checked]
 
 
-def _personal(usual: Any, fixed: set[str], spread: float, rng: np.random.Generator) -> Any:
-    """All of a built-in agent's parameters, with those that make a temperament moved at random."""
+def _varied(usual: Any, fixed: set[str], spread: float, rng: np.random.Generator) -> Any:
+    """All of a built-in agent's parameters, with those that set its style moved at random."""
     values = usual.model_dump(mode="json")
 
     def scaled(key: str, by: float, least: float = 0.0, most: float = math.inf) -> None:
@@ -97,9 +97,9 @@ def _personal(usual: Any, fixed: set[str], spread: float, rng: np.random.Generat
 
     if spread and isinstance(usual, style.Parameters):
         if not fixed & {"vpip", "pfr"}:
-            values["vpip"] = shifted(usual.vpip, rng.normal(0, _SHARE_SPREAD * spread))
+            values["vpip"] = shift_log_odds(usual.vpip, rng.normal(0, _SHARE_SPREAD * spread))
         if "pfr" not in fixed and usual.vpip:
-            raising = shifted(usual.pfr / usual.vpip, rng.normal(0, _SHARE_SPREAD * spread))
+            raising = shift_log_odds(usual.pfr / usual.vpip, rng.normal(0, _SHARE_SPREAD * spread))
             values["pfr"] = values["vpip"] * raising
         scaled("agr", _AGR_SPREAD, style.LEAST_AGR, style.MOST_AGR)
         scaled("raise_size", _SIZE_SPREAD, most=style.LARGEST_SIZE)
@@ -107,18 +107,20 @@ def _personal(usual: Any, fixed: set[str], spread: float, rng: np.random.Generat
     elif spread and isinstance(usual, Mixture):
         if not fixed & {"weak_below", "strong_from"}:
             caution = rng.normal(0, _SHARE_SPREAD * spread)
-            values |= {key: shifted(values[key], caution) for key in ("weak_below", "strong_from")}
+            values |= {
+                key: shift_log_odds(values[key], caution) for key in ("weak_below", "strong_from")
+            }
         scaled("raise_size", _SIZE_SPREAD)
     return values
 
 
 def usual_sizes(spread: float, rng: np.random.Generator) -> dict[str, float]:
     """One style player's bet sizes."""
-    values = _personal(style.Parameters(), set(), spread, rng)
+    values = _varied(style.Parameters(), set(), spread, rng)
     return {key: values[key] for key in ("raise_size", "bet_size")}
 
 
-def shifted(share: float, log_odds: float) -> float:
+def shift_log_odds(share: float, log_odds: float) -> float:
     raised = share * math.exp(log_odds)
     return raised / (raised + (1 - share))
 
@@ -132,12 +134,12 @@ def blueprints_of(people: list[Person], pool: Pool, folder: Path) -> list[Bluepr
             try:
                 built[key] = built.get(key) or blueprint(person.type, person.parameters, folder)
             except SettingError as error:
-                raise _placed(error, person.agent, pool) from None
+                raise _under_its_key(error, person.agent, pool) from None
             advance(1)
     return [built[key] for key in keys]
 
 
-def _placed(error: SettingError, name: str, pool: Pool) -> SettingError:
+def _under_its_key(error: SettingError, name: str, pool: Pool) -> SettingError:
     from_range = name in pool.vary and error.place[:1] != ("type",)
     return error.under("vary" if from_range else "shares", name)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from arena.cardroom.fit import people_like, real_players
+from arena.cardroom.fit import fitted_people, real_players
 from arena.cardroom.population import (
     Agents,
     Person,
@@ -88,5 +88,5 @@ def _draw_people(
     for name, count in zip(pool.shares, counts, strict=True):
         people += people_of(name, count, pool, agents, folder, rng)
     if fitted:
-        people += people_like(real_players(pool, seed)[0], fitted, pool, config, rng)
+        people += fitted_people(real_players(pool, seed)[0], fitted, pool, config, rng)
     return [people[number] for number in rng.permutation(len(people))]

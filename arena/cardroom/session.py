@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from arena.cardroom.floor import Floor, new_floor, seat_players, settle_up
+from arena.cardroom.seating import Seating, new_seating, seat_players, settle_up
 from arena.cardroom.timetable import plan_hands
 from arena.experiment.pool import Pool
 from arena.log.batch import Batch
@@ -61,20 +61,20 @@ class RoomSession:
         rng = np.random.default_rng([self.seed, self.number])
         shares = (begin / self.all_hands, end / self.all_hands)
         timetable = plan_hands(self.pool, config.seats, self.hands, shares, rng)
-        floor = new_floor(self.pool, config.seats, population.habits, timetable)
+        seating = new_seating(self.pool, config.seats, population.habits, timetable)
         kind = "Fast-fold" if self.pool.fast_fold else "Table"
-        tables = pa.array([f"{kind} {self.number + 1}-{i + 1}" for i in range(len(floor.places))])
+        tables = pa.array([f"{kind} {self.number + 1}-{i + 1}" for i in range(len(seating.places))])
         learning = any(each.remembers for each in population.blueprints)
 
         with Driver(self._players(), lazily=True) as driver:
             game = config.new_game()
             size = _PYTHON_BATCH_HANDS if driver.in_python else _BATCH_HANDS
             recording = new_recording(min(size, self.hands), config.seats)
-            arguments = (floor, game.base, driver.seated, recording, self.seed, self.number)
-            while (first := int(floor.desk[0]["hand"])) < self.hands:
+            arguments = (seating, game.base, driver.seated, recording, self.seed, self.number)
+            while (first := int(seating.state[0]["hand"])) < self.hands:
                 clear_recording(recording)
                 driver.run(game, _deal, *arguments)
-                played = slice(first, floor.desk[0]["hand"])
+                played = slice(first, seating.state[0]["hand"])
                 yield batch_of_played(
                     recording,
                     config,
@@ -98,7 +98,7 @@ class RoomSession:
 
 @kernel
 def _deal(
-    floor: Floor,
+    seating: Seating,
     games: NDArray[Any],
     agents: NDArray[Any],
     recording: Recording,
@@ -107,14 +107,14 @@ def _deal(
 ) -> int:
     """Play on until the recording is full or the timetable is done, or Python is needed."""
     game = games[0]
-    desk, table = floor.desk[0], game.table
-    while desk.in_play or (desk.hand < len(floor.tables) and has_room(recording, 1)):
-        if not desk.in_play:
-            key = hand_key(seed, session, desk.hand)
-            seats, button = seat_players(floor, game, key)
+    state, table = seating.state[0], game.table
+    while state.in_play or (state.hand < len(seating.tables) and has_room(recording, 1)):
+        if not state.in_play:
+            key = hand_key(seed, session, state.hand)
+            seats, button = seat_players(seating, game, key)
             for seat in range(seats):
                 game.agents[seat] = agents[table.player_ids[seat]]
-            table.hand_number, desk.in_play = desk.hand, True
+            table.hand_number, state.in_play = state.hand, True
             deal_cards(game, seats, key)
             post_blinds(game, seats, button)
         status = advance(game)
@@ -126,10 +126,10 @@ def _deal(
         for position in range(table.seats):
             seat = left_of(table, seat)
             in_python |= not (game.agents[seat].act or game.agents[seat].probabilities)
-            if not desk.fast_fold:
-                recording.seats[first_row + position].number = desk.dealt_in[seat] + 1
-        settle_up(floor, game)
-        desk.in_play = False
+            if not state.fast_fold:
+                recording.seats[first_row + position].number = state.dealt_in[seat] + 1
+        settle_up(seating, game)
+        state.in_play = False
         if in_python:
             return HAND_ENDED
     return FINISHED
