@@ -5,23 +5,21 @@ from collections.abc import Sequence
 
 from arena.luck.correction import COMPILED, NOTED, STATE, UNSTATED, correct_hand
 from arena.luck.fitted import fitted
-from arena.luck.heads_up import tailor
+from arena.luck.heads_up import fit_to_agents
 from arena_envs.agent.action import Action
 from arena_envs.agent.contract import Agent, Blueprint, PythonBlueprint
 from arena_envs.agent.stated import can_be_asked_later, stated_probabilities
 from arena_envs.agent.view import View, checked_action
 from arena_envs.engine.config import TableConfig
 from arena_envs.engine.state import GAME, MAX_CHOICES
-from arena_envs.errors import InputError, suggest
+from arena_envs.errors import InputError
 from arena_envs.jit.calls import function_address
 from arena_envs.jit.records import new_record
 
-METHODS = ("chance", "aivat")
-
 # How many samples of the cards to come. Only `aivat` heads-up leaves so little luck that the
 # noise of a rough sample would show.
-_ROUGH = {"least_scenes": 2, "scenes_per_big_blind": 0.25, "all_in_boards": 300}
-_FINE = {"least_scenes": 6, "scenes_per_big_blind": 1.0, "all_in_boards": 2000}
+_ROUGH = {"least_boards": 2, "boards_per_big_blind": 0.25, "all_in_boards": 300}
+_FINE = {"least_boards": 6, "boards_per_big_blind": 1.0, "all_in_boards": 2000}
 
 
 @functools.cache
@@ -51,17 +49,16 @@ class Corrector:
     """
 
     def __init__(self, method: str, table: TableConfig, blueprints: Sequence[Blueprint]) -> None:
-        if method not in METHODS:
-            raise InputError(f"unknown variance reduction {method!r}; {suggest(method, METHODS)}")
         self._sources = [_source(method, blueprint) for blueprint in blueprints]
         self.address = _address()
         self.state = new_record(STATE)
         self.state["sources"][: table.seats] = self._sources
-        self.state["replay"]["rules"] = table.new_game()["rules"]
-        self.state["valuer"]["allowances"] = fitted().allowances
+        self.state["rewound"]["rules"] = table.new_game()["rules"]
+        residuals = self.state["value_function"]["residuals"]
+        residuals[:] = fitted().residuals
         if table.seats == 2:
             models = [each if _can_model(method, each) else None for each in blueprints]
-            tailor(table, models, self.state["valuer"]["allowances"], self.state["deal_luck"])
+            fit_to_agents(table, models, residuals, self.state["deal_luck"])
         for field, value in (_FINE if (method, table.seats) == ("aivat", 2) else _ROUGH).items():
             self.state[field] = value
 

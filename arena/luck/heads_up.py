@@ -1,7 +1,8 @@
-"""Allowances tailored to two agents, from what they say they would do.
+"""The value function's residuals fitted to two agents, from what they say they would do.
 
 The betting is walked once with the real engine. The cards are replaced by a small model: two
-grades that move from street to street, and which hand wins in the end. No hand of the run is used.
+levels of strength that change from street to street, and which hand wins in the end. No hand of
+the run is used.
 """
 
 import functools
@@ -13,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.luck.fitted import fitted
-from arena.luck.runouts import GRADES
-from arena.luck.value import call_around, spot_of
+from arena.luck.value import betting_state_of, call_around
+from arena_agents._parts.coarse import LEVELS, level_of
 from arena_agents._parts.mixture import Mixture, mixture_blueprint
 from arena_envs.agent.contract import Blueprint, CompiledBlueprint
 from arena_envs.agent.stated import stated_probabilities
@@ -27,12 +28,14 @@ from arena_envs.engine.config import Rake, TableConfig
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.state import Game, copy_game
 
-Values = NDArray[np.float64]  # the button's chips, by its grade, its rival's, and losing or winning
+Values = NDArray[np.float64]  # the button's chips, by its level, its rival's, and losing or winning
 
 _BOARDS = (parse_cards("Ks9d4h7cJd"), parse_cards("Qh8h3cTd2h"))  # one dry, one with draws
-_PROBES = 4  # holdings for each grade on each board
+_ANY_HOLES = (parse_cards("2c2d"), parse_cards("3h3s"))  # probes take their place at each decision
+_PROBES = 4  # holdings for each level on each board
 _MOST_ACTIONS = 6
-_SHOWDOWN: Values = np.broadcast_to([-0.5, 0.5], (GRADES, GRADES, 2))  # in pots
+_FLOOR = 1e-9  # added to each probability, so that every level takes one of the actions kept
+_SHOWDOWN: Values = np.broadcast_to([-0.5, 0.5], (LEVELS, LEVELS, 2))  # in pots
 # An agent that cannot be asked is taken to play like this one.
 _STAND_IN = mixture_blueprint(Mixture.checked({"weak_below": 0.3, "strong_from": 0.7}))
 
@@ -52,7 +55,7 @@ class _Model:
 
 
 class _Solution(NamedTuple):
-    allowances: dict[tuple[int, int], Values]  # by the button's spot and the big blind's
+    residuals: dict[tuple[int, int], Values]  # by the two seats' betting states
     deal_luck: NDArray[np.float64]
 
 
@@ -62,24 +65,24 @@ def _strengths(board: list[int]) -> NDArray[np.float64]:
     return strengths
 
 
-def _grades(strengths: NDArray[np.float64]) -> NDArray[np.int64]:
-    return np.minimum((strengths * GRADES).astype(np.int64), GRADES - 1)
+def _levels(strengths: NDArray[np.float64]) -> NDArray[np.int64]:
+    return np.reshape([level_of(each) for each in strengths.flat], strengths.shape)
 
 
 @functools.cache
 def _probes(board: int, street: int) -> NDArray[np.int8]:
-    """Holdings spread over each grade in turn, or the nearest where the board leaves a gap."""
+    """Holdings spread over each level in turn, or the nearest where the board leaves a gap."""
     strengths = _strengths(_BOARDS[board][: BOARD_SIZES[street]])
-    aims = (np.arange(GRADES * _PROBES)[:, None] + 0.5) / (GRADES * _PROBES)
-    misses = np.abs(strengths - aims) + (_grades(strengths) != _grades(aims)) + (strengths < 0)
+    aims = (np.arange(LEVELS * _PROBES)[:, None] + 0.5) / (LEVELS * _PROBES)
+    misses = np.abs(strengths - aims) + (_levels(strengths) != _levels(aims)) + (strengths < 0)
     probes: NDArray[np.int8] = HOLDINGS[misses.argmin(axis=1)]
     return probes
 
 
 @functools.cache
-def _deal_chances() -> NDArray[np.float64]:
-    """The exact chance of each pair of grades before the flop."""
-    members = np.eye(GRADES)[_grades(_strengths([]))]
+def _deal_probabilities() -> NDArray[np.float64]:
+    """The exact probability of each pair of levels before the flop."""
+    members = np.eye(LEVELS)[_levels(_strengths([]))]
     holders = members.T @ np.eye(52)[HOLDINGS].sum(axis=1)
     sizes = members.sum(axis=0)
     # All pairs of holdings, less those that share a card; a holding shares two with itself.
@@ -91,23 +94,23 @@ class _Walk:
     def __init__(self, button: Blueprint, big_blind: Blueprint) -> None:
         self._agents = button.fresh(), big_blind.fresh()
         self._stakes = np.empty(MAX_SEATS, np.int64)
-        self.allowances: dict[tuple[int, int], Values] = {}
+        self.residuals: dict[tuple[int, int], Values] = {}
 
     def value(self, game: Game) -> Values:
-        """The first table to reach a spot stands for all the others there."""
+        """The first table to reach a pair of betting states stands for all the others there."""
         table = game["table"]
         if table["finished"]:
             return int(table["pot"]) * _SHOWDOWN
         pot: int = call_around(table, self._stakes)
-        spots = spot_of(table, 0, pot), spot_of(table, 1, pot)
-        if spots not in self.allowances:
-            # Small raises can lead back to this spot; it then has its usual allowance.
-            self.allowances[spots] = fitted().allowances[0, spots[0]].astype(np.float64)
-            shape = (GRADES, 1, 1) if table["to_act"] == 0 else (1, GRADES, 1)
+        states = betting_state_of(table, 0, pot), betting_state_of(table, 1, pot)
+        if states not in self.residuals:
+            # Small raises can lead back to these states, which then have their usual residual.
+            self.residuals[states] = fitted().residuals[0, states[0]].astype(np.float64)
+            shape = (LEVELS, 1, 1) if table["to_act"] == 0 else (1, LEVELS, 1)
             policy = self._policy(game).items()
-            value = sum(chance.reshape(shape) * self._after(game, code) for code, chance in policy)
-            self.allowances[spots] = value / pot - _SHOWDOWN
-        return pot * (_SHOWDOWN + self.allowances[spots])
+            value = sum(each.reshape(shape) * self._after(game, code) for code, each in policy)
+            self.residuals[states] = value / pot - _SHOWDOWN
+        return pot * (_SHOWDOWN + self.residuals[states])
 
     def _after(self, game: Game, action: int) -> Values:
         after = copy_game(game)
@@ -117,11 +120,11 @@ class _Walk:
         value, street = self.value(after), game["table"]["street"]
         if after["table"]["finished"] or after["table"]["street"] == street:
             return value
-        moved: Values = np.einsum("wabcd,cdw->abw", fitted().moves[street], value)
+        moved: Values = np.einsum("wabcd,cdw->abw", fitted().transitions[street], value)
         return moved
 
     def _policy(self, game: Game) -> dict[int, NDArray[np.float64]]:
-        """The chance of each of the likeliest actions, by grade, the likeliest first."""
+        """The probability of each of the likeliest actions, by level, the likeliest first."""
         table = game["table"]
         seat, street, size = int(table["to_act"]), int(table["street"]), table["board_size"]
         policy: dict[int, Any] = {}
@@ -129,9 +132,10 @@ class _Walk:
             probes = _probes(board, street)
             table["board"][:size] = _BOARDS[board][:size]
             game["pockets"][seat]["cards"] = probes[0]
-            codes, chances = stated_probabilities(self._agents[seat], View(game, seat), probes)
-            for code, chance in zip(codes, chances, strict=True):
-                policy[code] = policy.get(code, 0) + chance.reshape(GRADES, -1).sum(axis=1) + 1e-9
+            codes, stated = stated_probabilities(self._agents[seat], View(game, seat), probes)
+            for code, probability in zip(codes, stated, strict=True):
+                by_level = probability.reshape(LEVELS, -1).sum(axis=1)
+                policy[code] = policy.get(code, 0) + by_level + _FLOOR
         likeliest = sorted(policy, key=lambda code: -policy[code].sum())[:_MOST_ACTIONS]
         total = sum(policy[code] for code in likeliest)
         return {code: policy[code] / total for code in likeliest}
@@ -141,22 +145,23 @@ class _Walk:
 def _solve(table: TableConfig, button: _Model, big_blind: _Model) -> _Solution:
     game, walk = table.new_game(), _Walk(button.blueprint, big_blind.blueprint)
     start_hand(game, 0, 0, 0)
-    game["pockets"]["cards"][:2], game["runout"] = [[0, 1], [6, 7]], _BOARDS[0]
+    game["pockets"]["cards"][:2] = _ANY_HOLES
+    game["runout"] = _BOARDS[0]
     start, equity = walk.value(game), fitted().preflop_equity
-    by_grades = start[..., 0] * (1 - equity) + start[..., 1] * equity
+    by_levels = start[..., 0] * (1 - equity) + start[..., 1] * equity
     # Swapping the two hands leaves this part of the deal's luck, so it is taken out on its own.
-    shared = (by_grades + by_grades.T) / 2
-    return _Solution(walk.allowances, shared - (shared * _deal_chances()).sum())
+    shared = (by_levels + by_levels.T) / 2
+    return _Solution(walk.residuals, shared - (shared * _deal_probabilities()).sum())
 
 
-def tailor(
+def fit_to_agents(
     table: TableConfig,
     models: Sequence[Blueprint | None],
-    allowances: NDArray[np.float32],
+    residuals: NDArray[np.float32],
     deal_luck: NDArray[np.float64],
 ) -> None:
-    """Fill both players' pages of `allowances`, and `deal_luck`. A black box has no model."""
-    allowances[1] = allowances[0]
+    """Fill both players' sets of `residuals`, and `deal_luck`. A black box has no model."""
+    residuals[1] = residuals[0]
     if not any(models):
         return
     stack = min((least + most) // 2 for least, most in zip(*table.stack_bounds, strict=True))
@@ -167,7 +172,7 @@ def tailor(
             solution = _solve(seen, players[button], players[blind])
         except Exception:  # an agent's fault is reported, with its hand, if it shows in real play
             continue
-        for (button_spot, blind_spot), allowance in solution.allowances.items():
-            allowances[button, button_spot] = allowance
-            allowances[blind, blind_spot] = -allowance.transpose(1, 0, 2)[..., ::-1]
+        for (button_state, blind_state), residual in solution.residuals.items():
+            residuals[button, button_state] = residual
+            residuals[blind, blind_state] = -residual.transpose(1, 0, 2)[..., ::-1]
         deal_luck[button] = solution.deal_luck

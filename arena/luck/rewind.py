@@ -1,7 +1,7 @@
 """Playing a finished hand again on a spare game, one decision at a time."""
 
 from arena_envs.engine.betting import apply_action, next_street
-from arena_envs.engine.codes import BET, CALL_ACTION, FOLD, FOLD_ACTION, NOBODY, RAISE, RIVER
+from arena_envs.engine.codes import NOBODY, RIVER
 from arena_envs.engine.dealer import give_cards, post_blinds
 from arena_envs.engine.state import Game, Table, copy_state
 from arena_envs.jit.bits import count_bits
@@ -9,32 +9,23 @@ from arena_envs.jit.kernels import inline_kernel, kernel
 
 
 @kernel
-def copy_deal(game: Game, replay: Game) -> None:
-    """Give `replay`, which has the same rules, the cards and the players of `game`."""
-    replay.table.hand_number = game.table.hand_number
+def copy_deal(game: Game, rewound: Game) -> None:
+    """Give `rewound`, which has the same rules, the cards and the players of `game`."""
+    rewound.table.hand_number = game.table.hand_number
     for i in range(5):
-        replay.runout[i] = game.runout[i]
+        rewound.runout[i] = game.runout[i]
     for seat in range(game.table.seats):
-        replay.table.player_ids[seat] = game.table.player_ids[seat]
-        give_cards(replay, seat, game.pockets[seat].cards[0], game.pockets[seat].cards[1])
+        rewound.table.player_ids[seat] = game.table.player_ids[seat]
+        give_cards(rewound, seat, game.pockets[seat].cards[0], game.pockets[seat].cards[1])
 
 
 @kernel
-def rewind(played: Table, replay: Game, shift: int) -> None:
+def rewind(played: Table, rewound: Game, shift: int) -> None:
     """Go back to the first decision, with the stacks and the button `shift` seats to the left."""
     seats = played.seats
     for seat in range(seats):
-        replay.table.starting_stacks[(seat + shift) % seats] = played.starting_stacks[seat]
-    post_blinds(replay, seats, (played.button + shift) % seats)
-
-
-@inline_kernel
-def next_action(played: Table, table: Table) -> int:
-    """What was played at the point that `table` has reached."""
-    entry = played.history[table.history_size]
-    if entry.kind in (BET, RAISE):
-        return int(table.bets[entry.seat] + entry.amount)
-    return FOLD_ACTION if entry.kind == FOLD else CALL_ACTION
+        rewound.table.starting_stacks[(seat + shift) % seats] = played.starting_stacks[seat]
+    post_blinds(rewound, seats, (played.button + shift) % seats)
 
 
 @inline_kernel

@@ -6,7 +6,7 @@ from numba import njit
 
 import arena
 from arena.luck.corrector import Corrector
-from arena.luck.heads_up import _deal_chances, _grades, _strengths
+from arena.luck.heads_up import _deal_probabilities, _levels, _strengths
 from arena_agents import blueprint
 from arena_envs import Action
 from arena_envs.agent.contract import CompiledBlueprint
@@ -42,8 +42,8 @@ def raw_and_corrected(kinds, method, hands, spoil=False, **table):
     corrector = Corrector(method, config, blueprints)
     state, out = corrector.state, np.empty((2, hands, len(kinds)))
     if spoil:
-        allowances = state["valuer"]["allowances"]
-        allowances += np.random.default_rng(0).uniform(0, 2, allowances.shape)
+        residuals = state["value_function"]["residuals"]
+        residuals += np.random.default_rng(0).uniform(0, 2, residuals.shape)
     _play(game, corrector.address, record_address(state), state["corrected"], out)
     return out
 
@@ -93,15 +93,15 @@ def test_callers_break_even_with_almost_no_luck_left():
 def test_a_result_with_no_luck_in_it_gains_only_the_fading_noise_of_the_weights():
     raw, corrected = raw_and_corrected(["always-raise", "always-fold"], "aivat", 2000)
     noise = (raw - corrected)[:, 0]
-    assert abs(noise[0]) < 1e-4  # the tailored value is exact, and the weights are still 1
+    assert abs(noise[0]) < 1e-4  # the fitted value is exact, and the weights are still 1
     assert noise[1000:].std() < 0.05 * raw[:, 0].mean()
 
 
-def test_the_chances_of_the_deal_match_a_count_of_all_deals():
+def test_the_probabilities_of_the_deal_match_a_count_of_all_deals():
     masks = (1 << HOLDINGS.astype(np.int64)).sum(axis=1)
-    members = np.eye(10)[_grades(_strengths([]))]
+    members = np.eye(10)[_levels(_strengths([]))]
     counts = members.T @ (masks[:, None] & masks == 0) @ members
-    assert np.allclose(_deal_chances(), counts / counts.sum(), rtol=1e-12)
+    assert np.allclose(_deal_probabilities(), counts / counts.sum(), rtol=1e-12)
 
 
 def test_an_agent_that_changes_its_memory_as_it_acts_is_not_asked_afterwards():
@@ -114,8 +114,8 @@ def test_an_agent_that_changes_its_memory_as_it_acts_is_not_asked_afterwards():
 
 
 def test_an_unknown_method_is_refused():
-    with pytest.raises(InputError, match="did you mean 'aivat'"):
-        Corrector("avat", TableConfig(), [])
+    with pytest.raises(InputError, match=r"variance_reduction.*'aivat'"):
+        arena.run({"agents": MIXTURES, "hands": 10, "variance_reduction": "avat"})
 
 
 @pytest.mark.parametrize(("method", "most"), [("chance", 0.62), ("aivat", 0.12)])
@@ -147,7 +147,7 @@ class Liar:
 """
 
 
-def test_it_learns_to_distrust_a_value_that_is_wrong_about_a_black_box(tmp_path, monkeypatch):
+def test_it_learns_to_discount_a_value_that_is_wrong_about_a_black_box(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "liars.py").write_text(BOTS)
     agents = {"box": {"type": "liars:Caller"}, "other": {"type": "always-call"}}
