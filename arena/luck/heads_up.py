@@ -5,8 +5,9 @@ levels of strength that change from street to street, and which hand wins in the
 the run is used.
 """
 
+import contextlib
 import functools
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from arena.luck.value import betting_state_of, call_around
 from arena_agents._parts.coarse import LEVELS, level_of
 from arena_agents._parts.mixture import Mixture, mixture_blueprint
 from arena_envs.agent.contract import Blueprint, CompiledBlueprint
+from arena_envs.agent.faults import AGENT_FAULTS
 from arena_envs.agent.stated import stated_probabilities
 from arena_envs.agent.view import View
 from arena_envs.cards.holdings import HOLDINGS
@@ -59,6 +61,18 @@ class _Solution(NamedTuple):
     deal_luck: NDArray[np.float64]
 
 
+class _AgentFailedError(Exception):
+    """An agent failed as it was made or asked. A fault of the solver itself is never this."""
+
+
+@contextlib.contextmanager
+def _agents_code() -> Iterator[None]:
+    try:
+        yield
+    except AGENT_FAULTS as error:
+        raise _AgentFailedError from error
+
+
 def _strengths(board: list[int]) -> NDArray[np.float64]:
     strengths = np.empty(len(HOLDINGS))
     strength_of_all(np.array(board, np.int8), len(board), strengths)
@@ -92,7 +106,8 @@ def _deal_probabilities() -> NDArray[np.float64]:
 
 class _Walk:
     def __init__(self, button: Blueprint, big_blind: Blueprint) -> None:
-        self._agents = button.fresh(), big_blind.fresh()
+        with _agents_code():
+            self._agents = button.fresh(), big_blind.fresh()
         self._stakes = np.empty(MAX_SEATS, np.int64)
         self.residuals: dict[tuple[int, int], Values] = {}
 
@@ -132,7 +147,9 @@ class _Walk:
             probes = _probes(board, street)
             table["board"][:size] = _BOARDS[board][:size]
             game["pockets"][seat]["cards"] = probes[0]
-            codes, stated = stated_probabilities(self._agents[seat], View(game, seat), probes)
+            view = View(game, seat)
+            with _agents_code():
+                codes, stated = stated_probabilities(self._agents[seat], view, probes)
             for code, probability in zip(codes, stated, strict=True):
                 by_level = probability.reshape(LEVELS, -1).sum(axis=1)
                 policy[code] = policy.get(code, 0) + by_level + _FLOOR
@@ -170,7 +187,8 @@ def fit_to_agents(
     for button, blind in ((0, 1), (1, 0)):
         try:
             solution = _solve(seen, players[button], players[blind])
-        except Exception:  # an agent's fault is reported, with its hand, if it shows in real play
+        except _AgentFailedError:
+            # The usual residuals stand. The fault is reported, with its hand, if it shows in play.
             continue
         for (button_state, blind_state), residual in solution.residuals.items():
             residuals[button, button_state] = residual

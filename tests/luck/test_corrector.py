@@ -198,3 +198,32 @@ def test_probabilities_are_asked_before_acting_changes_them():
     agents = {"mine": Alternating, "other": "aggressive"}
     experiment = {"agents": agents, "hands": 20, "repeats": 1, "variance_reduction": "aivat"}
     assert arena.run(experiment, workers=1).hands == 20
+
+
+class OneHoldingOnly:
+    """Fails when the heads-up solver asks about many holdings, and never in play."""
+
+    def __init__(self, exits):
+        self.error = SystemExit if exits else ValueError
+
+    def probabilities(self, view, holdings):
+        if len(holdings) > 1:
+            raise self.error
+        return {Action.call(): 1.0}
+
+    def act(self, view):
+        return Action.call()
+
+
+@pytest.mark.parametrize("exits", [False, True])
+def test_an_agent_that_fails_only_the_solver_still_plays(exits):
+    agents = {"mine": {"type": OneHoldingOnly, "exits": exits}, "other": "aggressive"}
+    experiment = {"agents": agents, "hands": 20, "repeats": 1, "variance_reduction": "aivat"}
+    assert arena.run(experiment, workers=1).hands == 20
+
+
+def test_a_fault_of_the_solver_is_not_passed_over(monkeypatch):
+    monkeypatch.setattr("arena.luck.heads_up.play_action", lambda game, action: 1 / 0)
+    unsolved = [blueprint("random", {"raise_size": 0.123})] * 2
+    with pytest.raises(ZeroDivisionError):
+        Corrector("aivat", TableConfig(), unsolved)
