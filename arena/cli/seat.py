@@ -4,11 +4,13 @@ import re
 
 from arena.cli.human_table import PERSON, HumanTable
 from arena.cli.output import print_table, say
-from arena.log.story import move_words, outcome, showdown
+from arena.log.story import entry_words, outcome, showdown
+from arena.log.walk import history_of, replay_of_table
 from arena_envs.agent.action import Action
 from arena_envs.agent.view import View, pot_raise_total
 from arena_envs.cards.notation import format_cards
-from arena_envs.engine.codes import ANTE, BOARD_SIZES, KINDS, STREETS
+from arena_envs.engine.codes import BOARD_SIZES, STREETS
+from arena_envs.engine.replay import play_next
 from arena_envs.errors import InputError
 
 _RAISE = re.compile(r"(?:r|raise|b|bet) ?(?:to )?(\d{1,3}(?:,\d{3}){1,5}|\d{1,18})")
@@ -83,17 +85,15 @@ class TerminalSeat:
 
     def _tell(self, view: View) -> None:
         """Say what has happened since last time."""
-        for i, (seat, street, kind, added) in enumerate(view.history[self._told :], self._told):
-            self._tell_cards(view, street)
-            own = [each for each in view.history[: i + 1] if each.seat == seat]
-            bet = sum(
-                each.amount for each in own if each.street == street and each.kind != KINDS[ANTE]
-            )
-            stack = int(self._table.game["table"]["starting_stacks"][seat])
-            all_in = sum(each.amount for each in own) == stack
-            words = move_words(KINDS.index(kind), f"{added:,}", f"{bet:,}", all_in)
-            say(f"  {self._table.names[seat]} {words}")
-        self._told = len(view.history)
+        played = self._table.game["table"]
+        replay, history = replay_of_table(played), history_of(played)
+        for index, entry in enumerate(history):
+            play_next(replay)
+            if index >= self._told:
+                self._tell_cards(view, entry.street)
+                words = entry_words(replay["table"], entry, "{:,}".format)
+                say(f"  {self._table.names[entry.seat]} {words}")
+        self._told = len(history)
 
     def _tell_cards(self, view: View, street: int) -> None:
         while self._street < street:

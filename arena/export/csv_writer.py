@@ -5,7 +5,7 @@ import numpy as np
 from arena.export.records import Row, Rows, Writer
 from arena.export.text_buffer import (
     FULL_BYTES,
-    Page,
+    TextBuffer,
     put,
     put_amount,
     put_card,
@@ -27,106 +27,106 @@ HEADER = (
 
 
 @kernel
-def _text_cell(page: Page, text: int) -> None:
-    put_text(page, text)
-    put(page, b",")
+def _text_cell(out: TextBuffer, text: int) -> None:
+    put_text(out, text)
+    put(out, b",")
 
 
 @kernel
-def _number_cell(page: Page, number: int) -> None:
-    put_number(page, number)
-    put(page, b",")
+def _number_cell(out: TextBuffer, number: int) -> None:
+    put_number(out, number)
+    put(out, b",")
 
 
 @kernel
-def _amount_cell(page: Page, units: int) -> None:
-    put_amount(page, units)
-    put(page, b",")
+def _amount_cell(out: TextBuffer, units: int) -> None:
+    put_amount(out, units)
+    put(out, b",")
 
 
 @kernel
-def _hand_cells(page: Page, hand: Row) -> None:
-    _text_cell(page, hand.source)
-    _text_cell(page, hand.hand_id)
-    _number_cell(page, hand.session)
+def _hand_cells(out: TextBuffer, hand: Row) -> None:
+    _text_cell(out, hand.source)
+    _text_cell(out, hand.hand_id)
+    _number_cell(out, hand.session)
     if hand.dated:
-        put_three(page, hand.day, b"-")
-        put(page, b"T")
-        put_time_of_day(page, hand.time, 0)
-        put(page, b"Z")
-    put(page, b",")
-    _text_cell(page, hand.table)
-    _text_cell(page, hand.currency)
+        put_three(out, hand.day, b"-")
+        put(out, b"T")
+        put_time_of_day(out, hand.time, 0)
+        put(out, b"Z")
+    put(out, b",")
+    _text_cell(out, hand.table)
+    _text_cell(out, hand.currency)
     for units in (hand.small_blind, hand.big_blind, hand.pot, hand.rake, hand.fees):
-        _amount_cell(page, units)
+        _amount_cell(out, units)
     for run in range(hand.runs):
-        put(page, b" " if run else b"")
+        put(out, b" " if run else b"")
         for place in range(5):
             if hand.boards[run, place] >= 0:
-                put_card(page, hand.boards[run, place])
-    put(page, b",")
-    _text_cell(page, hand.notes)
-    _number_cell(page, hand.seats)
+                put_card(out, hand.boards[run, place])
+    put(out, b",")
+    _text_cell(out, hand.notes)
+    _number_cell(out, hand.seats)
 
 
 @kernel
-def _action_cells(page: Page, seat: int, moves: Rows) -> None:
-    street, start = codes.PREFLOP, page.size
-    for move in moves:
-        if move.seat != seat:
+def _action_cells(out: TextBuffer, seat: int, entries: Rows) -> None:
+    street, start = codes.PREFLOP, out.size
+    for entry in entries:
+        if entry.seat != seat:
             continue
-        while street < move.street:
-            put(page, b",")
-            street, start = street + 1, page.size
-        put(page, b"/" if page.size > start else b"")
-        if move.kind <= codes.CHECK:
-            put(page, b"fold" if move.kind == codes.FOLD else b"check")
-        elif move.kind == codes.RAISE:
-            put(page, b"raise to ")
-            put_amount(page, move.total)
+        while street < entry.street:
+            put(out, b",")
+            street, start = street + 1, out.size
+        put(out, b"/" if out.size > start else b"")
+        if entry.kind <= codes.CHECK:
+            put(out, b"fold" if entry.kind == codes.FOLD else b"check")
+        elif entry.kind == codes.RAISE:
+            put(out, b"raise to ")
+            put_amount(out, entry.total)
         else:
-            is_call, is_bet = move.kind == codes.CALL, move.kind == codes.BET
-            put(page, b"call " if is_call else b"bet " if is_bet else b"post ")
-            put_amount(page, move.amount)
+            is_call, is_bet = entry.kind == codes.CALL, entry.kind == codes.BET
+            put(out, b"call " if is_call else b"bet " if is_bet else b"post ")
+            put_amount(out, entry.amount)
     for _ in range(street, len(codes.STREETS)):
-        put(page, b",")
+        put(out, b",")
 
 
 @kernel
-def _seat_cells(page: Page, hand: Row, seat: int, player: Row, moves: Rows) -> None:
-    _number_cell(page, seat + 1)
-    _number_cell(page, player.number)
-    _text_cell(page, player.name)
-    _number_cell(page, player.anonymous)
+def _seat_cells(out: TextBuffer, hand: Row, seat: int, player: Row, entries: Rows) -> None:
+    _number_cell(out, seat + 1)
+    _number_cell(out, player.number)
+    _text_cell(out, player.name)
+    _number_cell(out, player.anonymous)
     if player.stack != UNKNOWN_STACK:
-        put_amount(page, player.stack)
-    put(page, b",")
+        put_amount(out, player.stack)
+    put(out, b",")
     if player.card1 >= 0:
-        put_card(page, player.card1)
-        put_card(page, player.card2)
-    put(page, b",")
-    _number_cell(page, player.shown)
-    _action_cells(page, seat, moves)
-    _amount_cell(page, player.net)
-    put_decimal(page, round(player.net / hand.big_blind * 10_000), 4)
-    put(page, b"\n")
+        put_card(out, player.card1)
+        put_card(out, player.card2)
+    put(out, b",")
+    _number_cell(out, player.shown)
+    _action_cells(out, seat, entries)
+    _amount_cell(out, player.net)
+    put_decimal(out, round(player.net / hand.big_blind * 10_000), 4)
+    put(out, b"\n")
 
 
 @kernel
-def _write(page: Page, hands: Rows, all_seats: Rows, all_moves: Rows, done: int) -> int:
-    while done < len(hands) and page.size < FULL_BYTES:
-        hand, start = hands[done], page.size
-        moves = all_moves[hand.first_move : hand.first_move + hand.moves]
-        page.decimals = hand.decimals
-        _hand_cells(page, hand)
-        length = page.size - start
+def _write(out: TextBuffer, hands: Rows, all_seats: Rows, all_entries: Rows, done: int) -> int:
+    while done < len(hands) and out.size < FULL_BYTES:
+        hand, start = hands[done], out.size
+        entries = all_entries[hand.first_entry : hand.first_entry + hand.entries]
+        out.decimals = hand.decimals
+        _hand_cells(out, hand)
+        length = out.size - start
         for seat in range(hand.seats):
             if seat:
-                size = page.size
+                size = out.size
                 for i in range(length):
-                    page.bytes[np.uint64(size + i)] = page.bytes[np.uint64(start + i)]
-                page.size += length
-            _seat_cells(page, hand, seat, all_seats[hand.first_seat + seat], moves)
+                    out.bytes[np.uint64(size + i)] = out.bytes[np.uint64(start + i)]
+                out.size += length
+            _seat_cells(out, hand, seat, all_seats[hand.first_seat + seat], entries)
         done += 1
     return done
 

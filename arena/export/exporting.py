@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.export import csv_writer, phh_writer, stars_writer
 from arena.export.layout import Layout
 from arena.export.records import Writer
-from arena.export.text_buffer import PAGE_HANDS
+from arena.export.text_buffer import BUFFER_HANDS
 from arena.log.batch import Batch
 from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
@@ -54,7 +54,7 @@ def export_hands(
         file.parent.mkdir(parents=True, exist_ok=True)
         with replacing(file) as stream:
             stream.write(writer.header.encode())
-            for text in _pages(log, writer, layout):
+            for text in _filled_buffers(log, writer, layout):
                 if holds_one_hand and layout.hands_done > 1:
                     raise InputError(f"{file}: a .phh file holds one hand; name it .phhs")
                 stream.write(bytes(text).partition(b"\n")[2] if holds_one_hand else text)
@@ -71,17 +71,17 @@ def _find_hero(log: Log, name: str) -> int:
     return found[0]
 
 
-def _pages(log: Log, writer: Writer, layout: Layout) -> Iterator[memoryview]:
-    page = layout.page
+def _filled_buffers(log: Log, writer: Writer, layout: Layout) -> Iterator[memoryview]:
+    buffer = layout.buffer
     for batch in log.batches([name for name in SCHEMA.names if name not in _UNUSED], "Exporting"):
         if writer is stars_writer.WRITER and batch["decimals"].max() > 2:
             raise InputError(f"{log.folder}: PokerStars text has no amounts below 0.01; use phh")
-        for start in range(0, len(batch), PAGE_HANDS):
-            hands, seats, moves = layout.lay_out(
-                Batch(batch.table.slice(start, PAGE_HANDS), log.roster)
+        for start in range(0, len(batch), BUFFER_HANDS):
+            hands, seats, entries = layout.lay_out(
+                Batch(batch.table.slice(start, BUFFER_HANDS), log.roster)
             )
             done = 0
             while done < len(hands):
-                page["size"] = 0
-                done = writer.write(page, hands, seats, moves, done)
-                yield page["bytes"][: page["size"]].data
+                buffer["size"] = 0
+                done = writer.write(buffer, hands, seats, entries, done)
+                yield buffer["bytes"][: buffer["size"]].data

@@ -15,12 +15,14 @@ from numpy.typing import NDArray
 
 from arena.export import records
 from arena.export.records import Rows, Writer
-from arena.export.text_buffer import MAX_TEXT_BYTES, PAGE
-from arena.formats.check.drafts import CAPPED, FAST_FOLD
+from arena.export.text_buffer import MAX_TEXT_BYTES, TEXT_BUFFER
 from arena.formats.draft import POKERSTARS
 from arena.log.batch import Batch
 from arena.log.currencies import CHIPS, SYMBOLS
+from arena.log.notes import Note, has_note
 from arena.log.schema import NO_TIME
+from arena.log.walk import histories_of
+from arena_envs.engine.replay import new_replay
 from arena_envs.errors import InputError
 from arena_envs.jit.records import new_record
 
@@ -33,8 +35,9 @@ class Layout:
     """Lays out the batches of one export in turn. `heroes` are ids of the log's players."""
 
     def __init__(self, writer: Writer, heroes: list[int], hide: bool, anonymize: bool) -> None:
-        self.page = new_record(PAGE)
+        self.buffer = new_record(TEXT_BUFFER)
         self.hands_done = 0
+        self._replay = new_replay()
         self._writer, self._heroes, self._hide, self._anonymize = writer, heroes, hide, anonymize
         self._spell_name = functools.lru_cache(1 << 16)(writer.spell_name)
         self._text_size = 0
@@ -42,20 +45,20 @@ class Layout:
     def lay_out(self, batch: Batch) -> tuple[Rows, Rows, Rows]:
         self._text_size = 0
         hands, seats = self._hands(batch), self._seats(batch)
-        moves = np.zeros(batch.action_offsets[-1], records.MOVE)
-        for name in records.MOVE_STORED:
-            moves[name] = batch[f"action_{name}"]
-        records.tally(hands, seats, moves)
+        entries = np.zeros(batch.action_offsets[-1], records.DESCRIBED_ENTRY)
+        for name in records.ENTRY_STORED:
+            entries[name] = batch[f"action_{name}"]
+        records.fill_derived(self._replay, histories_of(batch), hands, seats, entries)
         self.hands_done += len(batch)
-        return hands, seats, moves
+        return hands, seats, entries
 
     def _hands(self, batch: Batch) -> Rows:
         hands = np.zeros(len(batch), records.HAND)
         for name in (*records.STORED, "session"):
             hands[name] = batch[name]
         hands["first_seat"], hands["seats"] = batch.seat_offsets[:-1], batch.seats
-        hands["first_move"] = batch.action_offsets[:-1]
-        hands["moves"] = np.diff(batch.action_offsets)
+        hands["first_entry"] = batch.action_offsets[:-1]
+        hands["entries"] = np.diff(batch.action_offsets)
         hands["ordinal"] = ordinals = self.hands_done + 1 + np.arange(len(batch))
         hands["boards"][:, 0] = batch["board"]
         hands["boards"][:, 1:] = batch["other_boards"].reshape(len(batch), -1, 5)
@@ -77,7 +80,12 @@ class Layout:
         spell = self._writer.spell
         describe("source", spell, from_stars=lambda source: source == POKERSTARS)
         describe("table", self._spell_name)
-        describe("notes", spell, capped=lambda n: CAPPED in n, fast_fold=lambda n: FAST_FOLD in n)
+        describe(
+            "notes",
+            spell,
+            capped=lambda notes: has_note(notes, Note.CAPPED),
+            fast_fold=lambda notes: has_note(notes, Note.FAST_FOLD),
+        )
         describe(
             "currency",
             spell,
@@ -126,7 +134,7 @@ class Layout:
         self._text_size += int(offsets[-1] - offsets[0])
         if self._text_size > start:
             stored = np.frombuffer(content, np.uint8)[offsets[0] : offsets[-1]]
-            self.page["texts"][start : self._text_size] = stored
+            self.buffer["texts"][start : self._text_size] = stored
         starts = (offsets[:-1] - offsets[0]).astype(np.int64) + start
         return np.asarray(starts * (MAX_TEXT_BYTES + 1) + lengths)
 
@@ -150,12 +158,14 @@ def _distinct(column: pa.DictionaryArray) -> tuple[list[str], NDArray[Any]]:
 
 
 def _on_calendar(times: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    days, seconds = np.divmod(times // 1000, 86_400)
-    months = days.astype("M8[D]").astype("M8[M]")
-    day = days - months.astype("M8[D]").astype(np.int64) + 1
-    year, month = np.divmod(months.astype(np.int64), 12)
-    clock = seconds // 3600 * 10_000 + seconds // 60 % 60 * 100 + seconds % 60
-    return (year + 1970) * 10_000 + (month + 1) * 100 + day, clock
+    """Milliseconds since 1970 as the numbers yyyymmdd and hhmmss."""
+    moments = pa.array(times, pa.timestamp("ms"))
+
+    def digits(*parts: Callable[[pa.Array], pa.Array]) -> NDArray[np.int64]:
+        high, middle, low = (part(moments).to_numpy() for part in parts)
+        return np.asarray(high * 10_000 + middle * 100 + low)
+
+    return digits(pc.year, pc.month, pc.day), digits(pc.hour, pc.minute, pc.second)
 
 
 def _in_new_york(times: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -7,10 +7,16 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.export.text_buffer import Page
+from arena.export.text_buffer import TextBuffer
 from arena.formats.draft import MAX_BOARDS
+from arena.log.walk import Histories, load_history
 from arena_envs.engine import codes
-from arena_envs.jit.kernels import kernel
+from arena_envs.engine.betting import rival_can_exceed
+from arena_envs.engine.pots import return_uncalled
+from arena_envs.engine.replay import Replay, play_entry, reach_entry
+from arena_envs.engine.state import Table
+from arena_envs.jit.bits import count_bits
+from arena_envs.jit.kernels import inline_kernel, kernel
 
 Row: TypeAlias = Any
 Rows: TypeAlias = NDArray[Any]
@@ -19,14 +25,14 @@ STORED = ("decimals", "small_blind", "big_blind", "max_seats", "rake", "fees", "
 NEVER = len(codes.STREETS)
 
 _TEXTS = ("source", "hand_id", "site_number", "table", "currency", "sign", "notes")
-_PLACES = ("first_seat", "seats", "first_move", "moves", "ordinal", "session")
+_PLACES = ("first_seat", "seats", "first_entry", "entries", "ordinal", "session")
 # Days are written as the number yyyymmdd, and times of day as hhmmss.
 _CLOCKS = ("day", "time", "milliseconds", "new_york_day", "new_york_time")
-_TALLIED = ("hero", "pot", "uncalled", "leader", "last_street", "contenders", "runs", "cap")
+_DERIVED = ("hero", "pot", "uncalled", "leader", "contenders", "runs", "cap")
 _FLAGS = ("dated", "capped", "fast_fold", "in_chips", "has_code", "from_stars", "is_seen_whole")
 
 HAND = np.dtype(
-    [(name, "i8") for name in (*STORED, *_TEXTS, *_PLACES, *_CLOCKS, *_TALLIED)]
+    [(name, "i8") for name in (*STORED, *_TEXTS, *_PLACES, *_CLOCKS, *_DERIVED)]
     + [("boards", "i8", (MAX_BOARDS, 5))]
     + [(name, "?") for name in _FLAGS],
     align=True,
@@ -35,81 +41,72 @@ SEAT_STORED = ("number", "stack", "net", "cash_out", "card1", "card2", "shown", 
 SEAT = np.dtype(
     [(name, "i8") for name in (*SEAT_STORED, "name", "is_hero", "staked", "won", "folded_on")]
 )
-# `total` is the seat's bet on the street after the move, and `over` by how much that tops the rest.
+# `total` is the seat's bet on the street afterwards, and `over` by how much that tops the rest.
 # A raise `is_idle` if nobody has the chips to call any of it.
-MOVE_STORED = ("seat", "street", "kind", "amount")
-MOVE = np.dtype([(name, "i8") for name in (*MOVE_STORED, "total", "over", "all_in", "is_idle")])
+ENTRY_STORED = ("seat", "street", "kind", "amount")
+DESCRIBED_ENTRY = np.dtype(
+    [(name, "i8") for name in (*ENTRY_STORED, "total", "over", "all_in", "is_idle")]
+)
 
 
 @dataclass(frozen=True)
 class Writer:
-    """A format. `write` adds hands from an index on until the page is full, and says where."""
+    """A format. `write` adds hands from an index on until the buffer is full, and says where."""
 
     suffix: str
-    write: Callable[[Page, Rows, Rows, Rows, int], int]
+    write: Callable[[TextBuffer, Rows, Rows, Rows, int], int]
     spell: Callable[[str], str]  # a user's text, made safe for the format
     spell_name: Callable[[str], str]
     spell_id: Callable[[str], str]
     header: str = ""
 
 
-@kernel
-def _tally_moves(hand: Row, seats: Rows, moves: Rows, bets: Rows, dead: Rows) -> None:
-    top_bet = hand.last_street = 0
-    for move in moves:
-        if move.street != hand.last_street:
-            top_bet, hand.last_street = 0, move.street
-            for seat in range(hand.seats):
-                bets[seat] = 0
-        player = seats[move.seat]
-        player.staked += move.amount
-        if move.kind == codes.DEAD_BLIND:
-            dead[move.seat] += move.amount
-        elif move.kind == codes.FOLD:
-            player.folded_on = move.street
-        elif move.kind != codes.ANTE:
-            bets[move.seat] += move.amount
-        move.total, move.over = bets[move.seat], bets[move.seat] - top_bet
-        move.all_in = move.amount > 0 and player.staked == player.stack
-        if move.kind == codes.RAISE:
-            move.is_idle = True
-            for seat in range(hand.seats):
-                rival = seats[seat]
-                if seat != move.seat and rival.folded_on == NEVER:
-                    move.is_idle &= bets[seat] + rival.stack - rival.staked <= top_bet
-        top_bet = max(top_bet, move.total)
+@inline_kernel
+def _describe_entries(replay: Replay, seats: Rows, entries: Rows) -> None:
+    table = replay.table
+    for player in seats:
+        player.folded_on = NEVER
+    for entry in entries:
+        reach_entry(replay)
+        seat, top_bet = entry.seat, table.top_bet
+        entry.is_idle = entry.kind == codes.RAISE and not rival_can_exceed(table, seat, top_bet)
+        play_entry(replay)
+        entry.total = table.bets[seat]
+        entry.over = entry.total - top_bet
+        entry.all_in = entry.amount > 0 and table.stacks[seat] == 0
+        if entry.kind == codes.FOLD:
+            seats[seat].folded_on = entry.street
+
+
+@inline_kernel
+def _describe_result(table: Table, hand: Row, seats: Rows) -> None:
+    for seat in range(hand.seats):
+        seats[seat].staked = seats[seat].stack - table.stacks[seat]
+    hand.leader, hand.uncalled = return_uncalled(table)
+    hand.pot = table.pot + hand.promotion
+    hand.contenders = count_bits(table.in_hand)
+    hand.runs = 1 + (hand.boards[1, 0] >= 0) + (hand.boards[2, 0] >= 0)
+    hand.hero = codes.NOBODY
+    hand.is_seen_whole = True
+    for seat in range(hand.seats):
+        player = seats[seat]
+        player.won = player.stack + player.net - table.stacks[seat] - player.cash_out
+        hand.is_seen_whole &= player.card2 >= 0
+        if hand.capped:
+            hand.cap = max(hand.cap, player.stack)
+        if player.is_hero and hand.hero == codes.NOBODY:
+            hand.hero = seat
 
 
 @kernel
-def tally(hands: Rows, all_seats: Rows, all_moves: Rows) -> None:
-    """Work out the pot, the uncalled bet and each seat's winnings from the actions and nets."""
-    bets, dead = np.empty(codes.MAX_SEATS, np.int64), np.empty(codes.MAX_SEATS, np.int64)
-    for hand in hands:
+def fill_derived(
+    replay: Replay, histories: Histories, hands: Rows, all_seats: Rows, all_entries: Rows
+) -> None:
+    """Work out what the log does not store: bets' totals, the pot, and each seat's winnings."""
+    for index in range(len(hands)):
+        hand = hands[index]
         seats = all_seats[hand.first_seat : hand.first_seat + hand.seats]
-        moves = all_moves[hand.first_move : hand.first_move + hand.moves]
-        for seat in range(hand.seats):
-            bets[seat], dead[seat], seats[seat].folded_on = 0, 0, NEVER
-        _tally_moves(hand, seats, moves, bets, dead)
-        most = second = 0
-        hand.pot, hand.hero, hand.is_seen_whole = hand.promotion, codes.NOBODY, True
-        for seat in range(hand.seats):
-            player = seats[seat]
-            live = player.staked - dead[seat]
-            second = max(second, min(most, live))
-            hand.leader = seat if live > most else hand.leader
-            most = max(most, live)
-            player.won = player.net + player.staked - player.cash_out
-            hand.pot += player.staked
-            hand.contenders += player.folded_on == NEVER
-            hand.cap = max(hand.cap, player.stack) if hand.capped else 0
-            hand.hero = seat if player.is_hero and hand.hero == codes.NOBODY else hand.hero
-            hand.is_seen_whole &= player.card2 >= 0
-        hand.uncalled = most - second
-        hand.pot -= hand.uncalled
-        seats[hand.leader].won -= hand.uncalled
-        hand.runs = 1 + (hand.boards[1, 0] >= 0) + (hand.boards[2, 0] >= 0)
-
-
-@kernel
-def board_size(street: int) -> int:
-    return street + 2 if street else 0
+        entries = all_entries[hand.first_entry : hand.first_entry + hand.entries]
+        load_history(replay, histories, index)
+        _describe_entries(replay, seats, entries)
+        _describe_result(replay.table, hand, seats)

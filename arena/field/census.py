@@ -60,7 +60,7 @@ def take_census(log: Log, rng: np.random.Generator) -> Census:
     rows[ids] = np.arange(len(ids))
     first_block[ids[followed]] = len(ids) + np.arange(len(followed)) * (BLOCKS + 1) + 1
     last_row = len(ids) + len(followed) * (BLOCKS + 1)
-    tally = counting.Tally(list(STATISTICS.values()), last_row + 1)
+    tally = counting.OpportunityCounts(list(STATISTICS.values()), last_row + 1)
     seen = np.zeros(len(log.players), np.int64)
     for batch in log.batches(counting.COLUMNS, "Counting statistics"):
         tally.add(batch, _rows_of(batch["seat_player"], rows, first_block, seen, last_row))
@@ -72,10 +72,10 @@ def take_census(log: Log, rng: np.random.Generator) -> Census:
         totals[followed] += early[:, -1]
         return totals, early
 
-    (done, early_done), (chances, early_chances) = split(tally.done), split(tally.chances)
+    (done, early_done), (chances, early_chances) = split(tally.done), split(tally.opportunities)
     return Census(
         *(ids, hands, done, chances, followed, early_done, early_chances),
-        *(tally.done[-1], tally.chances[-1], unnamed),
+        *(tally.done[-1], tally.opportunities[-1], unnamed),
         seats=company / (hands.sum() + unnamed),
     )
 

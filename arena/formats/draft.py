@@ -15,7 +15,7 @@ UNKNOWN_STACK = MAX_CHIPS
 MAX_BOARDS = 3
 MAX_NAME = 200
 
-# Two kinds of move beyond the engine's, for formats that leave the difference to the rules.
+# Two kinds of entry beyond the engine's, for formats that leave the difference to the rules.
 CHECK_OR_CALL, BET_OR_RAISE = 20, 21
 # A call or a raise, whichever the player's whole stack comes to.
 ALL_IN = 22
@@ -80,8 +80,8 @@ class Draft:
     cash_outs: list[int] = field(default_factory=list)
     boards: list[list[int]] = field(default_factory=list)
     # Seat, street, kind and amount, over and over. A bet's or raise's amount is its total.
-    moves: list[int] = field(default_factory=list)
-    wording: list[str] = field(default_factory=list)  # of each move, if the reader kept it
+    entries: list[int] = field(default_factory=list)
+    wording: list[str] = field(default_factory=list)  # of each entry, if the reader kept it
 
     def seat_players(self, seats: list[tuple[int, str, int]], button: int) -> dict[str, int]:
         """Seat each (number, name, stack), and return each name's position."""
@@ -127,21 +127,21 @@ class Draft:
 
     def count_whole_chips(self) -> None:
         """Drop the decimals that no amount uses."""
-        amounts = self.moves[3::4]
+        amounts = self.entries[3::4]
         sums = {name: value for name in _SUMS if (value := getattr(self, name)) != UNSTATED}
         lists = (self.stacks, self.results, self.cash_outs, amounts)
         step = math.gcd(*sums.values(), *itertools.chain(*lists))
         if unused := max(n for n in range(self.decimals + 1) if step % 10**n == 0):
             self.decimals, unit = self.decimals - unused, 10**unused
             self.staked = [amount // unit for amount in self.staked]  # UNSTATED stays as it is
-            self.stacks, self.results, self.cash_outs, self.moves[3::4] = (
+            self.stacks, self.results, self.cash_outs, self.entries[3::4] = (
                 [amount // unit for amount in amounts] for amounts in lists
             )
             for name, value in sums.items():
                 setattr(self, name, value // unit)
 
     def check_limits(self) -> None:
-        if len(self.moves) > 4 * (MAX_ACTIONS - 200):
+        if len(self.entries) > 4 * (MAX_ACTIONS - 200):
             raise HandError("too large", f"more than {MAX_ACTIONS - 200} actions")
         if self.big_blind <= 0 or not 0 <= self.table_size <= 100:
             raise HandError("impossible table", "it has no big blind or too many seats")

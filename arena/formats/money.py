@@ -4,10 +4,9 @@ import functools
 import re
 
 from arena.formats.draft import HandError, excerpt
-from arena.log.currencies import CHIPS, SYMBOLS
+from arena.log.currencies import CHIPS, CURRENCIES
 from arena_envs.engine.codes import MAX_CHIPS
 
-_CURRENCIES = {symbol: code for code, symbol in SYMBOLS.items()}
 _SIGN = r"[^\d\s.,()+\-]{0,3}"
 # GGPoker's downloads now and then have a zero byte in place of the point.
 _POINT = re.compile(
@@ -46,4 +45,4 @@ def currency_of(amount: str) -> str:
     sign = amount.strip("0123456789., \xa0")
     if "\ufffd" in sign:
         raise HandError("unreadable currency", "save the file as UTF-8")
-    return _CURRENCIES.get(sign, sign) or CHIPS
+    return CURRENCIES.get(sign, sign) or CHIPS

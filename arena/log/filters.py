@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.log.batch import Batch
+from arena.log.currencies import CURRENCIES
 from arena.log.schema import NO_TIME
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.errors import InputError
 
-_CURRENCY_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP"}
-_AMOUNT = r"([$€£]?)\s*(\d+(?:[.,]\d+)?|\.\d+)"
+_AMOUNT = rf"([{''.join(CURRENCIES)}]?)\s*(\d+(?:[.,]\d+)?|\.\d+)"
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Filters:
             raise InputError(f"--stakes: write the blinds as 0.25/0.50, not {self.stakes!r}")
         sign, small, other_sign, big = found.groups()
         small_blind = float(small.replace(",", ".")) if small else None
-        return _CURRENCY_SIGNS.get(sign or other_sign), small_blind, float(big.replace(",", "."))
+        return CURRENCIES.get(sign or other_sign), small_blind, float(big.replace(",", "."))
 
     def passing(self, batch: Batch) -> NDArray[np.bool_]:
         keep = np.ones(len(batch), bool)

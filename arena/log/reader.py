@@ -72,10 +72,6 @@ class Log:
         if self.stored_hands and not found:
             raise InputError(f"{self.folder}: no hand passes the filters {self.filters}")
 
-    def hands(self) -> Iterator[Hand]:
-        for batch in self.batches():
-            yield from hands_of(batch)
-
     def hands_with_id(self, hand_id: str) -> Iterator[Hand]:
         """Usually one, but two sites may use the same id."""
         for part in self.manifest.parts:

@@ -1,16 +1,22 @@
 """A hand told step by step, for the terminal and for the report's replayer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from arena.log.currencies import CHIPS, SYMBOLS
 from arena.log.filters import Filters
-from arena.log.hand import Hand
+from arena.log.hand import Hand, LoggedEntry
+from arena.log.notes import Note, has_note
 from arena.log.reader import Log, open_log
+from arena.log.walk import replay_of_hand
 from arena_envs.cards.notation import format_cards
 from arena_envs.cards.odds import evaluate, hand_category
 from arena_envs.engine import codes
+from arena_envs.engine.pots import return_uncalled
+from arena_envs.engine.replay import deal_street, play_next
+from arena_envs.engine.state import Table
 from arena_envs.errors import InputError
 
 _VERBS = {
@@ -36,19 +42,21 @@ class Step:
     folded: frozenset[int]
 
 
-def move_words(kind: int, added: str, total: str, all_in: bool) -> str:
-    """What follows a player's name: `raises to 12`."""
-    verb = _VERBS.get(kind, f"posts the {codes.KINDS[kind]} of {{added}}")
-    return verb.format(added=added, total=total) + ", all-in" * (all_in and kind > codes.CHECK)
+def entry_words(table: Table, entry: LoggedEntry, spell: Callable[[int], str]) -> str:
+    """What follows a player's name, as in `raises to 12`, given the table just after it."""
+    verb = _VERBS.get(entry.kind, f"posts the {codes.KINDS[entry.kind]} of {{added}}")
+    words = verb.format(added=spell(entry.amount), total=spell(int(table["bets"][entry.seat])))
+    return f"{words}, all-in" if table["stacks"][entry.seat] == 0 else words
 
 
 def money(hand: Hand, amount: int) -> str:
-    if "unknown stack" in (hand.notes or "") and amount > codes.MAX_CHIPS // 2:
+    if has_note(hand.notes, Note.UNKNOWN_STACK) and amount > codes.MAX_CHIPS // 2:
         return "?"
     sign = "" if hand.currency == CHIPS else SYMBOLS.get(hand.currency, f"{hand.currency} ")
     whole, part = divmod(abs(amount), 10**hand.decimals)
     fraction = f".{part:0{hand.decimals}}" if part or (hand.decimals and sign) else ""
-    return f"{'-' * (amount < 0)}{sign}{whole:,}{fraction}"
+    minus = "-" if amount < 0 else ""
+    return f"{minus}{sign}{whole:,}{fraction}"
 
 
 def heading(hand: Hand) -> str:
@@ -58,39 +66,38 @@ def heading(hand: Hand) -> str:
 
 
 def steps_of(hand: Hand) -> Iterator[Step]:
-    stacks, bets = [seat.stack for seat in hand.seats], [0] * len(hand.seats)
-    folded: set[int] = set()
-    street = pot = 0
+    replay = replay_of_hand(hand)
+    table, seats = replay["table"], len(hand.seats)
+    stacks, bets = table["stacks"][:seats], table["bets"][:seats]
 
     def step(text: str, actor: int | None = None) -> Step:
-        size = min(codes.BOARD_SIZES[street], len(hand.board))
-        return Step(text, actor, size, pot, tuple(stacks), tuple(bets), frozenset(folded))
+        return Step(
+            text,
+            actor,
+            board_size=min(int(table["board_size"]), len(hand.board)),
+            pot=int(table["pot"]),
+            stacks=tuple(stacks.tolist()),
+            bets=tuple(bets.tolist()),
+            folded=frozenset(seat for seat in range(seats) if not table["in_hand"] >> seat & 1),
+        )
 
-    def deal_up_to(last: int) -> Iterator[Step]:
-        nonlocal street
-        while street < last:
-            street, bets[:] = street + 1, [0] * len(bets)
-            cards = format_cards(hand.board[: codes.BOARD_SIZES[street]], " ")
-            yield step(f"{codes.STREETS[street].title()}: {cards}")
+    def deal_up_to(street: int) -> Iterator[Step]:
+        while table["street"] < street:
+            deal_street(replay)
+            cards = format_cards(hand.board[: table["board_size"]], " ")
+            yield step(f"{codes.STREETS[table['street']].title()}: {cards}")
 
-    for i, move in enumerate(hand.moves):
-        yield from deal_up_to(move.street)
-        stacks[move.seat] -= move.amount
-        pot += move.amount
-        bets[move.seat] += move.amount * (move.kind not in (codes.ANTE, codes.DEAD_BLIND))
-        if move.kind == codes.FOLD:
-            folded.add(move.seat)
-        added, total = money(hand, move.amount), money(hand, bets[move.seat])
-        words = move_words(move.kind, added, total, all_in=stacks[move.seat] == 0)
-        yield step(f"{hand.seats[move.seat].player} {words}", move.seat)
-        second, top = sorted(bets)[-2:]
-        round_ends = i + 1 == len(hand.moves) or hand.moves[i + 1].street > street
-        if round_ends and (uncalled := top - second):
-            seat = bets.index(top)
-            stacks[seat], bets[seat], pot = stacks[seat] + uncalled, second, pot - uncalled
-            yield step(f"{hand.seats[seat].player} takes back {money(hand, uncalled)}", seat)
+    for entry in hand.history:
+        yield from deal_up_to(entry.street)
+        play_next(replay)
+        words = entry_words(table, entry, partial(money, hand))
+        yield step(f"{hand.seats[entry.seat].player} {words}", entry.seat)
+    leader, uncalled = return_uncalled(table)
+    if uncalled:
+        bets[leader] = max(bets[leader] - uncalled, 0)  # some of it may be an ante
+        yield step(f"{hand.seats[leader].player} takes back {money(hand, uncalled)}", leader)
     yield from deal_up_to(max(0, len(hand.board) - 2))
-    bets[:] = [0] * len(bets)
+    bets[:] = 0
     for text, shower in showdown(hand):
         yield step(text, shower)
     stacks[:] = [each.stack + each.net for each in hand.seats]

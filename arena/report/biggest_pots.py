@@ -10,33 +10,36 @@ from arena.log.batch import Batch
 from arena.log.hand import Hand, hands_of
 from arena.log.reader import Log
 from arena.log.story import heading, money, steps_of
+from arena.log.walk import Histories, histories_of, load_history
 from arena_envs.cards.notation import format_cards
 from arena_envs.engine.codes import FOLD
+from arena_envs.engine.pots import return_uncalled
+from arena_envs.engine.replay import Replay, new_replay, play_entry, reach_entry
+from arena_envs.jit.kernels import kernel
 
-_MOST_MOVES = 150  # an endless raising war would swell the page
+_MOST_ENTRIES = 150  # an endless raising war would swell the page
 
 
-def _seat_of_each_action(batch: Batch) -> NDArray[Any]:
-    firsts = np.repeat(batch.seat_offsets[:-1], np.diff(batch.action_offsets))
-    return np.asarray(firsts + batch["action_seat"])
+@kernel
+def _fill_pots(replay: Replay, histories: Histories, pots: NDArray[np.int64]) -> None:
+    for hand in range(len(pots)):
+        load_history(replay, histories, hand)
+        while reach_entry(replay):
+            play_entry(replay)
+        return_uncalled(replay.table)
+        pots[hand] = replay.table.pot
 
 
 def pots_in_big_blinds(batch: Batch) -> NDArray[np.float64]:
     """Each hand's pot, without the bet that nobody called."""
-    starts = batch.seat_offsets[:-1]
-    stakes = np.bincount(
-        _seat_of_each_action(batch), batch["action_amount"], batch.seat_offsets[-1]
-    )
-    most = np.maximum.reduceat(stakes, starts)
-    leads = stakes == np.repeat(most, batch.seats)
-    second = np.maximum.reduceat(np.where(leads, 0, stakes), starts)
-    uncalled = np.where(np.add.reduceat(leads, starts, dtype=int) > 1, 0, most - second)
-    return np.asarray((np.add.reduceat(stakes, starts) - uncalled) / batch["big_blind"])
+    pots = np.empty(len(batch), np.int64)
+    _fill_pots(new_replay(), histories_of(batch), pots)
+    return np.asarray(pots / batch["big_blind"])
 
 
 def _contested_by(batch: Batch, player: int) -> NDArray[np.bool_]:
     """Whether the player was dealt in and never folded, or had lost ten big blinds by then."""
-    seats = _seat_of_each_action(batch)
+    seats = np.repeat(batch.seat_offsets[:-1], np.diff(batch.action_offsets)) + batch["action_seat"]
     left_early = np.zeros(batch.seat_offsets[-1], bool)
     left_early[seats[batch["action_kind"] == FOLD]] = True
     left_early &= batch["seat_net"] > -10 * np.repeat(batch["big_blind"], batch.seats)
@@ -48,7 +51,8 @@ def biggest_pots(log: Log, count: int, player: int | None) -> list[tuple[float, 
     """Of all hands, or of those that one player fought for."""
     best: list[tuple[float, Hand]] = []
     for batch in log.batches(task="Finding the biggest pots"):
-        pots = np.where(np.diff(batch.action_offsets) <= _MOST_MOVES, pots_in_big_blinds(batch), 0)
+        is_brief = np.diff(batch.action_offsets) <= _MOST_ENTRIES
+        pots = np.where(is_brief, pots_in_big_blinds(batch), 0)
         if player is not None:
             pots *= _contested_by(batch, player)
         keep = np.zeros(len(batch), bool)

@@ -7,15 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.log.batch import Batch
+from arena.log.walk import HISTORY_COLUMNS, Histories, histories_of, load_history
 from arena.stats.catalogue import Statistic
-from arena.stats.moments import HAND, SEAT, begin_hand, read_decision, read_outcome, read_post
+from arena.stats.moments import HAND, Hand, begin_hand, read_decision, read_outcome, read_post
 from arena_envs.engine.codes import ANTE, MAX_ACTIONS, MAX_SEATS
+from arena_envs.engine.pots import return_uncalled
+from arena_envs.engine.replay import Replay, new_replay, next_entry, play_entry, reach_entry
 from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.records import new_record
 
-COLUMNS = (
-    *("big_blind", "seat_player", "seat_stack", "seat_net"),
-    *("action_seat", "action_street", "action_kind", "action_amount"),
-)
+COLUMNS = ("seat_player", "seat_net", *HISTORY_COLUMNS)
 
 
 class _Rules(NamedTuple):
@@ -27,12 +28,12 @@ class _Rules(NamedTuple):
     most: NDArray[np.int64]  # in one hand
 
 
-class Tally:
-    """`chances[row, i]` opportunities for statistic `i`, and `done[row, i]` of them taken."""
+class OpportunityCounts:
+    """`opportunities[row, i]` for statistic `i`, of which `done[row, i]` were taken."""
 
     def __init__(self, statistics: Sequence[Statistic], rows: int) -> None:
         self.names = [statistic.name for statistic in statistics]
-        self.done, self.chances = np.zeros((2, rows, len(statistics)))
+        self.done, self.opportunities = np.zeros((2, rows, len(statistics)))
         parts = [
             (s.when | s.unless, s.when, s.does, MAX_ACTIONS if s.every_action else 1)
             for s in statistics
@@ -42,16 +43,15 @@ class Tally:
     def add(self, batch: Batch, rows: NDArray[Any]) -> None:
         """Count each seat of a batch with COLUMNS in its row, or not at all if that is negative."""
         _count(
-            batch.seat_offsets,
-            batch.action_offsets,
-            batch["big_blind"],
-            (rows.astype(np.int64), batch["seat_stack"], batch["seat_net"]),
-            tuple(batch[f"action_{part}"] for part in ("seat", "street", "kind", "amount")),
+            new_replay(),
+            histories_of(batch),
+            rows.astype(np.int64),
+            batch["seat_net"],
             self._rules,
-            (np.zeros(1, HAND), np.zeros(MAX_SEATS, SEAT)),
+            new_record(HAND),
             np.zeros((2 * MAX_SEATS, len(self.names)), np.int64),
             self.done,
-            self.chances,
+            self.opportunities,
         )
 
 
@@ -59,46 +59,43 @@ class Tally:
 def _match(rules: _Rules, tags: int, in_hand: NDArray[np.int64], seat: int) -> None:
     looks_at, when, does = rules.looks_at, rules.when, rules.does
     for i in range(len(when)):
-        chance = (tags & looks_at[i]) == when[i]
-        in_hand[seat, i] += chance
-        in_hand[MAX_SEATS + seat, i] += chance & ((tags & does[i]) != 0)
+        is_opportunity = (tags & looks_at[i]) == when[i]
+        in_hand[seat, i] += is_opportunity
+        in_hand[MAX_SEATS + seat, i] += is_opportunity & ((tags & does[i]) != 0)
 
 
 @kernel
 def _count(
-    seat_offsets: NDArray[Any],
-    action_offsets: NDArray[Any],
-    big_blinds: NDArray[Any],
-    seat_columns: tuple[NDArray[Any], ...],
-    action_columns: tuple[NDArray[Any], ...],
+    replay: Replay,
+    histories: Histories,
+    rows: NDArray[np.int64],
+    nets: NDArray[np.int64],
     rules: _Rules,
-    state: tuple[NDArray[Any], NDArray[Any]],
+    hand: Hand,
     in_hand: NDArray[np.int64],
     done: NDArray[np.float64],
-    chances: NDArray[np.float64],
+    opportunities: NDArray[np.float64],
 ) -> None:
-    rows, stacks, nets = seat_columns
-    actors, streets, kinds, amounts = action_columns
-    hand, seats, most = state[0][0], state[1], rules.most
-    for number in range(len(big_blinds)):
-        first = seat_offsets[number]
-        hand.seats, hand.big_blind = seat_offsets[number + 1] - first, big_blinds[number]
-        for seat in range(hand.seats):
-            seats[seat].stack, seats[seat].net = stacks[first + seat], nets[first + seat]
-        begin_hand(hand, seats)
-        for i in range(action_offsets[number], action_offsets[number + 1]):
-            actor, street, kind = int(actors[i]), int(streets[i]), int(kinds[i])
-            if kind >= ANTE:
-                read_post(hand, seats, actor, kind, amounts[i])
+    table, most = replay.table, rules.most
+    for index in range(len(histories.big_blind)):
+        first = histories.seat_offsets[index]
+        load_history(replay, histories, index)
+        begin_hand(hand, table)
+        while reach_entry(replay):
+            entry = next_entry(replay)
+            if entry.kind >= ANTE:
+                read_post(hand, entry)
             else:
-                tags = read_decision(hand, seats, actor, street, kind, amounts[i])
-                if rows[first + actor] >= 0:
-                    _match(rules, tags, in_hand, actor)
-        for seat in range(hand.seats):
+                tags = read_decision(hand, table, entry)
+                if rows[first + table.to_act] >= 0:
+                    _match(rules, tags, in_hand, table.to_act)
+            play_entry(replay)
+        return_uncalled(table)
+        for seat in range(table.seats):
             row = rows[first + seat]
             if row >= 0:
-                _match(rules, read_outcome(hand, seats, seat), in_hand, seat)
+                _match(rules, read_outcome(hand, table, seat, nets[first + seat]), in_hand, seat)
                 for i in range(len(most)):
-                    chances[row, i] += min(in_hand[seat, i], most[i])
+                    opportunities[row, i] += min(in_hand[seat, i], most[i])
                     done[row, i] += min(in_hand[MAX_SEATS + seat, i], most[i])
                     in_hand[seat, i] = in_hand[MAX_SEATS + seat, i] = 0

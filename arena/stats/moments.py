@@ -1,13 +1,12 @@
-"""Reading one hand as tagged moments. `tags.py` says what each tag means."""
+"""Reading a logged hand, as it is replayed, as moments. `tags.py` says what each tag means."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arena.stats.tags import Tag
+from arena_envs.engine.betting import is_in_hand, stacks_allow_raise
 from arena_envs.engine.codes import (
-    ANTE,
     BET,
     BIG_BLIND,
     CALL,
@@ -15,6 +14,7 @@ from arena_envs.engine.codes import (
     DEAD_BLIND,
     FLOP,
     FOLD,
+    MAX_SEATS,
     NOBODY,
     POSTED_BLIND,
     PREFLOP,
@@ -22,15 +22,15 @@ from arena_envs.engine.codes import (
     RIVER,
     SMALL_BLIND,
 )
+from arena_envs.engine.replay import action_of
+from arena_envs.engine.state import Table
+from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel
+from arena_envs.jit.records import Record
 
-# What is known of a seat so far in the hand.
+# What the table does not say about a seat, and about the hand.
 SEAT = np.dtype(
     [
-        ("stack", "i8"),
-        ("net", "i8"),
-        ("spent", "i8"),
-        ("bet", "i8"),
         ("place", "i8"),  # tags that last the hand
         ("street_tags", "i8"),
         ("hand_tags", "i8"),
@@ -39,16 +39,21 @@ SEAT = np.dtype(
 )
 HAND = np.dtype(
     [
-        (name, "i8")
-        for name in (
-            *("seats", "big_blind", "street", "pot", "top_bet", "bets", "street_tags"),
-            *("aggressor", "last_aggressor", "lead", "missed_cbet"),
-        )
+        ("street", "i8"),  # of the last decision
+        ("bets", "i8"),  # how many bets and raises on that street
+        ("street_tags", "i8"),
+        # Seats, or NOBODY.
+        ("aggressor", "i8"),
+        ("last_aggressor", "i8"),
+        ("lead", "i8"),
+        ("missed_cbet", "i8"),
+        ("seats", SEAT, (MAX_SEATS,)),
     ]
 )
-Seats = NDArray[Any]
-Hand = Any  # one record of HAND
+Hand: TypeAlias = Any  # one record of HAND
 
+_SHORT_STACK, _FULL_STACK = 60, 100  # big blinds
+_SHORT_HANDED = 4  # seats
 _NEVER = RIVER + 1
 # Plain integers, since Numba does not shift the members of an enum.
 _PREFLOP, _FOLDS, _NO_BET, _BUTTON = map(int, (Tag.PREFLOP, Tag.FOLDS, Tag.NO_BET, Tag.BUTTON))
@@ -60,30 +65,20 @@ def _if(condition: Any, tags: int) -> int:
 
 
 @inline_kernel
-def begin_hand(hand: Hand, seats: Seats) -> None:
-    """The caller has set the number of seats, the big blind, and each seat's stack and net."""
-    hand.street, hand.pot, hand.top_bet, hand.bets, hand.street_tags = PREFLOP, 0, 0, 0, 0
+def begin_hand(hand: Hand, table: Table) -> None:
+    hand.street = PREFLOP
+    hand.bets = hand.street_tags = 0
     hand.aggressor = hand.last_aggressor = hand.lead = hand.missed_cbet = NOBODY
-    for i in range(hand.seats):
-        seat, from_button = seats[i], hand.seats - 1 - i
-        seat.spent = seat.bet = seat.street_tags = seat.hand_tags = 0
+    for i in range(table.seats):
+        seat, from_button = hand.seats[i], table.button - i
+        seat.street_tags = seat.hand_tags = 0
         seat.folded_on = _NEVER
         seat.place = _BUTTON >> min(from_button, 3) | _if(from_button < 2, Tag.LATE)
 
 
 @inline_kernel
-def _pay(hand: Hand, seat: Any, kind: int, amount: int) -> None:
-    seat.spent += amount
-    hand.pot += amount
-    if kind != ANTE and kind != DEAD_BLIND:
-        seat.bet += amount
-        hand.top_bet = max(hand.top_bet, seat.bet)
-
-
-@inline_kernel
-def read_post(hand: Hand, seats: Seats, actor: int, kind: int, amount: int) -> None:
-    seat = seats[actor]
-    _pay(hand, seat, kind, amount)
+def read_post(hand: Hand, entry: Record) -> None:
+    seat, kind = hand.seats[entry.seat], entry.kind
     if kind == SMALL_BLIND:
         seat.place = Tag.SMALL_BLIND | Tag.BLIND | Tag.LATE
     elif kind == BIG_BLIND:
@@ -93,82 +88,77 @@ def read_post(hand: Hand, seats: Seats, actor: int, kind: int, amount: int) -> N
 
 
 @inline_kernel
-def _can_act(seat: Any) -> bool:
-    return bool(seat.folded_on == _NEVER and seat.spent < seat.stack)
+def _has_yet_to_act(hand: Hand, table: Table, who: int) -> bool:
+    if who == NOBODY or who == table.to_act:
+        return False
+    return bool((table.with_chips >> who) & 1 and not hand.seats[who].street_tags & Tag.ACTED)
 
 
 @inline_kernel
-def _is_waiting(seats: Seats, who: int) -> bool:
-    return who != NOBODY and _can_act(seats[who]) and not seats[who].street_tags & Tag.ACTED
-
-
-@inline_kernel
-def _begin_street(hand: Hand, seats: Seats, street: int) -> None:
+def _begin_street(hand: Hand, table: Table) -> None:
     hand.missed_cbet = hand.lead if hand.bets == 0 else NOBODY
     if hand.street == PREFLOP:
         hand.lead = hand.aggressor
     elif hand.bets != 1 or hand.aggressor != hand.lead:
         hand.lead = NOBODY
     hand.last_aggressor, hand.aggressor = hand.aggressor, NOBODY
-    hand.street, hand.top_bet, hand.bets, hand.street_tags = street, 0, 0, 0
-    for i in range(hand.seats):
-        seats[i].bet = seats[i].street_tags = 0
+    hand.street = table.street
+    hand.bets = hand.street_tags = 0
+    for i in range(table.seats):
+        hand.seats[i].street_tags = 0
 
 
 @inline_kernel
-def _spot(hand: Hand, seats: Seats, actor: int) -> int:
-    seat, owed = seats[actor], hand.top_bet - seats[actor].bet
-    rival_has_more = behind = False
-    for i in range(hand.seats):
-        if i != actor and _can_act(seats[i]):
-            rival_has_more |= seats[i].bet + seats[i].stack - seats[i].spent > hand.top_bet
-            behind |= i > actor
-    tags: int = _PREFLOP << hand.street | hand.street_tags | seat.street_tags | seat.place
-    tags |= _if(hand.bets < 4, _NO_BET << min(hand.bets, 3)) | _if(owed > 0, Tag.OWES)
-    tags |= _if(rival_has_more and seat.stack - seat.spent > owed, Tag.CAN_RAISE)
-    if hand.street == PREFLOP:
+def _spot(hand: Hand, table: Table) -> int:
+    actor = table.to_act
+    seat = hand.seats[actor]
+    tags: int = _PREFLOP << table.street | hand.street_tags | seat.street_tags | seat.place
+    tags |= _if(hand.bets < 4, _NO_BET << min(hand.bets, 3)) | _if(table.to_call > 0, Tag.OWES)
+    # As in trackers, it does not matter whether a short all-in has reopened the betting.
+    tags |= _if(table.can_raise or stacks_allow_raise(table, actor), Tag.CAN_RAISE)
+    if table.street == PREFLOP:
         return tags
-    tags |= Tag.POSTFLOP | _if(not behind, Tag.IN_POSITION)
+    tags |= Tag.POSTFLOP | _if(table.with_chips >> (actor + 1) == 0, Tag.IN_POSITION)
     tags |= _if(actor == hand.lead, Tag.LEAD) | _if(actor == hand.missed_cbet, Tag.MISSED_CBET)
     if hand.bets == 0:
-        donk = actor != hand.last_aggressor and _is_waiting(seats, hand.last_aggressor)
-        probe = actor != hand.missed_cbet and _is_waiting(seats, hand.missed_cbet)
-        tags |= _if(donk, Tag.DONK_SPOT) | _if(probe, Tag.PROBE_SPOT)
+        tags |= _if(_has_yet_to_act(hand, table, hand.last_aggressor), Tag.DONK_SPOT)
+        tags |= _if(_has_yet_to_act(hand, table, hand.missed_cbet), Tag.PROBE_SPOT)
     return tags
 
 
 @inline_kernel
-def _size(hand: Hand, total: int) -> int:
-    if hand.street == PREFLOP:
-        bet = max(hand.top_bet, hand.big_blind)
+def _size(table: Table, total: int) -> int:
+    if table.street == PREFLOP:
+        bet = max(table.top_bet, table.big_blind)
         return _if(total <= 2 * bet, Tag.SMALL) | _if(2 * total > 7 * bet, Tag.LARGE)
-    return _if(10 * total < 3 * hand.pot, Tag.SMALL) | _if(total >= hand.pot, Tag.LARGE)
+    return _if(10 * total < 3 * table.pot, Tag.SMALL) | _if(total >= table.pot, Tag.LARGE)
 
 
 @inline_kernel
-def _note_bet(hand: Hand, seats: Seats, actor: int, tags: int) -> None:
+def _note_bet(hand: Hand, actor: int, tags: int) -> None:
     if hand.bets == 0:
-        seats[actor].street_tags |= Tag.OPENER
+        hand.seats[actor].street_tags |= Tag.OPENER
         steal = hand.street == PREFLOP and (tags & (Tag.LATE | Tag.CALLERS)) == Tag.LATE
         hand.street_tags |= _if(steal, Tag.STEAL) | _if(tags & Tag.LEAD, Tag.CBET)
         if tags & Tag.DONK_SPOT:
-            seats[hand.last_aggressor].street_tags |= Tag.DONKED
+            hand.seats[hand.last_aggressor].street_tags |= Tag.DONKED
     elif hand.bets == 1:
-        seats[actor].street_tags |= Tag.RERAISER
+        hand.seats[actor].street_tags |= Tag.RERAISER
     hand.street_tags &= ~(Tag.CALLERS | 0)
     hand.bets += 1
     hand.aggressor = actor
 
 
 @inline_kernel
-def read_decision(hand: Hand, seats: Seats, actor: int, street: int, kind: int, amount: int) -> int:
-    """The moment of one decision. The hand moves on past it."""
-    if street != hand.street:
-        _begin_street(hand, seats, street)
-    seat = seats[actor]
+def read_decision(hand: Hand, table: Table, entry: Record) -> int:
+    """The moment of a decision, given the table just before it. `hand` moves on past it."""
+    if table.street != hand.street:
+        _begin_street(hand, table)
+    actor, street, kind = table.to_act, table.street, int(entry.kind)
+    seat = hand.seats[actor]
     if street == PREFLOP and kind == BET:  # where no blind was posted
         kind = RAISE
-    tags = _spot(hand, seats, actor) | _FOLDS << kind
+    tags = _spot(hand, table) | _FOLDS << kind
     if kind == FOLD:
         seat.folded_on = street
     elif kind == CHECK:
@@ -177,36 +167,29 @@ def read_decision(hand: Hand, seats: Seats, actor: int, street: int, kind: int, 
     elif kind == CALL:
         hand.street_tags |= Tag.CALLERS
     else:
-        tags |= _size(hand, seat.bet + amount) | Tag.CAN_RAISE
-        _note_bet(hand, seats, actor, tags)
+        tags |= _size(table, action_of(table, entry)) | Tag.CAN_RAISE
+        _note_bet(hand, actor, tags)
     if street == PREFLOP:
         seat.hand_tags |= Tag.DECIDED | _if(kind >= CALL, Tag.VOLUNTARY)
         seat.hand_tags |= _if(kind == RAISE, Tag.RAISED_PREFLOP)
     seat.street_tags |= Tag.ACTED
-    _pay(hand, seat, kind, amount)
     return tags
 
 
 @inline_kernel
-def read_outcome(hand: Hand, seats: Seats, who: int) -> int:
-    """The moment of one seat when the hand is over."""
-    seat, left = seats[who], 0
-    for i in range(hand.seats):
-        left += seats[i].folded_on == _NEVER
-    stayed = seat.folded_on == _NEVER
-    reached = min(seat.folded_on, RIVER if left > 1 else hand.street)
-    matched = 0
-    for i in range(hand.seats):
-        if i != who:
-            matched = max(matched, seats[i].bet)
-    uncalled = max(seat.bet - matched, 0)
-    won = stayed and (left == 1 or seat.net + seat.spent > uncalled)
+def read_outcome(hand: Hand, table: Table, who: int, net: int) -> int:
+    """The moment of one seat when the betting is over and the uncalled bet has gone back."""
+    seat, stack = hand.seats[who], table.starting_stacks[who]
+    stayed, showdown = is_in_hand(table, who), count_bits(table.in_hand) > 1
+    reached = min(seat.folded_on, RIVER if showdown else table.street)
+    won = stayed and (not showdown or stack + net > table.stacks[who])
+    all_in = stayed and not (table.with_chips >> who) & 1
 
     tags: int = Tag.HAND | seat.place | seat.hand_tags
     tags |= _if(reached >= FLOP, Tag.SAW_FLOP) | _if(reached > FLOP, Tag.SAW_TURN)
-    tags |= _if(reached == RIVER, Tag.SAW_RIVER) | _if(stayed and left > 1, Tag.SHOWDOWN)
+    tags |= _if(reached == RIVER, Tag.SAW_RIVER) | _if(stayed and showdown, Tag.SHOWDOWN)
     tags |= _if(reached >= FLOP and (tags & Tag.VOLUNTARY) != 0, Tag.PAID_FOR_FLOP)
-    tags |= _if(won, Tag.WON) | _if(seat.spent >= seat.stack, Tag.ALL_IN)
-    tags |= _if(seat.stack < 60 * hand.big_blind, Tag.SHORT_STACK)
-    tags |= _if(seat.stack >= 100 * hand.big_blind, Tag.FULL_STACK)
-    return tags | _if(hand.seats <= 4, Tag.SHORT_HANDED)
+    tags |= _if(won, Tag.WON) | _if(all_in, Tag.ALL_IN)
+    tags |= _if(stack < _SHORT_STACK * table.big_blind, Tag.SHORT_STACK)
+    tags |= _if(stack >= _FULL_STACK * table.big_blind, Tag.FULL_STACK)
+    return tags | _if(table.seats <= _SHORT_HANDED, Tag.SHORT_HANDED)

@@ -31,7 +31,7 @@ def players(
     statistics = find_statistics(stats)
     log = open_log(log, filters)
     book = ledger.Ledger(len(log.players), Vpip(vpip))
-    tally = counting.Tally(statistics, len(log.players))
+    tally = counting.OpportunityCounts(statistics, len(log.players))
     for batch in log.batches([*ledger.COLUMNS, *(counting.COLUMNS if statistics else ())]):
         book.add(batch)
         if statistics:
@@ -54,7 +54,7 @@ def players(
         "postflop_bets": accounts["bets"],
         "postflop_calls": accounts["calls"],
     }
-    for name, done, chances in zip(tally.names, tally.done.T, tally.chances.T, strict=True):
+    for name, done, chances in zip(tally.names, tally.done.T, tally.opportunities.T, strict=True):
         if name in columns:  # VPIP and PFR keep the definition that was asked for
             chances = accounts["dealt"]
         columns.setdefault(name, divide(done, chances))

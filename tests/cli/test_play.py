@@ -4,7 +4,7 @@ import sys
 
 import pexpect
 
-from arena.log.reader import open_log
+from tests.hands import hands_in
 from tests.support import hear_ctrl_c
 
 
@@ -40,8 +40,8 @@ def test_a_person_plays_mistypes_and_leaves_with_ctrl_c(arena, tmp_path):
     terminal.close()
     assert terminal.exitstatus == 0
 
-    first, second = open_log(tmp_path).hands()
-    assert [each.amount for each in first.moves if each.seat == 1] == [1, 11, 24, 0, 164]
+    first, second = hands_in(tmp_path)
+    assert [each.amount for each in first.history if each.seat == 1] == [1, 11, 24, 0, 164]
     assert [seat.net for seat in second.seats] == [-2, 2]
     assert arena("winrate", tmp_path, "--json").json["player"] == "[red]me"
     assert "[red]me bets 164, all-in" in arena("replay", tmp_path, 1).out
@@ -52,7 +52,7 @@ def test_a_later_sitting_adds_to_the_log(arena, tmp_path, monkeypatch):
     for _ in range(2):
         words = ["q-learning", "rock", "--seats", 5, "--hands", 3, "--seed", 1, "--out", tmp_path]
         assert arena("play", *words).status == 0
-    hands = list(open_log(tmp_path).hands())
+    hands = hands_in(tmp_path)
     assert [hand.hand_id for hand in hands] == list("123456")
     assert hands[0].seats != hands[3].seats
     assert {seat.player for seat in hands[0].seats} >= {"Hero", "rock#2", "q-learning#1"}

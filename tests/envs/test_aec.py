@@ -7,9 +7,9 @@ from pettingzoo.test import api_test, render_test, seed_test
 
 import arena
 import arena_agents
-from arena.log.reader import open_log
 from arena.log.recorder import Recorder
 from arena_envs import Action, IllegalActionError, InputError, nlhe_v0
+from tests.hands import hands_in
 
 TABLES = [
     {},
@@ -143,8 +143,8 @@ def test_a_plain_loop_plays_the_hands_of_a_run(tmp_path, kinds, hands_in_episode
 
     def hands(folder):
         return [
-            (hand.board, hand.moves, [(s.stack, s.card1, s.card2, s.net) for s in hand.seats])
-            for hand in open_log(tmp_path / folder).hands()
+            (hand.board, hand.history, [(s.stack, s.card1, s.card2, s.net) for s in hand.seats])
+            for hand in hands_in(tmp_path / folder)
         ]
 
     assert len(hands("loop")) == 150

@@ -10,6 +10,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 from arena.log.reader import open_log
 from arena.log.recorder import Recorder
 from arena_envs import Action, IllegalActionError, InputError, nlhe_v0
+from tests.hands import hands_in
 
 ID = "arena.gym:Holdem-v0"
 BOTS = """
@@ -91,7 +92,7 @@ def test_returns_add_up_to_the_recorded_hands(tmp_path, hands):
         _, rewards, ended, _, info = envs.step(envs.action_space.sample())
         won, counted, episodes = won + rewards, counted + info["hands"], episodes + ended
     envs.close()
-    logged = list(open_log(tmp_path).hands())
+    logged = hands_in(tmp_path)
     for table in range(4):
         mine = [hand for hand in logged if hand.session == table][: counted[table]]
         places = [[seat.player for seat in hand.seats].index("learner") for hand in mine]

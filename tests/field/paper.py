@@ -1,8 +1,9 @@
 """Hands written out as on paper, with blinds of 1 and 2."""
 
-from arena.log.hand import Hand, Move, Seat, batch_of
+from arena.log.hand import Hand, LoggedEntry, Seat
 from arena.log.writer import LogWriter
 from arena_envs.engine import codes
+from tests.hands import batch_of
 
 SIX = "sb bb utg hj co btn"
 KINDS = {
@@ -23,13 +24,13 @@ def hand(script, seats=SIX, blinds="sb small 1, bb big 2", nets=None, stacks=Non
     names, moves = seats.split(), []
     for street, actions in enumerate(f"{blinds}, {script}".split("/")):
         for name, kind, *amount in map(str.split, actions.split(",")):
-            moves.append(Move(names.index(name), street, KINDS[kind], sum(map(int, amount))))
+            moves.append(LoggedEntry(names.index(name), street, KINDS[kind], sum(map(int, amount))))
     places = [
         Seat(name, i + 1, (stacks or {}).get(name, 200), net=(nets or {}).get(name, 0))
         for i, name in enumerate(names)
     ]
     fields = {"source": "paper", "hand_id": "1", "small_blind": 1, "big_blind": 2} | fields
-    return Hand(max_seats=len(names), seats=places, moves=moves, **fields)
+    return Hand(max_seats=len(names), seats=places, history=moves, **fields)
 
 
 def walk(won=1, **fields):

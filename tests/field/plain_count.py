@@ -23,7 +23,7 @@ def count(hands):
 
 
 def _position(hand, seat):
-    for move in hand.moves:
+    for move in hand.history:
         if move.seat == seat and move.kind in (codes.SMALL_BLIND, codes.BIG_BLIND):
             return codes.KINDS[move.kind].replace(" ", "_")
     return {1: "button", 2: "cutoff", 3: "hijack"}.get(len(hand.seats) - seat, "early")
@@ -55,9 +55,9 @@ def _lead(moves, street):
 def _questions(hand, seat):
     """(name, is it an opportunity, was it taken). A starred name counts every action."""
     asked = list(_outcome(hand, seat))
-    for i, move in enumerate(hand.moves):
+    for i, move in enumerate(hand.history):
         if move.seat == seat and move.kind < codes.ANTE:
-            before, street = hand.moves[:i], move.street
+            before, street = hand.history[:i], move.street
             everyone = range(len(hand.seats))
             top = max(_bet(before, s, street) for s in everyone)
             deep = {s for s in everyone if _chips(hand, before, s) + _bet(before, s, street) > top}
@@ -71,16 +71,16 @@ def _questions(hand, seat):
 
 
 def _outcome(hand, seat):
-    me, own = hand.seats[seat], [m for m in hand.moves if m.seat == seat]
+    me, own = hand.seats[seat], [m for m in hand.history if m.seat == seat]
     voluntary, raised = _on(own, 0, CALL, RAISE), _on(own, 0, RAISE)
 
     def left(street):
-        folded = {m.seat for m in hand.moves if m.kind == FOLD and m.street < street}
+        folded = {m.seat for m in hand.history if m.kind == FOLD and m.street < street}
         return set(range(len(hand.seats))) - folded
 
     flop, turn, river, showdown = (seat in left(s) and len(left(s)) > 1 for s in (1, 2, 3, 4))
     spent = sum(m.amount for m in own)
-    live = [sum(_bet(hand.moves, s, t) for t in range(4)) for s in range(len(hand.seats))]
+    live = [sum(_bet(hand.history, s, t) for t in range(4)) for s in range(len(hand.seats))]
     returned = max(0, live[seat] - max(live[:seat] + live[seat + 1 :]))
     won = left(4) == {seat} or (showdown and me.net + spent - returned > 0)
     kinds, in_blind = {m.kind for m in own}, "blind" in _position(hand, seat)

@@ -14,6 +14,7 @@ from arena.plots.style_map import style_map
 from arena.stats.players import players
 from tests.field import plain_count
 from tests.field.paper import walk, write_log
+from tests.hands import hands_in
 
 SHARES = {"rock": 0.2, "shark": 0.3, "fish": 0.3, "gambler": 0.2}
 
@@ -56,7 +57,7 @@ def test_a_census_keeps_a_players_first_hands_apart(room):
     log = open_log(room)
     census = take_census(log, np.random.default_rng(0))
     name = log.players[census.ids[census.followed[0]]]
-    own = (hand for hand in log.hands() if any(seat.player == name for seat in hand.seats))
+    own = (hand for hand in hands_in(log) if any(seat.player == name for seat in hand.seats))
     done, _ = plain_count.count(islice(own, 30))
     assert census.early_done[0, 3].tolist() == [done[name, each] for each in NAMES]
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from arena.log.hand import batch_of
 from arena.log.writer import LogWriter
 from arena.stats.players import players
 from arena.stats.shrinkage import rate_interval
 from tests.field.paper import hand, walk, write_log
+from tests.hands import batch_of
 
 RAISED = "sb raises 5, bb calls 4 / bb bets 4, sb calls 4 / bb bets 8, sb folds"
 

@@ -5,22 +5,21 @@ from pathlib import Path
 import pytest
 
 import arena as holdem
-from arena.log.hand import batch_of
-from arena.log.reader import open_log
 from arena.stats.basics import Vpip, aggression_factor, basics_of
 from arena.stats.catalogue import STATISTICS, find_statistics
-from arena.stats.counting import Tally
+from arena.stats.counting import OpportunityCounts
 from arena_envs.errors import InputError
 from tests.field import plain_count
 from tests.field.paper import hand, walk
+from tests.hands import batch_of, hands_in
 
 
 def counted(hands):
     batch = batch_of(hands)
-    tally = Tally(list(STATISTICS.values()), len(batch.players))
+    tally = OpportunityCounts(list(STATISTICS.values()), len(batch.players))
     tally.add(batch, batch["seat_player"])
     return {
-        (player, name): (tally.done[row, i], tally.chances[row, i])
+        (player, name): (tally.done[row, i], tally.opportunities[row, i])
         for row, player in enumerate(batch.players)
         for i, name in enumerate(tally.names)
     }
@@ -101,7 +100,7 @@ def wild_hands(tmp_path_factory):
         }
         folder = tmp_path_factory.mktemp("wild") / "log"
         holdem.run(experiment, out=folder, hands=400, workers=1)
-        hands += open_log(folder).hands()
+        hands += hands_in(folder)
     return hands
 
 
@@ -120,7 +119,7 @@ def test_real_hands_match_a_plain_count(arena, shared, tmp_path):
     with tarfile.open(shared / "data" / "stars-odd.tar.xz") as packed:
         packed.extractall(tmp_path / "files", filter="data")
     assert arena("import", tmp_path / "files", "--out", tmp_path / "log").status == 0
-    assert assert_matches_plain_count(list(open_log(tmp_path / "log").hands()))
+    assert assert_matches_plain_count(hands_in(tmp_path / "log"))
 
 
 def test_the_basics_agree_with_the_statistics(wild_hands):

@@ -11,6 +11,7 @@ from arena.export.exporting import export_hands
 from arena.formats.importing import import_hands
 from arena.log.reader import open_log
 from tests.formats.samples import CAPPED, GG, IPOKER, PHH, STARS, edited
+from tests.hands import hands_in
 
 TABLES = {
     "uneven": {"seats": 6, "stack": {"min": 3, "max": 150}},
@@ -34,7 +35,7 @@ def logs(tmp_path_factory):
 
 
 def hands(log):
-    return [replace(hand, session=0, hand_number=0) for hand in open_log(log).hands()]
+    return [replace(hand, session=0, hand_number=0) for hand in hands_in(log)]
 
 
 def round_trip(log, format, folder, **options):
@@ -46,7 +47,7 @@ def round_trip(log, format, folder, **options):
 @pytest.mark.parametrize("format", ["phh", "pokerstars"])
 @pytest.mark.parametrize("name", [*TABLES, "sites"])
 def test_importing_an_export_gives_the_same_hands(logs, tmp_path, monkeypatch, name, format):
-    monkeypatch.setattr(exporting, "PAGE_HANDS", 37)
+    monkeypatch.setattr(exporting, "BUFFER_HANDS", 37)
     assert round_trip(logs / name, format, tmp_path) == hands(logs / name)
     assert set(open_log(tmp_path / "back").manifest.heroes) == set(
         open_log(logs / name).manifest.heroes

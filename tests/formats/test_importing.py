@@ -11,6 +11,7 @@ from arena.formats.importing import import_hands
 from arena.log.reader import open_log
 from arena_envs.errors import InputError
 from tests.formats.samples import CAPPED, GG, IPOKER, PHH, STARS, edited
+from tests.hands import hands_in
 
 TEXTS = {"a.txt": STARS + CAPPED, "b.txt": GG, "c.xml": IPOKER, "d.phh": PHH}
 MAIL = "From: a@example.com\nContent-Type: text/plain;\n charset=utf-8\n\n"
@@ -32,7 +33,7 @@ def write(folder, encode=str.encode):
 
 
 def stored(log):
-    return list(open_log(log).hands())
+    return hands_in(log)
 
 
 def test_a_mixed_folder(arena, tmp_path):

@@ -32,7 +32,7 @@ def test_other_clients_spellings(edits):
 
 def test_an_all_in_above_the_bet_is_not_a_call():
     text = edited(IPOKER, 'type="5"', 'type="7"', "€1.250,50", "€90")
-    assert only_hand(text).moves[-2] == (0, codes.FLOP, codes.BET, 6000)
+    assert only_hand(text).history[-2] == (0, codes.FLOP, codes.BET, 6000)
 
 
 def test_winnings_that_include_the_uncalled_bet():

@@ -31,7 +31,7 @@ def test_a_hand_is_read_whole():
     )
     assert hand.time == datetime(2023, 7, 4, 16, 30, tzinfo=UTC)
     assert hand.notes == "dead blind, posted blind"
-    assert hand.moves[2:4] == [(2, 0, codes.DEAD_BLIND, 500), (2, 0, codes.POSTED_BLIND, 1000)]
+    assert hand.history[2:4] == [(2, 0, codes.DEAD_BLIND, 500), (2, 0, codes.POSTED_BLIND, 1000)]
     cards = [(format_cards([s.card1, s.card2]), s.shown) for s in hand.seats]
     assert cards == [("????", False), ("AhAd", True), ("QsQd", True), ("JcJs", False)]
 
@@ -72,7 +72,7 @@ def test_ggpoker_states_a_straddle_as_a_total(straddles):
     text = edited(GG, "*** HOLE", posts + "*** HOLE", "$9.75", rest)
     hand = only_hand(edited(text, "0a1b2c3d: folds", f"99ffee00: calls {call}\n0a1b2c3d: folds"))
     assert nets(hand) == GG_NETS
-    assert hand.moves[2] == (0, 0, codes.STRADDLE, 40)
+    assert hand.history[2] == (0, 0, codes.STRADDLE, 40)
 
 
 def test_a_short_all_in_may_be_made_up_to_a_big_blind():

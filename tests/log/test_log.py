@@ -9,10 +9,11 @@ import polars as pl
 import pytest
 
 from arena import Filters, InputError
-from arena.log.hand import Hand, Move, Seat, batch_of
+from arena.log.hand import Hand, LoggedEntry, Seat
 from arena.log.reader import open_log
 from arena.log.schema import SCHEMA
 from arena.log.writer import LogWriter
+from tests.hands import batch_of, hands_in
 
 START = datetime(2024, 3, 1, tzinfo=UTC)
 
@@ -20,7 +21,7 @@ START = datetime(2024, 3, 1, tzinfo=UTC)
 def hand(number, source="pokerstars", **fields):
     seats = [Seat("Hero", 1, 100, 3, 4, True, 5), Seat(f"rival{number % 2}", 2, 90, net=-5)]
     seats += [Seat("Player 3", 3, 80, anonymous=True)] * (number % 3 == 0)
-    moves = [Move(0, 0, 6, 5), Move(1, 0, 7, 10)]
+    moves = [LoggedEntry(0, 0, 6, 5), LoggedEntry(1, 0, 7, 10)]
     usual = {"time": START + timedelta(hours=number), "currency": "USD", "decimals": 2}
     return Hand(source, str(number), 5, 10, 6, seats, moves, [7, 8, 9], **(usual | fields))
 
@@ -35,7 +36,7 @@ def write(folder, *groups):
 def test_hands_come_back_whole_and_in_time_order(tmp_path):
     hands = [hand(-1, time=None), *map(hand, range(60)), hand(60, other_boards=[7, 8, 9, 1, 2])]
     shuffled = random.Random(0).sample(hands, len(hands))
-    assert list(open_log(write(tmp_path, *(shuffled[i::3] for i in range(3)))).hands()) == hands
+    assert hands_in(write(tmp_path, *(shuffled[i::3] for i in range(3)))) == hands
 
 
 def test_other_tools_read_it_as_it_is(tmp_path):
@@ -72,12 +73,12 @@ def test_a_player_is_a_site_and_a_name(tmp_path):
 )
 def test_filters(tmp_path, filters, expected):
     write(tmp_path, [hand(i, currency="EUR" if i >= 70 else "USD") for i in range(72)])
-    assert [int(each.hand_id) for each in open_log(tmp_path, filters).hands()] == list(expected)
+    assert [int(each.hand_id) for each in hands_in(tmp_path, filters)] == list(expected)
 
 
 def test_filters_that_leave_nothing_say_so(tmp_path):
     with pytest.raises(InputError, match="no hand passes the filters --stakes 1/2"):
-        list(open_log(write(tmp_path, [hand(0)]), Filters(stakes="1/2")).hands())
+        hands_in(write(tmp_path, [hand(0)]), Filters(stakes="1/2"))
 
 
 @pytest.mark.parametrize("harm", ["missing", "cut", "flipped"])
@@ -89,7 +90,7 @@ def test_a_harmed_part_is_named(tmp_path, harm):
     if harm == "missing":
         part.unlink()
     with pytest.raises(InputError, match=r"part-000001\.parquet"):
-        list(open_log(tmp_path).hands())
+        hands_in(tmp_path)
 
 
 def test_a_newer_format_is_refused(tmp_path):
@@ -109,13 +110,13 @@ def test_an_interrupted_writer_leaves_the_log_as_it_was(tmp_path):
     with pytest.raises(KeyboardInterrupt), LogWriter(tmp_path) as writer:
         writer.add(batch_of([hand(1)]))
         raise KeyboardInterrupt
-    assert list(open_log(tmp_path).hands()) == [hand(0)]
+    assert hands_in(tmp_path) == [hand(0)]
 
 
 def test_a_log_of_format_1_is_still_read():
     """Two rotations of a corrected deal, then two hands as sites give them."""
     log = open_log(Path(__file__).parent / "data" / "format-1")
-    *simulated, plain, odd = log.hands()
+    *simulated, plain, odd = hands_in(log)
     assert [[(seat.player, seat.net) for seat in each.seats] for each in simulated] == [
         [("always-fold", -2), ("always-raise", 2)],
         [("always-raise", 1), ("always-fold", -1)],

@@ -11,6 +11,7 @@ import arena as api
 from arena.log.reader import open_log
 from arena.log.story import steps_of
 from arena.report.biggest_pots import pots_in_big_blinds
+from tests.hands import hands_in
 
 SCRIPT, TEX = "</script><script>alert(1)</script>", "$x^$"
 
@@ -87,7 +88,7 @@ def test_names_stay_text_in_the_terminal(arena, run):
 def test_the_story_of_a_hand_accounts_for_every_chip(run):
     log = open_log(run.folder)
     pots = np.concatenate([pots_in_big_blinds(batch) for batch in log.batches()])
-    for hand, pot in list(zip(log.hands(), pots, strict=True))[::20]:
+    for hand, pot in list(zip(hands_in(log), pots, strict=True))[::20]:
         *steps, last = steps_of(hand)
         assert {step.pot + sum(step.stacks) for step in steps} == {sum(last.stacks)}
         assert last.pot == pot * hand.big_blind

@@ -3,10 +3,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from arena import run
-from arena.log.hand import Hand, Move, Seat, batch_of
+from arena.log.hand import Hand, LoggedEntry, Seat
 from arena.log.writer import LogWriter
 from arena_envs.cards.notation import parse_cards
 from arena_envs.engine.codes import BIG_BLIND, CALL, PREFLOP, RAISE, SMALL_BLIND
+from tests.hands import batch_of
 
 
 @pytest.fixture(scope="session")
@@ -29,7 +30,7 @@ def shove():
             Seat(me, 2, 200, *parse_cards(mine), net=net),
         ]
         posts = [(1, SMALL_BLIND, 1), (0, BIG_BLIND, 2), (1, RAISE, 199), (0, CALL, 198)]
-        moves = [Move(seat, PREFLOP, kind, amount) for seat, kind, amount in posts]
+        moves = [LoggedEntry(seat, PREFLOP, kind, amount) for seat, kind, amount in posts]
         return Hand("site", "", 1, 2, 2, seats, moves, parse_cards("2c7d9s3h4d"), **fields)
 
     return hand

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from arena import Filters, run
-from arena.log.hand import Move
+from arena.log.hand import LoggedEntry
 from arena.log.reader import open_log
 from arena.plots.figures import render
 from arena.plots.winrate import winrate_figures
@@ -38,7 +38,7 @@ def test_equity_moves_chips_between_players_and_makes_none(played):
 def test_an_all_in_bears_rake_and_fees_and_shares_promotions_and_dead_money(shove, log_of):
     hand = shove("AhAs", "KhKs", 204, rake=5, fees=1, promotion=10)
     hand.seats[1].stack += 1
-    hand.moves.insert(0, Move(1, PREFLOP, DEAD_BLIND, 1))
+    hand.history.insert(0, LoggedEntry(1, PREFLOP, DEAD_BLIND, 1))
     equity = estimate_winrate(log_of([hand])).estimators.bb_per_100["equity"]
     assert equity == pytest.approx(100 * (ACES_V_KINGS * 405 - 201) / 2, abs=0.5)
 

@@ -37,9 +37,10 @@ def command(
 def _document(hand: Any) -> dict[str, Any]:
     from arena.log.story import steps_of
 
-    return asdict(hand) | {
+    fields = {"moves" if name == "history" else name: value for name, value in asdict(hand).items()}
+    return fields | {
         "time": hand.time and hand.time.isoformat(),
-        "moves": [move._asdict() for move in hand.moves],
+        "moves": [entry._asdict() for entry in hand.history],
         "steps": [step.text for step in steps_of(hand)],
     }
 

@@ -5,7 +5,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from arena.formats.check import records
-from arena.formats.check.records import Claim
+from arena.formats.check.records import Stated
 from arena.formats.check.settle import settle
 from arena.formats.draft import ALL_IN, BET_OR_RAISE, CHECK_OR_CALL, MAX_BOARDS
 from arena_envs.engine import codes
@@ -26,7 +26,7 @@ from arena_envs.jit.kernels import kernel
 
 
 @kernel
-def _check_cards(hand: Claim, seats: NDArray[Any]) -> int:
+def _check_cards(hand: Stated, seats: NDArray[Any]) -> int:
     dealt = 0
     for i in range(2 * hand.seats + 5 * MAX_BOARDS):
         if i < 2 * hand.seats:
@@ -47,17 +47,17 @@ def _check_cards(hand: Claim, seats: NDArray[Any]) -> int:
 
 
 @kernel
-def _post_blinds(table: Table, hand: Claim, moves: NDArray[Any]) -> int:
+def _post_blinds(table: Table, hand: Stated, entries: NDArray[Any]) -> int:
     """Take the posts and open the betting. Leaves `hand.culprit` at the first decision."""
     last_blind, has_small, has_big = table.button, False, False
     hand.culprit = 0
-    while hand.culprit < len(moves):
-        move = moves[hand.culprit]
-        kind = move.kind
+    while hand.culprit < len(entries):
+        entry = entries[hand.culprit]
+        kind = entry.kind
         if not codes.ANTE <= kind <= codes.DEAD_BLIND:
             break
-        if move.amount > table.stacks[move.seat]:
-            hand.due = table.stacks[move.seat]
+        if entry.amount > table.stacks[entry.seat]:
+            hand.due = table.stacks[entry.seat]
             return records.ABOVE_STACK
         # Sites use the same words for the blinds and for what a returning player owes.
         if kind == codes.SMALL_BLIND and (has_small or has_big):
@@ -65,19 +65,19 @@ def _post_blinds(table: Table, hand: Claim, moves: NDArray[Any]) -> int:
         elif kind == codes.BIG_BLIND and has_big:
             kind = codes.POSTED_BLIND
         if codes.SMALL_BLIND <= kind <= codes.STRADDLE:
-            last_blind = move.seat
+            last_blind = entry.seat
         has_small |= kind == codes.SMALL_BLIND
         has_big |= kind == codes.BIG_BLIND
-        hand.bends |= records.HAS_DEAD_BLIND if kind == codes.DEAD_BLIND else 0
-        hand.bends |= records.HAS_POSTED_BLIND if kind == codes.POSTED_BLIND else 0
-        post(table, move.seat, kind, move.amount)
+        hand.irregularities |= records.HAS_DEAD_BLIND if kind == codes.DEAD_BLIND else 0
+        hand.irregularities |= records.HAS_POSTED_BLIND if kind == codes.POSTED_BLIND else 0
+        post(table, entry.seat, kind, entry.amount)
         hand.culprit += 1
     # The ante may have taken a blind's last chip. The turn still passes from that seat.
     small_seat, big_seat = (1, 0) if table.seats == 2 else (0, 1)
     if not has_big and table.stacks[big_seat] == 0 and last_blind in (small_seat, table.button):
         last_blind = big_seat
     if hand.small_blind and not has_small and table.stacks[small_seat]:
-        hand.bends |= records.NO_SMALL_BLIND
+        hand.irregularities |= records.NO_SMALL_BLIND
     open_round(table, last_blind)
     return records.SOUND
 
@@ -92,9 +92,9 @@ def _most_that_rivals_can_bet(table: Table, seat: int) -> int:
 
 
 @kernel
-def _play(table: Table, hand: Claim, move: Claim) -> int:
-    """Play the move of the seat whose turn it is, unless it is illegal."""
-    seat, kind, amount = move.seat, move.kind, move.amount
+def _play(table: Table, hand: Stated, entry: Stated) -> int:
+    """Play the entry of the seat whose turn it is, unless it is illegal."""
+    seat, kind, amount = entry.seat, entry.kind, entry.amount
     if kind == ALL_IN:
         kind = codes.CALL if amount <= table.to_call else codes.RAISE
         amount += table.bets[seat] if kind == codes.RAISE else 0
@@ -115,7 +115,9 @@ def _play(table: Table, hand: Claim, move: Claim) -> int:
         completes = hand.from_site and table.top_bet < hand.big_blind <= amount
         if amount < hand.due and not completes:
             return records.SMALL_RAISE
-        hand.bends |= 0 if table.can_raise and amount >= hand.due else records.IRREGULAR_RAISE
+        hand.irregularities |= (
+            0 if table.can_raise and amount >= hand.due else records.IRREGULAR_RAISE
+        )
     elif kind != codes.FOLD and kind != CHECK_OR_CALL and amount != table.to_call:
         hand.due = table.to_call
         return records.WRONG_CALL
@@ -124,36 +126,36 @@ def _play(table: Table, hand: Claim, move: Claim) -> int:
 
 
 @kernel
-def _allow_full_blind(table: Table, hand: Claim, move: Claim) -> None:
-    total = table.bets[move.seat] + move.amount
-    is_call = move.kind == codes.CALL or move.kind == ALL_IN
-    affordable = move.amount <= table.stacks[move.seat]
+def _allow_full_blind(table: Table, hand: Stated, entry: Stated) -> None:
+    total = table.bets[entry.seat] + entry.amount
+    is_call = entry.kind == codes.CALL or entry.kind == ALL_IN
+    affordable = entry.amount <= table.stacks[entry.seat]
     if is_call and affordable and table.top_bet < total <= hand.big_blind:
-        ask_full_blind(table, move.amount)
-        hand.bends |= records.SHORT_BIG_BLIND
+        ask_full_blind(table, entry.amount)
+        hand.irregularities |= records.SHORT_BIG_BLIND
 
 
 @kernel
-def _play_moves(table: Table, hand: Claim, moves: NDArray[Any]) -> int:
-    while hand.culprit < len(moves):
-        move = moves[hand.culprit]
-        if codes.ANTE <= move.kind <= codes.DEAD_BLIND:
+def _play_entries(table: Table, hand: Stated, entries: NDArray[Any]) -> int:
+    while hand.culprit < len(entries):
+        entry = entries[hand.culprit]
+        if codes.ANTE <= entry.kind <= codes.DEAD_BLIND:
             return records.LATE_POST
         contested = count_bits(table.in_hand) > 1
-        while contested and table.to_act == codes.NOBODY and table.street < move.street:
+        while contested and table.to_act == codes.NOBODY and table.street < entry.street:
             next_street(table)
         if table.to_act == codes.NOBODY:
             # Some sites let the last player with chips check, though nobody can answer a bet.
-            checks = move.kind == codes.CHECK or move.kind == CHECK_OR_CALL
-            if not (checks and contested and table.with_chips == 1 << move.seat):
+            checks = entry.kind == codes.CHECK or entry.kind == CHECK_OR_CALL
+            if not (checks and contested and table.with_chips == 1 << entry.seat):
                 return records.HAND_OVER
-        elif move.street != table.street or move.seat != table.to_act:
+        elif entry.street != table.street or entry.seat != table.to_act:
             hand.due = table.to_act
-            return records.OUT_OF_TURN if move.street == table.street else records.WRONG_STREET
+            return records.OUT_OF_TURN if entry.street == table.street else records.WRONG_STREET
         else:
             if table.street == codes.PREFLOP:
-                _allow_full_blind(table, hand, move)
-            fault = _play(table, hand, move)
+                _allow_full_blind(table, hand, entry)
+            fault = _play(table, hand, entry)
             if fault:
                 return fault
         hand.culprit += 1
@@ -171,7 +173,7 @@ def _play_moves(table: Table, hand: Claim, moves: NDArray[Any]) -> int:
 
 
 @kernel
-def _replay_hand(table: Table, hand: Claim, seats: NDArray[Any], moves: NDArray[Any]) -> int:
+def _check_hand(table: Table, hand: Stated, seats: NDArray[Any], entries: NDArray[Any]) -> int:
     for seat in range(hand.seats):
         table.starting_stacks[seat] = seats[seat].stack
         if seats[seat].stack <= 0:
@@ -180,26 +182,29 @@ def _replay_hand(table: Table, hand: Claim, seats: NDArray[Any], moves: NDArray[
     clear_table(table, hand.seats, hand.seats - 1, hand.min_bet or hand.big_blind)
     fault = _check_cards(hand, seats)
     if not fault:
-        fault = _post_blinds(table, hand, moves)
+        fault = _post_blinds(table, hand, entries)
     if not fault:
-        fault = _play_moves(table, hand, moves)
+        fault = _play_entries(table, hand, entries)
     return fault if fault else settle(table, hand, seats)
 
 
 @kernel
-def replay_hands(
+def check_batch(
     table: Table,
     hands: NDArray[Any],
     seats: NDArray[Any],
-    moves: NDArray[Any],
+    entries: NDArray[Any],
     history: NDArray[Any],
 ) -> None:
     """Give each hand its fault. The sound ones get nets, and their actions go into `history`."""
-    seat = move = written = 0
+    first_seat = first_entry = written = 0
     for hand in hands:
-        own_seats, own_moves = seats[seat : seat + hand.seats], moves[move : move + hand.moves]
-        hand.fault = _replay_hand(table, hand, own_seats, own_moves)
-        hand.actions = 0 if hand.fault else table.history_size
-        for i in range(hand.actions):
+        own_seats = seats[first_seat : first_seat + hand.seats]
+        own_entries = entries[first_entry : first_entry + hand.entries]
+        hand.fault = _check_hand(table, hand, own_seats, own_entries)
+        hand.history_size = 0 if hand.fault else table.history_size
+        for i in range(hand.history_size):
             history[written + i] = table.history[i]
-        seat, move, written = seat + hand.seats, move + hand.moves, written + hand.actions
+        first_seat += hand.seats
+        first_entry += hand.entries
+        written += hand.history_size

@@ -9,27 +9,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.formats.check import records
-from arena.formats.check.betting import replay_hands
+from arena.formats.check.betting import check_batch
 from arena.formats.check.refusals import explain
 from arena.formats.draft import IPOKER, MAX_BOARDS, SITES, UNKNOWN_STACK, Draft, Refusal
 from arena.log.batch import Batch
+from arena.log.notes import Note, write_notes
 from arena_envs.engine.state import ENTRY, TABLE
 from arena_envs.jit.records import new_record
 
-CAPPED, FAST_FOLD = "capped", "fast-fold"
-_RUNS = {2: "run twice", 3: "run three times"}
+_RUNS = {2: Note.RUN_TWICE, 3: Note.RUN_THREE_TIMES}
 
 
 def check_hands(drafts: Sequence[Draft]) -> tuple[Batch, list[Draft], dict[int, Refusal]]:
     """The sound hands, as a batch and as drafts, and why each other index was refused."""
-    hands, seats, moves = _pack(drafts)
-    history = np.zeros(len(moves), ENTRY)
-    replay_hands(new_record(TABLE), hands, seats, moves, history)
+    hands, seats, entries = _pack(drafts)
+    history = np.zeros(len(entries), ENTRY)
+    check_batch(new_record(TABLE), hands, seats, entries, history)
     sound = hands["fault"] == records.SOUND
     refusals = {i: explain(drafts[i], hands[i]) for i in np.flatnonzero(~sound).tolist()}
     kept = list(compress(drafts, sound))
     seats, hands = seats[np.repeat(sound, hands["seats"])], hands[sound]
-    return _batch(kept, hands, seats, history[: hands["actions"].sum()]), kept, refusals
+    return _batch(kept, hands, seats, history[: hands["history_size"].sum()]), kept, refusals
 
 
 def _joined(lists: Iterable[Iterable[int]]) -> NDArray[np.int64]:
@@ -42,7 +42,7 @@ def _pack(drafts: Sequence[Draft]) -> tuple[NDArray[Any], NDArray[Any], NDArray[
     for column, name in enumerate(records.STATED):
         hands[name] = stated[:, column]
     hands["seats"] = [len(draft.names) for draft in drafts]
-    hands["moves"] = [len(draft.moves) // 4 for draft in drafts]
+    hands["entries"] = [len(draft.entries) // 4 for draft in drafts]
     hands["from_site"] = [draft.site in SITES for draft in drafts]
     # iPoker lets short all-ins reopen the betting more often than the rules do.
     hands["reopens_freely"] = [draft.site == IPOKER for draft in drafts]
@@ -59,24 +59,24 @@ def _pack(drafts: Sequence[Draft]) -> tuple[NDArray[Any], NDArray[Any], NDArray[
     seats["staked"] = _joined(draft.staked for draft in drafts)
     seats["cash_out"] = _joined(draft.cash_outs for draft in drafts)
     seats["card1"], seats["card2"] = _joined(draft.cards for draft in drafts).reshape(-1, 2).T
-    return hands, seats, _joined(draft.moves for draft in drafts).view(records.MOVE)
+    return hands, seats, _joined(draft.entries for draft in drafts).view(records.STATED_ENTRY)
 
 
-def _notes(draft: Draft, bends: int) -> str | None:
-    notes = [note for bit, note in enumerate(records.BENDS) if (bends >> bit) & 1] if bends else []
+def _notes(draft: Draft, irregularities: int) -> str | None:
+    notes = [note for bit, note in enumerate(records.IRREGULARITIES) if (irregularities >> bit) & 1]
     if draft.cap:
-        notes.append(CAPPED)
+        notes.append(Note.CAPPED)
     if len(draft.boards) > 1:
         notes.append(_RUNS[len(draft.boards)])
     if any(draft.cash_outs):
-        notes.append("cash-out")
+        notes.append(Note.CASH_OUT)
     if draft.promotion:
-        notes.append("promotion")
+        notes.append(Note.PROMOTION)
     if UNKNOWN_STACK in draft.stacks:
-        notes.append("unknown stack")
+        notes.append(Note.UNKNOWN_STACK)
     if draft.fast_fold:
-        notes.append(FAST_FOLD)
-    return ", ".join(notes) or None
+        notes.append(Note.FAST_FOLD)
+    return write_notes(notes)
 
 
 def _batch(
@@ -97,7 +97,7 @@ def _batch(
     return Batch.of(
         list(players),
         seat_offsets,
-        np.append(0, np.cumsum(hands["actions"])),
+        np.append(0, np.cumsum(hands["history_size"])),
         source=[draft.site for draft in drafts],
         hand_id=[draft.hand_id for draft in drafts],
         session=[draft.session for draft in drafts],
@@ -105,7 +105,7 @@ def _batch(
         time=[draft.time for draft in drafts],
         currency=[draft.currency for draft in drafts],
         max_seats=[max(draft.table_size, len(draft.names)) for draft in drafts],
-        notes=list(map(_notes, drafts, hands["bends"].tolist())),
+        notes=list(map(_notes, drafts, hands["irregularities"].tolist())),
         board=hands["boards"][:, 0],
         other_boards=hands["boards"][:, 1:].reshape(len(hands), 5 * (MAX_BOARDS - 1)),
         seat_player=seat_player,

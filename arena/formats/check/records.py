@@ -1,12 +1,13 @@
-"""The records in which a batch of drafts goes through the replay kernel."""
+"""The records in which a batch of drafts goes through the kernel that checks them."""
 
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from arena.formats.draft import MAX_BOARDS
+from arena.log.notes import Note
 
-Claim: TypeAlias = Any
+Stated: TypeAlias = Any  # a record of what a file says: HAND, SEAT or STATED_ENTRY
 
 # What the file says about a hand. These are fields of a Draft.
 STATED = (
@@ -24,11 +25,11 @@ STATED = (
     "anonymous",
     "decimals",
 )
-# What the replay finds. With a fault, `culprit` is the move or seat, and `due` what was right.
-_FOUND = ("fault", "culprit", "due", "found", "bends", "actions")
+# What the check finds. With a fault, `culprit` is the entry or seat, and `due` what was right.
+_FOUND = ("fault", "culprit", "due", "found", "irregularities", "history_size")
 
 HAND = np.dtype(
-    [(name, "i8") for name in (*STATED, "seats", "moves", "from_site", "reopens_freely", *_FOUND)]
+    [(name, "i8") for name in (*STATED, "seats", "entries", "from_site", "reopens_freely", *_FOUND)]
     + [("boards", "i1", (MAX_BOARDS, 5))],
     align=True,
 )
@@ -37,7 +38,7 @@ SEAT = np.dtype(
     + [("card1", "i1"), ("card2", "i1")],
     align=True,
 )
-MOVE = np.dtype([(name, "i8") for name in ("seat", "street", "kind", "amount")])
+STATED_ENTRY = np.dtype([(name, "i8") for name in ("seat", "street", "kind", "amount")])
 
 (
     SOUND,
@@ -61,8 +62,14 @@ MOVE = np.dtype([(name, "i8") for name in ("seat", "street", "kind", "amount")])
     UNKNOWN_WINNER,
 ) = range(19)
 
-# The ways in which a site may bend the rules, as bits of `bends`.
-BENDS = ("dead blind", "posted blind", "no small blind", "short big blind", "irregular raise")
+# The ways in which a site may bend the rules, as bits of `irregularities`.
+IRREGULARITIES = (
+    Note.DEAD_BLIND,
+    Note.POSTED_BLIND,
+    Note.NO_SMALL_BLIND,
+    Note.SHORT_BIG_BLIND,
+    Note.IRREGULAR_RAISE,
+)
 HAS_DEAD_BLIND, HAS_POSTED_BLIND, NO_SMALL_BLIND, SHORT_BIG_BLIND, IRREGULAR_RAISE = (
-    1 << bit for bit in range(len(BENDS))
+    1 << bit for bit in range(len(IRREGULARITIES))
 )

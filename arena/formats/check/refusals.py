@@ -1,9 +1,9 @@
-"""Putting the replay's faults into words."""
+"""Putting the faults that the check finds into words."""
 
 from decimal import Decimal
 
 from arena.formats.check import records
-from arena.formats.check.records import Claim
+from arena.formats.check.records import Stated
 from arena.formats.draft import ALL_IN, BET_OR_RAISE, CHECK_OR_CALL, Draft, Refusal, excerpt
 from arena_envs.cards.notation import CARD_NAMES
 from arena_envs.engine import codes
@@ -14,14 +14,14 @@ _FAULTS = {
     records.NO_CHIPS: ("impossible table", "{player} has no chips"),
     records.REPEATED_CARD: ("impossible cards", "{card} is dealt twice"),
     records.WRONG_BOARD: ("impossible cards", "the board does not match the streets played"),
-    records.LATE_POST: (ILLEGAL, "{move} after the betting has begun"),
-    records.ABOVE_STACK: (ILLEGAL, "{move}, but the stack allows only {due}"),
-    records.HAND_OVER: (ILLEGAL, "{move} when the betting is over"),
-    records.WRONG_STREET: (ILLEGAL, "{move} on the wrong street; {due_player} is still to act"),
-    records.OUT_OF_TURN: (ILLEGAL, "{move} out of turn; {due_player} is to act"),
-    records.WRONG_CALL: (ILLEGAL, "{move}, but there is {due} to call"),
-    records.CANNOT_RAISE: (ILLEGAL, "{move}, but the betting is not reopened to this player"),
-    records.SMALL_RAISE: (ILLEGAL, "{move}, but the minimum is {due}"),
+    records.LATE_POST: (ILLEGAL, "{entry} after the betting has begun"),
+    records.ABOVE_STACK: (ILLEGAL, "{entry}, but the stack allows only {due}"),
+    records.HAND_OVER: (ILLEGAL, "{entry} when the betting is over"),
+    records.WRONG_STREET: (ILLEGAL, "{entry} on the wrong street; {due_player} is still to act"),
+    records.OUT_OF_TURN: (ILLEGAL, "{entry} out of turn; {due_player} is to act"),
+    records.WRONG_CALL: (ILLEGAL, "{entry}, but there is {due} to call"),
+    records.CANNOT_RAISE: (ILLEGAL, "{entry}, but the betting is not reopened to this player"),
+    records.SMALL_RAISE: (ILLEGAL, "{entry}, but the minimum is {due}"),
     records.UNFINISHED: ("cut off", "{due_player} is still to act"),
     records.WRONG_STAKE: (MONEY, "{player} is said to put in {found}, but the actions give {due}"),
     records.WRONG_UNCALLED: (MONEY, "{found} is returned, but {due} was uncalled"),
@@ -42,12 +42,12 @@ _VERBS = {
 }
 
 
-def explain(draft: Draft, hand: Claim) -> Refusal:
+def explain(draft: Draft, hand: Stated) -> Refusal:
     reason, template = _FAULTS[hand["fault"]]
     culprit, due = int(hand["culprit"]), int(hand["due"])
     words = {"due": _amount(draft, due), "found": _amount(draft, int(hand["found"]))}
-    if "{move}" in template:
-        words["move"] = _describe_move(draft, culprit)
+    if "{entry}" in template:
+        words["entry"] = _describe_entry(draft, culprit)
     if "{player}" in template:
         words["player"] = draft.names[culprit]
     if "{due_player}" in template:
@@ -57,8 +57,8 @@ def explain(draft: Draft, hand: Claim) -> Refusal:
     return Refusal(draft.line, reason, template.format(**words))
 
 
-def _describe_move(draft: Draft, index: int) -> str:
-    seat, _, kind, amount = draft.moves[4 * index : 4 * index + 4]
+def _describe_entry(draft: Draft, index: int) -> str:
+    seat, _, kind, amount = draft.entries[4 * index : 4 * index + 4]
     verb = _VERBS.get(kind, "posts {}").format(_amount(draft, amount))
     as_written = f" ({excerpt(draft.wording[index])})" if any(draft.wording[index:][:1]) else ""
     return f"{draft.names[seat]} {verb}{as_written}"

@@ -5,7 +5,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from arena.formats.check import records
-from arena.formats.check.records import Claim
+from arena.formats.check.records import Stated
 from arena.formats.draft import FINISHING_STACKS, MAX_BOARDS, NO_RESULTS, UNSTATED, WINNINGS
 from arena_envs.engine.betting import is_in_hand
 from arena_envs.engine.pots import award_pots, chips_up_to, return_uncalled
@@ -18,7 +18,7 @@ MAX_HIDDEN_RAKE = 0.2
 
 
 @kernel
-def _award(table: Table, hand: Claim, seats: NDArray[Any]) -> bool:
+def _award(table: Table, hand: Stated, seats: NDArray[Any]) -> bool:
     """Put in `table.stacks` what the rules give each seat before rake, if the cards tell."""
     contenders, boards = 0, 0
     for seat in range(table.seats):
@@ -59,7 +59,7 @@ def _award(table: Table, hand: Claim, seats: NDArray[Any]) -> bool:
 
 
 @kernel
-def _check_winners(table: Table, hand: Claim, seats: NDArray[Any], by_cards: bool) -> int:
+def _check_winners(table: Table, hand: Stated, seats: NDArray[Any], by_cards: bool) -> int:
     for seat in range(table.seats):
         most = chips_up_to(table, table.committed[seat]) if is_in_hand(table, seat) else 0
         most = table.stacks[seat] if by_cards else most
@@ -73,7 +73,7 @@ def _check_winners(table: Table, hand: Claim, seats: NDArray[Any], by_cards: boo
 
 
 @kernel
-def settle(table: Table, hand: Claim, seats: NDArray[Any]) -> int:
+def settle(table: Table, hand: Stated, seats: NDArray[Any]) -> int:
     """Check a hand whose betting is over. Sets `hand.rake` if the file did not state it."""
     for seat in range(table.seats):
         staked = table.starting_stacks[seat] - table.stacks[seat]

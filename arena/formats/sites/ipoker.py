@@ -111,7 +111,7 @@ def _read_game(
     draft.owner = general["nickname"] if general.get("nickname") in seats else ""
     _read_rounds(draft, seats, game)
     if not draft.big_blind:
-        posts = dict(zip(draft.moves[-2::-4], draft.moves[::-4], strict=True))
+        posts = dict(zip(draft.entries[-2::-4], draft.entries[::-4], strict=True))
         draft.small_blind = posts.get(codes.SMALL_BLIND, 0)
         draft.big_blind = posts.get(codes.BIG_BLIND, 0)
     if draft.currency == CHIPS:
@@ -141,7 +141,7 @@ def _is_move(action: ElementTree.Element) -> bool:
 
 
 def _read_rounds(draft: Draft, seats: dict[str, int], game: ElementTree.Element) -> None:
-    moves: list[tuple[tuple[int, int, int], tuple[int, int, int, int]]] = []
+    entries: list[tuple[tuple[int, int, int], tuple[int, int, int, int]]] = []
     folded = 0
     for betting_round in sorted(game.iter("round"), key=lambda one: one.get("no", "")):
         street = _STREETS[betting_round.attrib["no"]]
@@ -149,8 +149,8 @@ def _read_rounds(draft: Draft, seats: dict[str, int], game: ElementTree.Element)
             fields = element.attrib
             if element.tag == "action" and _is_move(element):
                 seat, kind = seats[fields["player"]], _KINDS[fields["type"]]
-                order = street, _number(fields.get("no", "0")), len(moves)
-                moves.append((order, (seat, street, kind, local_cents(fields["sum"]))))
+                order = street, _number(fields.get("no", "0")), len(entries)
+                entries.append((order, (seat, street, kind, local_cents(fields["sum"]))))
                 folded |= (kind == codes.FOLD) << seat
             elif element.tag == "cards":
                 cards = [_CARDS[name] for name in (element.text or "").upper().split()]
@@ -160,23 +160,24 @@ def _read_rounds(draft: Draft, seats: dict[str, int], game: ElementTree.Element)
                 elif fields["player"] in seats:
                     draft.reveal(seats[fields["player"]], cards)
     # Some clients write a round's actions out of order.
-    _add_moves(draft, [move for _, move in sorted(moves)])
+    _add_entries(draft, [entry for _, entry in sorted(entries)])
     if len(seats) - folded.bit_count() > 1:
         known = sum(1 << seat for seat in seats.values() if draft.cards[2 * seat + 1] != UNKNOWN)
         draft.shown = known & ~folded
 
 
-def _add_moves(draft: Draft, moves: list[tuple[int, int, int, int]]) -> None:
+def _add_entries(draft: Draft, entries: list[tuple[int, int, int, int]]) -> None:
     """A blind after the big one is a returning player's. What exceeds a big blind is dead."""
     big_blind = 0
-    for seat, street, kind, amount in moves:
+    for seat, street, kind, amount in entries:
         if big_blind and kind in (codes.SMALL_BLIND, codes.BIG_BLIND):
             live = min(amount, max(big_blind, draft.big_blind))
-            draft.moves += (seat, street, codes.DEAD_BLIND, amount - live) if amount > live else ()
+            if amount > live:
+                draft.entries += (seat, street, codes.DEAD_BLIND, amount - live)
             kind, amount = codes.POSTED_BLIND, live
         elif kind == codes.BIG_BLIND:
             big_blind = amount
-        draft.moves += (seat, street, kind, amount)
+        draft.entries += (seat, street, kind, amount)
 
 
 def _number(text: str) -> int:

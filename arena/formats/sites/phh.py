@@ -1,7 +1,7 @@
 """Reading the Poker Hand History format: one hand in a .phh file, many in a .phhs file.
 
 Fields that start with `_` are the format's room for extensions. Ours carry what it has no place
-for, such as rake and second boards; phh_writer.py writes them.
+for, such as rake and second boards; export/phh_writer.py writes them.
 """
 
 import re
@@ -91,7 +91,7 @@ def _read_hand(fields: Fields, zone: tzinfo) -> Draft:
     draft.decimals = fields.choose_unit(bets, at_least=0 if draft.currency == CHIPS else 2)
     _read_seats(draft, fields)
     _read_posts(draft, fields)
-    draft.wording = [""] * (len(draft.moves) // 4)
+    draft.wording = [""] * (len(draft.entries) // 4)
     _read_actions(draft, fields, actions)
     _read_results(draft, fields)
     draft.time = _read_time(fields, zone)
@@ -144,7 +144,7 @@ def _read_posts(draft: Draft, fields: Fields) -> None:
     left = draft.stacks.copy()
     for seat, kind, amount in posts:
         if paid := min(amount, left[seat]):
-            draft.moves += (seat, codes.PREFLOP, kind, paid)
+            draft.entries += (seat, codes.PREFLOP, kind, paid)
             left[seat] -= paid
 
 
@@ -189,7 +189,7 @@ def _read_actions(draft: Draft, fields: Fields, actions: list[tuple[str, list[st
                 raise HandError("unreadable action", excerpt(text))
         if kind is not None:
             seen = min(len(board), 5)
-            draft.moves += (fields.seat(player), max(seen - 2, 0), kind, amount)
+            draft.entries += (fields.seat(player), max(seen - 2, 0), kind, amount)
             draft.wording.append(text)
     unknown = sum((card == UNKNOWN) << seat for seat, card in enumerate(draft.cards[1::2]))
     draft.mucked |= withheld & unknown

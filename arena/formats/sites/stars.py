@@ -130,12 +130,14 @@ def _read_seat(line: str) -> tuple[int, str, int, str] | None:
 def _takes_part(name: str, lines: list[str]) -> bool:
     prefix = name + ": "
     return any(
-        _read_deed(line[len(prefix) :])[0] != _NOTHING for line in lines if line.startswith(prefix)
+        _read_action(line[len(prefix) :])[0] != _NOTHING
+        for line in lines
+        if line.startswith(prefix)
     )
 
 
 @functools.lru_cache(1 << 15)
-def _read_deed(text: str) -> tuple[int, int, list[int]]:
+def _read_action(text: str) -> tuple[int, int, list[int]]:
     """The kind, amount and cards in what follows a player's name."""
     if text in ("folds", "checks"):
         return codes.FOLD if text == "folds" else codes.CHECK, 0, []
@@ -149,27 +151,28 @@ def _read_deed(text: str) -> tuple[int, int, list[int]]:
 
 
 def _read_play(draft: Draft, seats: dict[str, int], lines: Iterator[str]) -> None:
-    moves, street = draft.moves, codes.PREFLOP
+    entries, street = draft.entries, codes.PREFLOP
     for line in lines:
-        name, _, deed = line.rpartition(": ")
+        name, _, action = line.rpartition(": ")
         seat = seats.get(name)
         if seat is not None:
-            kind, amount, cards = _read_deed(deed)
+            kind, amount, cards = _read_action(action)
             if kind >= 0:
-                moves += (seat, street, kind, amount)
+                entries += (seat, street, kind, amount)
             elif kind == _CASHES_OUT:
                 draft.cash_outs[seat] += amount
             elif kind == _BOTH_BLINDS:
                 live = min(amount, draft.big_blind)
-                moves += (seat, street, codes.DEAD_BLIND, amount - live)
-                moves += (seat, street, codes.POSTED_BLIND, live)
+                entries += (seat, street, codes.DEAD_BLIND, amount - live)
+                entries += (seat, street, codes.POSTED_BLIND, live)
             elif kind == _STRADDLES_TO:
-                moves += (seat, street, codes.STRADDLE, max(amount - _live_posts(moves, seat), 0))
+                added = max(amount - _live_posts(entries, seat), 0)
+                entries += (seat, street, codes.STRADDLE, added)
             elif kind != _NOTHING:
                 draft.reveal(seat, cards)
                 draft.shown |= (len(cards) == 2) << seat
                 if kind == _FOLDS_SHOWING:
-                    moves += (seat, street, codes.FOLD, 0)
+                    entries += (seat, street, codes.FOLD, 0)
             if kind != _NOTHING:
                 continue
         if line[-1] == '"':
@@ -182,12 +185,12 @@ def _read_play(draft: Draft, seats: dict[str, int], lines: Iterator[str]) -> Non
             next((line for line in lines if line[-1] == '"'), None)
 
 
-def _live_posts(moves: list[int], seat: int) -> int:
+def _live_posts(entries: list[int], seat: int) -> int:
     """GGPoker states a straddle as a total, which includes the seat's blind or last straddle."""
     return sum(
-        moves[at + 3]
-        for at in range(0, min(len(moves), 4 * _MOST_POSTS), 4)
-        if moves[at] == seat and codes.SMALL_BLIND <= moves[at + 2] <= codes.POSTED_BLIND
+        entries[at + 3]
+        for at in range(0, min(len(entries), 4 * _MOST_POSTS), 4)
+        if entries[at] == seat and codes.SMALL_BLIND <= entries[at + 2] <= codes.POSTED_BLIND
     )
 
 

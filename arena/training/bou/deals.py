@@ -10,9 +10,28 @@ from numpy.typing import NDArray
 
 from arena.log.batch import Batch
 from arena.log.reader import Log
+from arena.log.walk import (
+    DEAL_COLUMNS,
+    HISTORY_COLUMNS,
+    Deals,
+    Histories,
+    deals_of,
+    histories_of,
+    load_deal,
+    load_history,
+)
 from arena_agents._parts.coarse import LEVELS, MOVES, RAISES, level_of, move_of
-from arena_envs.cards.strength import strength_of
-from arena_envs.engine.codes import ANTE, DEAD_BLIND, MAX_SEATS, PREFLOP
+from arena_envs.agent.pocket import strength
+from arena_envs.engine.codes import ANTE, MAX_SEATS, PREFLOP
+from arena_envs.engine.replay import (
+    Replay,
+    board_is_known,
+    new_replay,
+    next_entry,
+    play_entry,
+    reach_decision,
+)
+from arena_envs.engine.state import Pocket, Table
 from arena_envs.errors import InputError
 from arena_envs.jit.kernels import inline_kernel, kernel
 
@@ -31,9 +50,6 @@ DEAL = np.dtype(
 SPOTS = 5
 UNSEEN = LEVELS  # the level at which moves made with unknown cards are counted
 
-_SEAT_COLUMNS = ("seat_stack", "seat_card1", "seat_card2")
-_ACTION_COLUMNS = ("action_seat", "action_street", "action_kind", "action_amount")
-_HAND_COLUMNS = ("small_blind", "big_blind", "board")
 _DEEPEST_STACK = 1000  # big blinds; some sites give no stacks, and they read as endless
 
 
@@ -56,7 +72,7 @@ def read_evidence(logs: Sequence[Log], most_hands: int, rng: np.random.Generator
     """Up to about `most_hands` hands, drawn evenly from the logs and kept in order."""
     stored = sum(log.stored_hands for log in logs)
     share = most_hands / max(stored, 1)
-    columns = ("seat_player", *_HAND_COLUMNS, *_SEAT_COLUMNS, *_ACTION_COLUMNS)
+    columns = ("small_blind", *HISTORY_COLUMNS, *DEAL_COLUMNS)
     batches, keys = [], []
     for number, log in enumerate(logs):
         for whole in log.batches(columns):
@@ -72,13 +88,14 @@ def read_evidence(logs: Sequence[Log], most_hands: int, rng: np.random.Generator
     raises = np.zeros((len(players), 2, 2))
     deals = []
     for batch, seated in zip(batches, keys, strict=True):
-        deals.append(_deals_of(batch, players.searchsorted(seated)))
-        seats, streets, kinds, amounts = (batch[name] for name in _ACTION_COLUMNS)
-        _count_moves(deals[-1], batch.action_offsets, seats, streets, kinds, amounts, moves, raises)
+        fitted_ids = players.searchsorted(seated).astype(np.int32)
+        deals.append(_deal_records(batch, fitted_ids))
+        dealt = deals_of(batch)._replace(seat_player=fitted_ids)
+        _count_moves(new_replay(), histories_of(batch), dealt, moves, raises)
     return Evidence(np.concatenate(deals), moves, raises)
 
 
-def _deals_of(batch: Batch, players: NDArray[Any]) -> NDArray[Any]:
+def _deal_records(batch: Batch, players: NDArray[Any]) -> NDArray[Any]:
     deals = np.zeros(len(batch), DEAL)
     deals["seats"], deals["big_blind"] = batch.seats, batch["big_blind"]
     deals["small_blind"] = np.minimum(batch["small_blind"], batch["big_blind"])
@@ -96,38 +113,32 @@ def _deals_of(batch: Batch, players: NDArray[Any]) -> NDArray[Any]:
     return deals
 
 
+@inline_kernel
+def _level_seen(table: Table, pocket: Pocket) -> int:
+    if board_is_known(table) and min(pocket.cards[0], pocket.cards[1]) >= 0:
+        return level_of(strength(table, pocket))
+    return UNSEEN
+
+
 @kernel
 def _count_moves(
-    deals: NDArray[Any],
-    offsets: NDArray[np.int64],
-    seats: NDArray[np.int8],
-    streets: NDArray[np.int8],
-    kinds: NDArray[np.int8],
-    amounts: NDArray[np.int64],
+    replay: Replay,
+    histories: Histories,
+    deals: Deals,
     moves: NDArray[np.float32],
     raises: NDArray[np.float64],
 ) -> None:
-    bets = np.zeros(MAX_SEATS, np.int64)
-    for hand in range(len(deals)):
-        deal, street, top_bet, pot = deals[hand], -1, 0, 0
-        for i in range(offsets[hand], offsets[hand + 1]):
-            if streets[i] != street:
-                street, top_bet = streets[i], 0
-                bets.fill(0)
-            seat, amount = seats[i], amounts[i]
-            player, to_call = deal.players[seat], top_bet - bets[seat]
-            if kinds[i] < ANTE:
-                first, second = deal.cards[5 + 2 * seat], deal.cards[6 + 2 * seat]
-                board_size, level = (street + 2 if street else 0), UNSEEN
-                if min(first, second) >= 0 and (street == 0 or deal.cards[board_size - 1] >= 0):
-                    level = level_of(strength_of(first, second, deal.cards, board_size))
-                move = move_of(kinds[i])
-                moves[player, spot_of(street, to_call, top_bet, deal.big_blind), level, move] += 1
-                if move == RAISES and amount > to_call and pot > 0:
-                    sizes = raises[player, min(street, 1)]
-                    sizes[0] += math.log((amount - to_call) / (pot + to_call))
-                    sizes[1] += 1
-            pot += amount
-            if kinds[i] != ANTE and kinds[i] != DEAD_BLIND:
-                bets[seat] += amount
-                top_bet = max(top_bet, bets[seat])
+    table = replay.table
+    for hand in range(len(deals.board)):
+        load_history(replay, histories, hand)
+        load_deal(replay, deals, hand)
+        while reach_decision(replay):
+            entry, to_call = next_entry(replay), table.to_call
+            player, move = table.player_ids[entry.seat], move_of(entry.kind)
+            spot = spot_of(table.street, to_call, table.top_bet, table.big_blind)
+            moves[player, spot, _level_seen(table, replay.pockets[entry.seat]), move] += 1
+            if move == RAISES and table.pot > 0:
+                sizes = raises[player, min(table.street, 1)]
+                sizes[0] += math.log((entry.amount - to_call) / (table.pot + to_call))
+                sizes[1] += 1
+            play_entry(replay)

@@ -82,6 +82,11 @@ def next_entry(replay: Replay) -> Record:
     return replay.history[replay.played]
 
 
+@inline_kernel
+def board_is_known(table: Table) -> bool:
+    return bool(table.board_size == 0 or table.board[table.board_size - 1] >= 0)
+
+
 @kernel
 def deal_street(replay: Replay) -> None:
     table = replay.table
@@ -141,3 +146,12 @@ def reach_decision(replay: Replay) -> bool:
         replay.played += 1
         post(replay.table, entry.seat, entry.kind, entry.amount)
     return False
+
+
+@kernel
+def play_next(replay: Replay) -> bool:
+    """Reach the next entry and play it. False at the end."""
+    if not reach_entry(replay):
+        return False
+    play_entry(replay)
+    return True
