@@ -7,7 +7,7 @@ the run is used.
 
 import contextlib
 import functools
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -19,7 +19,8 @@ from arena.luck.value import betting_state_of, call_around
 from arena_agents._parts.coarse import LEVELS, level_of
 from arena_agents._parts.mixture import Mixture, mixture_blueprint
 from arena_envs.agent.contract import Blueprint, CompiledBlueprint
-from arena_envs.agent.faults import AGENT_FAULTS
+from arena_envs.agent.faults import AgentError
+from arena_envs.agent.session import Driver, Player
 from arena_envs.agent.stated import stated_probabilities
 from arena_envs.agent.view import View
 from arena_envs.cards.holdings import HOLDINGS
@@ -61,18 +62,6 @@ class _Solution(NamedTuple):
     deal_luck: NDArray[np.float64]
 
 
-class _AgentFailedError(Exception):
-    """An agent failed as it was made or asked. A fault of the solver itself is never this."""
-
-
-@contextlib.contextmanager
-def _agents_code() -> Iterator[None]:
-    try:
-        yield
-    except AGENT_FAULTS as error:
-        raise _AgentFailedError from error
-
-
 def _strengths(board: list[int]) -> NDArray[np.float64]:
     strengths = np.empty(len(HOLDINGS))
     strength_of_all(np.array(board, np.int8), len(board), strengths)
@@ -105,9 +94,8 @@ def _deal_probabilities() -> NDArray[np.float64]:
 
 
 class _Walk:
-    def __init__(self, button: Blueprint, big_blind: Blueprint) -> None:
-        with _agents_code():
-            self._agents = button.fresh(), big_blind.fresh()
+    def __init__(self, driver: Driver) -> None:
+        self._driver = driver
         self._stakes = np.empty(MAX_SEATS, np.int64)
         self.residuals: dict[tuple[int, int], Values] = {}
 
@@ -148,8 +136,9 @@ class _Walk:
             table["board"][:size] = _BOARDS[board][:size]
             game["pockets"][seat]["cards"] = probes[0]
             view = View(game, seat)
-            with _agents_code():
-                codes, stated = stated_probabilities(self._agents[seat], view, probes)
+            agent = self._driver.agent(game["agents"][seat]["player"])
+            with self._driver.questioning(game, seat):
+                codes, stated = stated_probabilities(agent, view, probes)
             for code, probability in zip(codes, stated, strict=True):
                 by_level = probability.reshape(LEVELS, -1).sum(axis=1)
                 policy[code] = policy.get(code, 0) + by_level + _FLOOR
@@ -159,8 +148,24 @@ class _Walk:
 
 
 @functools.lru_cache(maxsize=64)
-def _solve(table: TableConfig, button: _Model, big_blind: _Model) -> _Solution:
-    game, walk = table.new_game(), _Walk(button.blueprint, big_blind.blueprint)
+def _solutions(table: TableConfig, models: tuple[_Model, ...]) -> dict[int, _Solution]:
+    """By the player on the button.
+
+    Where an agent fails the usual residuals stand. The fault is reported, with its hand, if it
+    shows in play.
+    """
+    solutions = {}
+    players = [Player("model", model.blueprint) for model in models]
+    with contextlib.suppress(AgentError), Driver(players, stepwise=True) as driver:
+        for button in range(2):
+            with contextlib.suppress(AgentError):
+                solutions[button] = _solve(table, driver, button)
+    return solutions
+
+
+def _solve(table: TableConfig, driver: Driver, button: int) -> _Solution:
+    game, walk = table.new_game(), _Walk(driver)
+    game["agents"][:2] = driver.seated[[button, 1 - button]]
     start_hand(game, 0, 0, 0)
     game["pockets"]["cards"][:2] = _ANY_HOLES
     game["runout"] = _BOARDS[0]
@@ -183,13 +188,9 @@ def fit_to_agents(
         return
     stack = min((least + most) // 2 for least, most in zip(*table.stack_bounds, strict=True))
     seen = table.model_copy(update={"stack": stack, "rake": Rake(rate=0)})
-    players = [_Model.of(model or _STAND_IN) for model in models]
-    for button, blind in ((0, 1), (1, 0)):
-        try:
-            solution = _solve(seen, players[button], players[blind])
-        except _AgentFailedError:
-            # The usual residuals stand. The fault is reported, with its hand, if it shows in play.
-            continue
+    players = tuple(_Model.of(model or _STAND_IN) for model in models)
+    for button, solution in _solutions(seen, players).items():
+        blind = 1 - button
         for (button_state, blind_state), residual in solution.residuals.items():
             residuals[button, button_state] = residual
             residuals[blind, blind_state] = -residual.transpose(1, 0, 2)[..., ::-1]
