@@ -11,7 +11,7 @@ from arena.log.reader import Log, open_log
 from arena.stats import counting, ledger
 from arena.stats.basics import Vpip, aggression_factor
 from arena.stats.catalogue import find_statistics
-from arena.stats.shrinkage import divide
+from arena.stats.shrinkage import divide, rate_interval
 from arena_envs.errors import InputError, suggest
 
 
@@ -23,7 +23,8 @@ def players(
 ) -> pd.DataFrame:
     """Each player's hands, net, bb/100 with its 95% interval, VPIP, PFR and AGR, most hands first.
 
-    `stats` names more statistics, or is "all". Each adds the columns NAME and NAME_opportunities.
+    `stats` names more statistics, or is "all". Each adds the columns NAME and NAME_opportunities,
+    and NAME_ci95_low and NAME_ci95_high for its 95% interval.
     `vpip` is "dealt", "tracker" or "paper". Filtering by player leaves only that player's row.
     """
     if vpip not in list(Vpip):
@@ -59,6 +60,10 @@ def players(
             chances = accounts["dealt"]
         columns.setdefault(name, divide(done, chances))
         columns[f"{name}_opportunities"] = chances.astype(np.int64)
+    for name in tally.names:
+        low, high = rate_interval(columns[name], columns[f"{name}_opportunities"])
+        columns[f"{name}_ci95_low"] = low
+        columns[f"{name}_ci95_high"] = high
 
     table = pd.DataFrame(columns)
     if log.filters.player is not None:

@@ -100,3 +100,10 @@ def test_the_sample_is_the_hand_or_a_session_with_memory(tmp_path):
 def test_a_rate_has_wilsons_interval():
     expected = stats.binomtest(3, 20).proportion_ci(method="wilson")
     assert rate_interval(3 / 20, 20) == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_frame_has_each_statistics_interval(log):
+    small = players(log, stats="pfr,donk").set_index("player").loc["sb"]
+    expected = stats.binomtest(2, 4).proportion_ci(method="wilson")
+    assert (small.pfr_ci95_low, small.pfr_ci95_high) == pytest.approx(expected, abs=1e-4)
+    assert np.isnan([small.donk_flop_ci95_low, small.donk_flop_ci95_high]).all()

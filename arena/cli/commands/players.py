@@ -80,16 +80,12 @@ def _statistics_in(table: Any) -> list[str]:
 
 
 def _rows(table: Any) -> list[dict[str, Any]]:
-    from arena.stats.shrinkage import rate_interval
-
     def pairs(low: Any, high: Any) -> list[list[float] | None]:
         return [None if a != a else [a, b] for a, b in zip(low, high, strict=True)]
 
     columns = {name: values.tolist() for name, values in table.items()}
-    columns["ci95"] = pairs(columns.pop("ci95_low"), columns.pop("ci95_high"))
-    for name in _statistics_in(table):
-        ends = rate_interval(table[name], table[f"{name}_opportunities"])
-        columns[f"{name}_ci95"] = pairs(*ends)
+    for key in ["ci95", *(f"{name}_ci95" for name in _statistics_in(table))]:
+        columns[key] = pairs(columns.pop(f"{key}_low"), columns.pop(f"{key}_high"))
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
