@@ -82,7 +82,9 @@ def room_cell(seats: int, pool: dict[str, object], seed: int) -> str:
         log = open_log(folder)
         census = take_census(log, np.random.default_rng(0))
     settled = census.hands >= SETTLED_HANDS
-    rates = field_shrinkage(census.done, census.chances).rates(census.done, census.chances)
+    rates = field_shrinkage(census.done, census.opportunities).rates(
+        census.done, census.opportunities
+    )
     found = clusters.find_groups(clusters.style_points(rates[settled]))
     types = truth[[log.players[i] for i in census.ids[settled]]]
     return f"{adjusted_rand_score(types, found.labels):.2f} ({len(set(found.islands))})"
@@ -113,10 +115,10 @@ def long_run_row(log: Path) -> list[str]:
     census = take_census(open_log(log), np.random.default_rng(0))
     long = census.hands[census.followed] >= LONG_RUN
     reader = Reader(census, np.flatnonzero(~long), HEADLINE)
-    done, chances = census.early_done[long, 3], census.early_chances[long, 3]
+    done, opportunities = census.early_done[long, 3], census.early_opportunities[long, 3]
     rows = census.followed[long]
-    later = (census.done[rows] - done) / np.maximum(census.chances[rows] - chances, 1)
-    low, high = reader.shrinkage.interval(reader.predict(done, chances), chances)
+    later = (census.done[rows] - done) / np.maximum(census.opportunities[rows] - opportunities, 1)
+    low, high = reader.shrinkage.interval(reader.predict(done, opportunities), opportunities)
     inside = ((low <= later) & (later <= high))[:, pd.Index(NAMES).isin(HEADLINE)]
     return [
         f"95% intervals that held the later rate, for {long.sum()} players with {LONG_RUN:,} hands",

@@ -12,13 +12,13 @@ from statsmodels.robust.robust_linear_model import RLM
 
 import arena
 from arena.log.reader import open_log
+from arena.winrate.census import Calendar
 from arena.winrate.estimates import estimates_of
 from arena.winrate.flops import STRATA
 from arena.winrate.lasso import predicted_winrates
 from arena.winrate.results import results_of
 from arena.winrate.starting_hands import DEALT, FLOP_COUNTS, HIDDEN
-from arena.winrate.sums import EQUITY, ONE, tally_of
-from arena.winrate.survey import Calendar
+from arena.winrate.sums import EQUITY, ONE, winnings_of
 from studies.page import table, write_page
 
 Rows = NDArray[Any]
@@ -139,10 +139,10 @@ def unweighted_formula(rows: Rows, by_flop: bool) -> float:
 
 def replicate(rows: Rows) -> pd.DataFrame:
     """The command's estimators, the two that it leaves out, and the published measure of spread."""
-    tally = tally_of([rows], Calendar(np.array([0, len(rows)]), None))
-    won, dealt = tally.by_hand[:, :HIDDEN, EQUITY], tally.by_hand[:, :HIDDEN, ONE]
+    winnings = winnings_of([rows], Calendar(np.array([0, len(rows)]), None))
+    won, dealt = winnings.by_hand[:, :HIDDEN, EQUITY], winnings.by_hand[:, :HIDDEN, ONE]
     predicted = predicted_winrates(won.sum(axis=0), dealt.sum(axis=0))
-    found = estimates_of(tally, True, predicted)[["bb_per_100", "se", "high", "reliable"]].copy()
+    found = estimates_of(winnings, True, predicted)[["bb_per_100", "se", "high", "reliable"]].copy()
     found["reach"] = found.pop("high") - found["bb_per_100"]
 
     raw = 100 * rows["raw"]

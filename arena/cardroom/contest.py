@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from arena.cardroom.room import Room, open_room
 from arena.experiment.entrants import Entrant
 from arena.experiment.file import Experiment
+from arena.log.manifest import ROOM_PLAYERS_FILE
 from arena.runner.contest import Keep, Round, Tick, Unit
 from arena.runner.standings import Standings
 from arena.stats.intervals import LEAST_SESSIONS, winrate_of
@@ -77,7 +78,7 @@ class CardRoom:
         self._sums = np.zeros(len(self.plan.types), SUMS)
 
     def files(self) -> dict[str, str]:
-        return {"players.csv": self.plan.room.players_csv()}
+        return {ROOM_PLAYERS_FILE: self.plan.room.players_csv()}
 
     def rounds(self) -> Iterator[Round]:
         units = [Unit(each.hands, number) for number, each in enumerate(self.plan.room.units)]

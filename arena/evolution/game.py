@@ -77,8 +77,8 @@ class Games:
         return len(self.population)
 
     @functools.cached_property
-    def kin(self) -> Floats:
-        """1 where two strategies share a population, so `values @ kin` sums within each."""
+    def same_population(self) -> Floats:
+        """1 where two strategies share a population, so a product with it sums within each."""
         return np.asarray(np.equal.outer(self.population, self.population), float)
 
     @functools.cached_property
@@ -91,7 +91,7 @@ class Games:
         return np.asarray(np.where(typical > rounding, typical, np.maximum(1.0, 1e12 * rounding)))
 
     def normalised(self, amounts: Floats) -> Floats:
-        return np.asarray(amounts / (amounts @ self.kin))
+        return np.asarray(amounts / (amounts @ self.same_population))
 
     def shares(self, logs: Floats) -> Floats:
         return self.normalised(np.exp(np.clip(logs, EXTINCT, 1.0)))
@@ -126,11 +126,16 @@ class Games:
     def growth(self, logs: Floats, game: Ints) -> Floats:
         """The rate of change of each log share.
 
-        These are equations 1 to 3 of Ponsen et al. when tau is 0, and otherwise 6 and 7 with the
-        learning rate set to tau, which changes the clock and not the paths.
+        These are equations 1 to 3 of Ponsen, Tuyls, Kaisers and Ramon (2008) when tau is 0, and
+        otherwise 6 and 7 with the learning rate set to tau, which changes the clock and not the
+        paths.
         """
         shares = self.shares(logs)
-        appeal = self.fitness(shares, game)
+        fitness = self.fitness(shares, game)
         if self.tau:
-            appeal -= self.tau * logs
-        return appeal - (shares * appeal) @ self.kin
+            fitness -= self.tau * logs  # mutation favours the rare
+        return fitness - self.population_mean(fitness, shares)
+
+    def population_mean(self, values: Floats, shares: Floats) -> Floats:
+        """For each strategy, the mean of `values` over its own population."""
+        return np.asarray((shares * values) @ self.same_population)

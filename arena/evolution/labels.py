@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from arena.evolution.game import Floats, Ints
 from arena.evolution.schemes import Scheme
 from arena.log.batch import Batch
+from arena.log.manifest import ROOM_PLAYERS_FILE
 from arena.log.reader import Log
 from arena.log.roster import agent_of
 from arena.log.schema import SIMULATED
@@ -39,7 +40,7 @@ class AgentLabels:
 
     def __init__(self, log: Log, hands_by_player: Ints) -> None:
         types = {}
-        if (path := log.folder / "players.csv").is_file():
+        if (path := log.folder / ROOM_PLAYERS_FILE).is_file():
             rows = list(csv.DictReader(read_text(path, max_bytes=10**9).splitlines()))
             column = "agent" if len({row.get("agent") for row in rows}) > 1 else "type"
             types = {row.get("player"): row.get(column) for row in rows}
@@ -152,7 +153,7 @@ class WindowLabels:
 
 
 def _trials(counts: NDArray[Any]) -> tuple[Floats, Floats]:
-    """VPIP, PFR and the share of bets among bets and calls, as successes and chances."""
-    chances = counts[:, [HANDS, HANDS, BETS]].astype(float)
-    chances[:, -1] += counts[:, CALLS]
-    return counts[:, [VOLUNTARY, RAISED, BETS]].astype(float), chances
+    """VPIP, PFR and the share of bets among bets and calls, as successes and opportunities."""
+    opportunities = counts[:, [HANDS, HANDS, BETS]].astype(float)
+    opportunities[:, -1] += counts[:, CALLS]
+    return counts[:, [VOLUNTARY, RAISED, BETS]].astype(float), opportunities

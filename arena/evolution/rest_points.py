@@ -54,7 +54,7 @@ def faces(games: Games, limit: int) -> list[Flags]:
             break
         for members in itertools.combinations(range(count), size):
             face = np.isin(np.arange(count), members)
-            if (face @ games.kin).all():
+            if (face @ games.same_population).all():
                 found.append(face)
     return found
 
@@ -73,7 +73,7 @@ def search(games: Games, max_faces: int, density: int) -> Points:
         return found
     # Slight mutation leaves rest points just inside the faces, too deep for any even spread.
     fitness = games.fitness(found.shares, found.game)
-    lead = (fitness - (found.shares * fitness) @ games.kin) / games.tau
+    lead = (fitness - games.population_mean(fitness, found.shares)) / games.tau
     inside = Points(np.where(found.face, found.logs, np.minimum(lead, -3.0)), found.game)
     return distinct(found + polish(games, inside))
 
@@ -82,16 +82,18 @@ def _linearised(games: Games, points: Points) -> tuple[Floats, Floats, Floats]:
     """Shares, growth, and the slopes of (fitness - tau * log share) in the log shares."""
     shares = games.shares(points.logs)
     fitness, slopes = games.fitness_and_slopes(shares, points.game)
-    appeal = fitness - games.tau * np.where(points.face, points.logs, 0.0)
-    growth = appeal - (shares * appeal) @ games.kin
-    slopes -= (slopes @ games.kin) * shares[:, None, :] + games.tau * np.eye(games.strategies)
+    fitness -= games.tau * np.where(points.face, points.logs, 0.0)
+    growth = fitness - games.population_mean(fitness, shares)
+    slopes -= (slopes @ games.same_population) * shares[:, None, :] + games.tau * np.eye(
+        games.strategies
+    )
     scale = games.scale[points.game, None]
     return shares, growth / scale, slopes / scale[:, :, None]
 
 
 def _jacobian(games: Games, face: Flags, shares: Floats, slopes: Floats) -> Floats:
     """Of the growth within the face. Directions that leave it get the eigenvalue -1."""
-    mean = games.kin * shares[:, None, :]
+    mean = games.same_population * shares[:, None, :]
     within = slopes - mean @ slopes - mean
     return np.where(face[:, :, None] & face[:, None, :], within, -np.eye(games.strategies))
 
@@ -101,7 +103,7 @@ def polish(games: Games, points: Points) -> Points:
     found = points[np.zeros(0, np.int64)]
     for _ in range(50):
         # Growth is blind to the shares' total, so a state off the simplex could pass for at rest.
-        total = np.maximum(np.exp(np.minimum(points.logs, 50)) @ games.kin, 1e-300)
+        total = np.maximum(np.exp(np.minimum(points.logs, 50)) @ games.same_population, 1e-300)
         points = Points(points.logs - np.log(total), points.game)
         face = points.face
         shares, growth, slopes = _linearised(games, points)

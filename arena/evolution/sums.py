@@ -75,6 +75,8 @@ def _lift(profiles: Ints, hands: Floats, errors: Floats) -> Floats:
 
 
 class PayoffSums:
+    """What each strategy won at each mix of players, pile by pile."""
+
     def __init__(self, strategies: tuple[str, ...], population: Ints, sizes: Sequence[int]) -> None:
         self._strategies, self._population = strategies, population
         self._profiles = profiles = all_profiles(population, sizes)
@@ -141,8 +143,9 @@ class PayoffSums:
     ) -> Floats:
         """How far each draw moves each payoff.
 
-        This is the Bayesian bootstrap: every pile gets a random weight, so no row ever comes up
-        empty. Like any bootstrap it is too narrow for few samples, and is widened to Student's t.
+        This is the Bayesian bootstrap (Rubin, 1981): every pile gets a random weight, so no row
+        ever comes up empty. Like any bootstrap it is too narrow for few samples, and is widened
+        to Student's t.
         """
         weights = np.random.default_rng(seed).exponential(size=(draws, len(residuals)))
         hands = np.maximum(weights @ self._hands, 1e-12)

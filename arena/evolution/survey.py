@@ -20,6 +20,7 @@ from arena.evolution.sums import BLOCK_HANDS, PayoffSums
 from arena.evolution.table import PayoffTable
 from arena.evolution.winrates import Comparison, LabelledWinnings
 from arena.log.batch import Batch
+from arena.log.manifest import ROOM_PLAYERS_FILE
 from arena.log.reader import Log, open_log
 from arena.log.schema import SIMULATED
 from arena.results.findings import UnsuitableDataError
@@ -68,13 +69,13 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
     seats = log.filters.seats
     log = open_log(log, replace(log.filters, seats=None))
     simulated = {source for source, _ in log.roster.keys} == {SIMULATED}
-    tournament = simulated and not (log.folder / "players.csv").exists()
+    tournament = simulated and not (log.folder / ROOM_PLAYERS_FILE).exists()
     name = options.scheme or (BY_AGENT if tournament else "preflop")
     scheme = None if name == BY_AGENT else load_scheme(name)
     if scheme and options.window:
         scheme = scheme.model_copy(update={"window": options.window})
 
-    hands_by_player, hands_by_size, corrected = _census(log)
+    hands_by_player, hands_by_size, corrected = _take_census(log)
     corrected &= options.payoffs == "corrected"
     sizes = _sizes(log, hands_by_size, seats, options.populations)
     labeller = (
@@ -93,7 +94,7 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
     renumber[kept] = np.arange(len(kept))
     population = np.arange(options.populations).repeat(len(names))
     by_role = tuple(f"{role}: {name}" for role in ROLES for name in names)
-    tally = PayoffSums(by_role if options.populations == 2 else names, population, sizes)
+    payoff_sums = PayoffSums(by_role if options.populations == 2 else names, population, sizes)
     winrates = LabelledWinnings(names)
 
     # A tournament's samples are independent. Elsewhere neighbouring hands share their players.
@@ -123,9 +124,9 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
         seats_shrunk += (shrunk & (reason == 0).repeat(batch.seats)).sum()
         if options.populations == 2:
             labels[starts] += len(names)  # heads-up, the first seat is the big blind
-        tally.add(batch.seat_offsets, labels, payoffs, np.where(reason == 0, blocks, -1))
+        payoff_sums.add(batch.seat_offsets, labels, payoffs, np.where(reason == 0, blocks, -1))
 
-    table = tally.table(zero_sum, options.min_hands, run > 1, options.bootstrap, options.seed)
+    table = payoff_sums.table(zero_sum, options.min_hands, run > 1, options.bootstrap, options.seed)
     return table, Survey(
         scheme=name,
         tournament=tournament,
@@ -139,7 +140,7 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
     )
 
 
-def _census(log: Log) -> tuple[Ints, Ints, bool]:
+def _take_census(log: Log) -> tuple[Ints, Ints, bool]:
     """Hands by player and by table size, and whether every hand has luck-corrected values."""
     by_player = np.zeros(len(log.players) + 1, np.int64)
     by_size, corrected = np.zeros(MAX_SEATS + 1, np.int64), True

@@ -1,4 +1,8 @@
-"""The heuristic payoff table, and the fitness that follows from it."""
+"""The heuristic payoff table, and the fitness that follows from it.
+
+The table is that of Walsh, Das, Tesauro and Kephart (2002), as Ponsen, Tuyls, Kaisers and Ramon
+apply it in "An Evolutionary Game-Theoretic Analysis of Poker Strategies" (2008).
+"""
 
 import itertools
 import math
@@ -97,7 +101,8 @@ class PayoffTable:
         """The table's game, followed by one for each bootstrap draw.
 
         Fitness is a player's expected payoff when the other seats are drawn from the population.
-        The paper draws all the seats, and counts 0 for a strategy that is not among them.
+        With `paper_fitness` it is that of Ponsen et al., who draw all the seats and count 0 for a
+        strategy that is not among them.
         """
         payoffs = self.payoffs[None]
         if self.draws is not None:

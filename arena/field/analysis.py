@@ -55,20 +55,20 @@ def study_field(
             raise InputError(f"{log.folder}: no hand passes the filters {log.filters}")
         focus = None
     min_hands = _min_hands(census, min_hands)
-    done, chances = census.done, census.chances
+    done, opportunities = census.done, census.opportunities
 
     with progress("Studying the field", 3) as advance:
-        shrinkage = field_shrinkage(done, chances)
-        predicted = shrunk = shrinkage.rates(done, chances)
+        shrinkage = field_shrinkage(done, opportunities)
+        predicted = shrunk = shrinkage.rates(done, opportunities)
         check = None
         if len(census.followed) >= quick_read.FEWEST_PLAYERS:
             check = check_reads(census, rng)
             advance(1)
         if check and check.ratio < 1:
             reader = quick_read.Reader(census, np.arange(len(census.followed)))
-            predicted, shrinkage = reader.predict(done, chances), reader.shrinkage
+            predicted, shrinkage = reader.predict(done, opportunities), reader.shrinkage
             advance(1)
-        rates = match_missing(done, chances, clusters.style_points(predicted), rng)
+        rates = match_missing(done, opportunities, clusters.style_points(predicted), rng)
         statistics = _statistics(census)
 
     settled = census.hands >= min_hands
@@ -99,9 +99,9 @@ def study_field(
         structure=_structure(grouping),
         statistics=statistics,
         rates=by_player(rates),
-        imputed=by_player((chances == 0) & ~np.isnan(rates)),
-        opportunities=by_player(chances.astype(np.int64)),
-        predicted=by_player(np.where(chances.any(0), predicted, np.nan)),
+        imputed=by_player((opportunities == 0) & ~np.isnan(rates)),
+        opportunities=by_player(opportunities.astype(np.int64)),
+        predicted=by_player(np.where(opportunities.any(0), predicted, np.nan)),
         read_check=check,
         findings_with_kinds=[],
         player=None if focus is None else log.players[focus],
@@ -134,14 +134,14 @@ def _structure(grouping: clusters.Grouping) -> Structure:
 
 def _statistics(census: Census) -> pd.DataFrame:
     times = census.done.sum(0) + census.unnamed_done
-    chances = census.chances.sum(0) + census.unnamed_chances
-    seen = census.chances > 0
+    opportunities = census.opportunities.sum(0) + census.unnamed_opportunities
+    seen = census.opportunities > 0
     needed, low, high = np.array([hands_needed(census.hands, column) for column in seen.T]).T
     columns = {
         "definition": [statistic.definition for statistic in STATISTICS.values()],
-        "rate": divide(times, chances),
+        "rate": divide(times, opportunities),
         "times": times.astype(np.int64),
-        "opportunities": chances.astype(np.int64),
+        "opportunities": opportunities.astype(np.int64),
         "seen": seen.mean(0),
         "hands_needed": needed,
         "hands_needed_low": low,
@@ -162,7 +162,7 @@ def _groups(
         core = np.flatnonzero(grouping.labels == group)
         usual = dict(zip(NAMES, np.median(rates[core], axis=0), strict=True))
         # A player who never met a spot has only the field's rate there, which describes nobody.
-        shown = pd.DataFrame(rates[core], columns=NAMES).where(census.chances[core] > 0)
+        shown = pd.DataFrame(rates[core], columns=NAMES).where(census.opportunities[core] > 0)
         members = (labels == group) & placed
         style = clusters.describe(usual["vpip"], usual["aggression"], census.seats)
         rows.append(

@@ -28,12 +28,12 @@ class Census:
     ids: NDArray[np.int64]  # in the log, most hands first
     hands: NDArray[np.int64]
     done: Floats
-    chances: Floats
+    opportunities: Floats
     followed: NDArray[np.int64]  # rows of players with a long run
     early_done: Floats  # [followed, b]: the counts of their first b blocks of hands
-    early_chances: Floats
+    early_opportunities: Floats
     unnamed_done: Floats  # all anonymous seats together
-    unnamed_chances: Floats
+    unnamed_opportunities: Floats
     unnamed_hands: int
     seats: float  # at the table, for the average seat
 
@@ -72,10 +72,19 @@ def take_census(log: Log, rng: np.random.Generator) -> Census:
         totals[followed] += early[:, -1]
         return totals, early
 
-    (done, early_done), (chances, early_chances) = split(tally.done), split(tally.opportunities)
+    done, early_done = split(tally.done)
+    opportunities, early_opportunities = split(tally.opportunities)
     return Census(
-        *(ids, hands, done, chances, followed, early_done, early_chances),
-        *(tally.done[-1], tally.opportunities[-1], unnamed),
+        ids=ids,
+        hands=hands,
+        done=done,
+        opportunities=opportunities,
+        followed=followed,
+        early_done=early_done,
+        early_opportunities=early_opportunities,
+        unnamed_done=tally.done[-1],
+        unnamed_opportunities=tally.opportunities[-1],
+        unnamed_hands=unnamed,
         seats=company / (hands.sum() + unnamed),
     )
 

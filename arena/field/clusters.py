@@ -57,10 +57,10 @@ class Grouping:
 
 
 def find_groups(points: Floats, groups: int | None = None) -> Grouping:
-    """Ward's agglomerative clusters, after which each player moves to the nearest centre.
+    """The clusters of Ward (1963), after which each player moves to the nearest centre.
 
-    The silhouette likes to lump neighbouring groups, so the finest cut is taken that scores nearly
-    best or has a gap round every group. A continuum gets the best-scoring cut.
+    The silhouette (Rousseeuw, 1987) likes to lump neighbouring groups, so the finest cut is taken
+    that scores nearly best or has a gap round every group. A continuum gets the best-scoring cut.
     """
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import pdist, squareform
@@ -129,7 +129,7 @@ def _has_gap(first: Floats, second: Floats) -> bool:
 
 @dataclass(frozen=True)
 class StyleMap:
-    """Classical multidimensional scaling, turned so that looser players are to the right."""
+    """Classical scaling (Torgerson, 1952), turned so that looser players are to the right."""
 
     origin: Floats
     axes: Floats

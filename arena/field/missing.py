@@ -1,4 +1,4 @@
-"""Statistics that a player has had no chance to show: when they appear, and what to put instead."""
+"""Statistics that a player has had no opportunity for: when they appear, and what stands in."""
 
 from typing import Any
 
@@ -53,9 +53,9 @@ def hands_needed(hands: NDArray[np.int64], seen: NDArray[np.bool_]) -> tuple[flo
 
 
 def match_missing(
-    done: Floats, chances: Floats, predictors: Floats, rng: np.random.Generator
+    done: Floats, opportunities: Floats, predictors: Floats, rng: np.random.Generator
 ) -> Floats:
-    """Players' rates, with each missing one borrowed by predictive mean matching.
+    """Players' rates, with each missing one borrowed by predictive mean matching (Little, 1988).
 
     A regression on `predictors` ranks the players, and a gap takes the observed rate of one of
     the five donors nearest to it. A statistic with fewer donors than that stays missing.
@@ -63,8 +63,8 @@ def match_missing(
     from sklearn.linear_model import BayesianRidge
     from sklearn.neighbors import KDTree
 
-    rates = divide(done, chances)
-    for column, seen in zip(rates.T, chances.T, strict=True):
+    rates = divide(done, opportunities)
+    for column, seen in zip(rates.T, opportunities.T, strict=True):
         gaps, donors = np.flatnonzero(seen == 0), np.flatnonzero(seen >= _DONOR_CHANCES)
         if len(donors) < FEWEST_PLAYERS:
             donors = np.argsort(-seen, kind="stable")[: min(FEWEST_PLAYERS, (seen > 0).sum())]

@@ -32,7 +32,7 @@ class _Lessons:
 
     player: NDArray[np.int64]
     done: Floats
-    chances: Floats
+    opportunities: Floats
     later: Floats
     importance: Floats
 
@@ -48,13 +48,14 @@ def _lessons(census: Census, chosen: NDArray[np.int64]) -> _Lessons:
     ]
     player, start, stop = np.array(runs).T
     done = census.early_done[player, stop] - census.early_done[player, start]
-    chances = census.early_chances[player, stop] - census.early_chances[player, start]
+    so_far = census.early_opportunities
+    opportunities = so_far[player, stop] - so_far[player, start]
     rows = census.followed[player]
-    others = census.chances[rows] - chances
+    others = census.opportunities[rows] - opportunities
     # Strangers are mostly casual players, so a regular's many runs must not outvote them.
     share = np.bincount(player)[player, None] ** -1.0
     later = divide(census.done[rows] - done, others, 0.0)
-    return _Lessons(player, done, chances, later, share * others / (others + _SETTLED))
+    return _Lessons(player, done, opportunities, later, share * others / (others + _SETTLED))
 
 
 class Reader:
@@ -67,15 +68,15 @@ class Reader:
         from sklearn.kernel_approximation import Nystroem
 
         lessons = _lessons(census, chosen)
-        done, chances = lessons.done, lessons.chances
-        self.shrinkage = tune_shrinkage(done, chances, lessons.later, lessons.importance)
+        done, opportunities = lessons.done, lessons.opportunities
+        self.shrinkage = tune_shrinkage(done, opportunities, lessons.later, lessons.importance)
         # Smooth bumps over the main axes of style let the regression bend.
-        self._axes = PCA(_AXES, svd_solver="covariance_eigh").fit(self._signs(done, chances))
-        places = self._axes.transform(self._signs(done, chances))
+        self._axes = PCA(_AXES, svd_solver="covariance_eigh").fit(self._signs(done, opportunities))
+        places = self._axes.transform(self._signs(done, opportunities))
         gamma = 0.3 / max(places.var(0).sum(), 1e-9)
         self._bumps = Nystroem(gamma=gamma, n_components=_CENTRES, random_state=0).fit(places)
-        features, pull = self._features(done, chances), self._pull(chances)
-        left = lessons.later - self.shrinkage.rates(done, chances)
+        features, pull = self._features(done, opportunities), self._pull(opportunities)
+        left = lessons.later - self.shrinkage.rates(done, opportunities)
         folds = np.unique(lessons.player, return_inverse=True)[1] % _FOLDS
         self._slopes = np.zeros((features.shape[1], len(NAMES)))
         for i in map(NAMES.index, wanted):
@@ -83,23 +84,24 @@ class Reader:
             inputs = features * (root * pull[:, i])[:, None]
             self._slopes[:, i] = _ridge(inputs, root * left[:, i], folds)
 
-    def _pull(self, chances: Floats) -> Floats:
-        return self.shrinkage.weight / (chances + self.shrinkage.weight)
+    def _pull(self, opportunities: Floats) -> Floats:
+        return self.shrinkage.weight / (opportunities + self.shrinkage.weight)
 
-    def _signs(self, done: Floats, chances: Floats) -> Floats:
+    def _signs(self, done: Floats, opportunities: Floats) -> Floats:
         """How far each shrunk rate is from the field's, on a scale that suits rare ones too."""
-        rates = self.shrinkage.rates(done, chances)
+        rates = self.shrinkage.rates(done, opportunities)
         signs: Floats = np.arcsin(np.sqrt(rates)) - np.arcsin(np.sqrt(self.shrinkage.mean))
         return signs
 
-    def _features(self, done: Floats, chances: Floats) -> Floats:
-        signs = self._signs(done, chances)
+    def _features(self, done: Floats, opportunities: Floats) -> Floats:
+        signs = self._signs(done, opportunities)
         bumps = self._bumps.transform(self._axes.transform(signs))
         return np.column_stack([np.ones(len(signs)), signs, bumps / 2])
 
-    def predict(self, done: Floats, chances: Floats) -> Floats:
-        correction = self._pull(chances) * (self._features(done, chances) @ self._slopes)
-        rates: Floats = (self.shrinkage.rates(done, chances) + correction).clip(0, 1)
+    def predict(self, done: Floats, opportunities: Floats) -> Floats:
+        features = self._features(done, opportunities)
+        correction = self._pull(opportunities) * (features @ self._slopes)
+        rates: Floats = (self.shrinkage.rates(done, opportunities) + correction).clip(0, 1)
         return rates
 
 

@@ -37,18 +37,19 @@ class ReadCheck:
 def check_reads(census: Census, rng: np.random.Generator) -> ReadCheck:
     """Predict each followed player's later hands from their first 30, cross-validated by player."""
     blocks, players = FIRST_HANDS // BLOCK_HANDS, len(census.followed)
-    done, chances = census.early_done[:, blocks], census.early_chances[:, blocks]
-    later_chances = census.chances[census.followed] - chances
-    later = divide(census.done[census.followed] - done, later_chances, 0.0)
-    known = (later_chances > 0).astype(float)
+    done = census.early_done[:, blocks]
+    opportunities = census.early_opportunities[:, blocks]
+    later_opportunities = census.opportunities[census.followed] - opportunities
+    later = divide(census.done[census.followed] - done, later_opportunities, 0.0)
+    known = (later_opportunities > 0).astype(float)
 
     raw, shrunk, read, reach = np.zeros((4, *done.shape))
     folds = rng.permutation(players) % FOLDS
     for fold in range(FOLDS):
         taught, tested = np.flatnonzero(folds != fold), folds == fold
-        first = done[tested], chances[tested]
+        first = done[tested], opportunities[tested]
         # The rival is tuned on exactly the error by which it is judged.
-        rival = tune_shrinkage(done[taught], chances[taught], later[taught], known[taught])
+        rival = tune_shrinkage(done[taught], opportunities[taught], later[taught], known[taught])
         reader = Reader(census, taught, HEADLINE)
         raw[tested] = np.where(first[1] > 0, divide(*first), rival.mean)
         shrunk[tested], read[tested] = rival.rates(*first), reader.predict(*first)
@@ -60,7 +61,7 @@ def check_reads(census: Census, rng: np.random.Generator) -> ReadCheck:
     means = errors.sum(1) / known[:, scored].sum(0)
     resampled = rng.multinomial(players, np.full(players, 1 / players), 1000) @ errors[1:]
     low, high = np.quantile(divide(resampled[1], resampled[0], 1.0).mean(1), [0.025, 0.975])
-    noise = divide(read * (1 - read), later_chances, 0.0)
+    noise = divide(read * (1 - read), later_opportunities, 0.0)
     covered = ((read - later) ** 2 <= reach**2 + 1.96**2 * noise)[:, scored]
     table = pd.DataFrame(
         {"raw": means[0], "shrinkage": means[1], "read": means[2], "ratio": means[2] / means[1]},

@@ -45,12 +45,12 @@ class Field:
         name = self._roster.names[self._roster.only(self._roster.matching(player), repr(player))]
         if name not in self.rates.index:
             raise InputError(f"{name!r} has no hands that pass the filters")
-        chances = self.opportunities.loc[name].to_numpy(float)
+        opportunities = self.opportunities.loc[name].to_numpy(float)
         rate, predicted = self.rates.loc[name].to_numpy(), self.predicted.loc[name].to_numpy()
-        low, high = self._shrinkage.interval(predicted, chances)
+        low, high = self._shrinkage.interval(predicted, opportunities)
         others = divide(
-            self.statistics["times"].to_numpy() - np.nan_to_num(rate * chances).round(),
-            self.statistics["opportunities"].to_numpy() - chances,
+            self.statistics["times"].to_numpy() - np.nan_to_num(rate * opportunities).round(),
+            self.statistics["opportunities"].to_numpy() - opportunities,
         )
         columns = {"rate": rate, "imputed": self.imputed.loc[name]}
         columns |= {"opportunities": self.opportunities.loc[name], "predicted": predicted}

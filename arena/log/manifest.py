@@ -75,3 +75,5 @@ def checksum(path: Path) -> int:
 
 
 RUN_FILE = "run.json"
+# Each player's true type. It is also what tells a card room's log from a tournament's.
+ROOM_PLAYERS_FILE = "players.csv"

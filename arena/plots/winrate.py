@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
 from arena.plots.figures import COLOURS, INK, MUTED, save, styled
+from arena.winrate.census import ROLLING_DAYS
 from arena.winrate.report import WinrateReport
-from arena.winrate.survey import ROLLING_DAYS
 
 
 def winrate_figures(report: WinrateReport) -> dict[str, Figure]:

@@ -32,11 +32,11 @@ def players(
     statistics = find_statistics(stats)
     log = open_log(log, filters)
     book = ledger.Ledger(len(log.players), Vpip(vpip))
-    tally = counting.OpportunityCounts(statistics, len(log.players))
+    counts = counting.OpportunityCounts(statistics, len(log.players))
     for batch in log.batches([*ledger.COLUMNS, *(counting.COLUMNS if statistics else ())]):
         book.add(batch)
         if statistics:
-            tally.add(batch, batch["seat_player"])
+            counts.add(batch, batch["seat_player"])
 
     accounts = book.accounts
     net, currency = book.money()
@@ -55,12 +55,14 @@ def players(
         "postflop_bets": accounts["bets"],
         "postflop_calls": accounts["calls"],
     }
-    for name, done, chances in zip(tally.names, tally.done.T, tally.opportunities.T, strict=True):
+    for name, done, opportunities in zip(
+        counts.names, counts.done.T, counts.opportunities.T, strict=True
+    ):
         if name in columns:  # VPIP and PFR keep the definition that was asked for
-            chances = accounts["dealt"]
-        columns.setdefault(name, divide(done, chances))
-        columns[f"{name}_opportunities"] = chances.astype(np.int64)
-    for name in tally.names:
+            opportunities = accounts["dealt"]
+        columns.setdefault(name, divide(done, opportunities))
+        columns[f"{name}_opportunities"] = opportunities.astype(np.int64)
+    for name in counts.names:
         low, high = rate_interval(columns[name], columns[f"{name}_opportunities"])
         columns[f"{name}_ci95_low"] = low
         columns[f"{name}_ci95_high"] = high

@@ -11,6 +11,7 @@ Floats = NDArray[np.float64]
 _WEIGHTS = np.geomspace(0.25, 2048, 27)
 # Players can look all alike by chance, so an interval credits the prior with no more than this.
 _MOST_CREDIT = 100
+_Z_95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -20,12 +21,12 @@ class Shrinkage:
     mean: Floats
     weight: Floats
 
-    def rates(self, done: Floats, chances: Floats) -> Floats:
-        return (done + self.mean * self.weight) / (chances + self.weight)
+    def rates(self, done: Floats, opportunities: Floats) -> Floats:
+        return (done + self.mean * self.weight) / (opportunities + self.weight)
 
-    def interval(self, rates: Floats, chances: Floats) -> tuple[Floats, Floats]:
+    def interval(self, rates: Floats, opportunities: Floats) -> tuple[Floats, Floats]:
         """For a long-run rate, whose estimate has the prior's weight as well as its own."""
-        return rate_interval(rates, chances + np.minimum(self.weight, _MOST_CREDIT))
+        return rate_interval(rates, opportunities + np.minimum(self.weight, _MOST_CREDIT))
 
 
 def divide(top: Floats, bottom: Floats, empty: float = np.nan) -> Floats:
@@ -36,19 +37,22 @@ def divide(top: Floats, bottom: Floats, empty: float = np.nan) -> Floats:
 
 
 def rate_interval(rate: Floats, opportunities: Floats) -> tuple[Floats, Floats]:
-    """Wilson's 95% interval. It is NaN where there was no opportunity."""
-    extra = 1.96**2
+    """The 95% interval of Wilson (1927). It is NaN where there was no opportunity."""
+    # statsmodels has it too, but importing that would add most of a second to `arena players`.
+    extra = _Z_95**2
     centre = (rate * opportunities + extra / 2) / (opportunities + extra)
-    reach = 1.96 * np.sqrt(rate * (1 - rate) * opportunities + extra / 4) / (opportunities + extra)
+    reach = _Z_95 * np.sqrt(rate * (1 - rate) * opportunities + extra / 4) / (opportunities + extra)
     return np.maximum(centre - reach, 0), np.minimum(centre + reach, 1)
 
 
-def tune_shrinkage(done: Floats, chances: Floats, later: Floats, importance: Floats) -> Shrinkage:
+def tune_shrinkage(
+    done: Floats, opportunities: Floats, later: Floats, importance: Floats
+) -> Shrinkage:
     """The mean and weight that best predict each statistic's `later` rates, in squared error."""
     errors, means = [], []
     for weight in _WEIGHTS:
-        pull = weight / (chances + weight)
-        left = later - done / (chances + weight)
+        pull = weight / (opportunities + weight)
+        left = later - done / (opportunities + weight)
         mean = divide((importance * pull * left).sum(0), (importance * pull**2).sum(0), 0.0)
         means.append(mean.clip(0, 1))
         errors.append((importance * (left - pull * means[-1]) ** 2).sum(0))
@@ -56,14 +60,14 @@ def tune_shrinkage(done: Floats, chances: Floats, later: Floats, importance: Flo
     return Shrinkage(np.array(means)[best, np.arange(len(best))], _WEIGHTS[best])
 
 
-def field_shrinkage(done: Floats, chances: Floats) -> Shrinkage:
+def field_shrinkage(done: Floats, opportunities: Floats) -> Shrinkage:
     """Priors from the players' totals alone, by the moments of the beta-binomial."""
-    rates = divide(done, chances, 0.0)
-    importance = chances / (chances + 20)  # so that no single regular is the field
+    rates = divide(done, opportunities, 0.0)
+    importance = opportunities / (opportunities + 20)  # so that no single regular is the field
     total = importance.sum(0)
     mean = divide((importance * rates).sum(0), total, 0.0)
     spread = divide((importance * (rates - mean) ** 2).sum(0), total, 0.0)
-    thinness = divide(divide(importance, chances, 0.0).sum(0), total, 0.0)
+    thinness = divide(divide(importance, opportunities, 0.0).sum(0), total, 0.0)
     between = divide(divide(spread, mean * (1 - mean), 0.0) - thinness, 1 - thinness, 0.0)
     weight = divide(1 - between, between, _WEIGHTS[-1])
     # A handful of players cannot show that everybody is alike.

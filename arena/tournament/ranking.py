@@ -13,21 +13,21 @@ from arena.tournament.scores import MatchupScores
 FAMILY_ERROR = 0.05
 
 
-def ranking(tallies: Sequence[MatchupScores]) -> list[Row]:
+def ranking(matchups: Sequence[MatchupScores]) -> list[Row]:
     """Each agent's mean winrate over its matchups with others, best first."""
     played: dict[str, list[MatchupScores]] = {}
-    for tally in _contested(tallies):
-        for agent in dict.fromkeys(tally.matchup.names):
-            played.setdefault(agent, []).append(tally)
+    for scores in _contested(matchups):
+        for agent in dict.fromkeys(scores.matchup.names):
+            played.setdefault(agent, []).append(scores)
     rows = [
-        {"agent": agent, "matchups": len(own), "hands": sum(tally.hands for tally in own)}
-        | _mean_of([(tally, tally.weights(agent)) for tally in own])
+        {"agent": agent, "matchups": len(own), "hands": sum(scores.hands for scores in own)}
+        | _mean_of([(scores, scores.weights(agent)) for scores in own])
         for agent, own in played.items()
     ]
     return _without_p(sorted(rows, key=lambda row: -row["bb_per_100"]))
 
 
-def cross_table(tallies: Sequence[MatchupScores], order: Sequence[str]) -> list[Row]:
+def cross_table(matchups: Sequence[MatchupScores], order: Sequence[str]) -> list[Row]:
     """For each pair that met, half the gap between their winrates at the same tables.
 
     Heads-up and without rake, that is what one wins from the other. `real` holds where the method
@@ -35,12 +35,12 @@ def cross_table(tallies: Sequence[MatchupScores], order: Sequence[str]) -> list[
     """
     place = {agent: i for i, agent in enumerate(order)}
     meetings: dict[tuple[str, str], list[tuple[MatchupScores, NDArray[np.float64]]]] = {}
-    for tally in _contested(tallies):
+    for scores in _contested(matchups):
         for agent, other in combinations(
-            sorted(set(tally.matchup.names), key=place.__getitem__), 2
+            sorted(set(scores.matchup.names), key=place.__getitem__), 2
         ):
-            gap = (tally.weights(agent) - tally.weights(other)) / 2
-            meetings.setdefault((agent, other), []).append((tally, gap))
+            gap = (scores.weights(agent) - scores.weights(other)) / 2
+            meetings.setdefault((agent, other), []).append((scores, gap))
     pairs = sorted(meetings, key=lambda pair: (place[pair[0]], place[pair[1]]))
     rows: list[Row] = [
         {"agent": pair[0], "opponent": pair[1]} | _mean_of(meetings[pair]) for pair in pairs
@@ -51,8 +51,8 @@ def cross_table(tallies: Sequence[MatchupScores], order: Sequence[str]) -> list[
     return rows
 
 
-def _contested(tallies: Iterable[MatchupScores]) -> list[MatchupScores]:
-    return [tally for tally in tallies if len(set(tally.matchup.names)) > 1]
+def _contested(matchups: Iterable[MatchupScores]) -> list[MatchupScores]:
+    return [scores for scores in matchups if len(set(scores.matchup.names)) > 1]
 
 
 def _without_p(rows: list[Row]) -> list[Row]:
@@ -63,13 +63,13 @@ def _mean_of(terms: Sequence[tuple[MatchupScores, NDArray[np.float64]]]) -> Row:
     """The mean of independent winrates, with the degrees of freedom of Welch (1947)."""
     from scipy import special
 
-    rates = [tally.winrate(weights) for tally, weights in terms]
+    rates = [scores.winrate(weights) for scores, weights in terms]
     mean = float(np.mean([rate.bb_per_100 for rate in rates]))
     variances = np.array([rate.se for rate in rates]) ** 2 / len(rates) ** 2
     se = float(np.sqrt(variances.sum()))
     if not se > 0:
         reach, p = se, 0.0 if se == 0 and mean else 1.0
     else:
-        degrees = se**4 / (variances**2 / [tally.degrees for tally, _ in terms]).sum()
+        degrees = se**4 / (variances**2 / [scores.degrees for scores, _ in terms]).sum()
         reach, p = t_quantile(degrees) * se, float(2 * special.stdtr(degrees, -abs(mean) / se))
     return {"bb_per_100": mean, "se": se, "low": mean - reach, "high": mean + reach, "p": p}

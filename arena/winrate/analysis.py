@@ -7,6 +7,7 @@ from pathlib import Path
 from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
 from arena.winrate.card_luck import board_weight
+from arena.winrate.census import take_census
 from arena.winrate.centrewire import centrewire_of
 from arena.winrate.estimates import NEED_CARDS, estimates_of, headline_of, trusted_base
 from arena.winrate.lasso import FEWEST_HANDS, predicted_winrates
@@ -16,8 +17,7 @@ from arena.winrate.report import WinrateReport
 from arena.winrate.results import results_of
 from arena.winrate.spread import error_of_mean, reach
 from arena.winrate.starting_hands import HIDDEN
-from arena.winrate.sums import ONE, tally_of
-from arena.winrate.survey import survey
+from arena.winrate.sums import ONE, winnings_of
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.errors import InputError
 
@@ -42,12 +42,12 @@ def estimate_winrate(
     number = log.player_id(log.filters.player if player is None else player)
     name = log.players[number]
     log = open_log(log, dataclasses.replace(log.filters, player=name))
-    calendar, seen = survey(log, number)
+    calendar, seen = take_census(log, number)
     hands = calendar.hands
     with_cards = seen >= LEAST_WITH_CARDS * hands
     results = results_of(log, number, board_luck=with_cards and board_weight(hands) > 0)
-    tally = tally_of(results, calendar)
-    base, samples = trusted_base(tally), int(tally.totals["samples"])
+    winnings = winnings_of(results, calendar)
+    base, samples = trusted_base(winnings), int(winnings.totals["samples"])
 
     left_out: dict[str, str] = {}
     predicted = starting_hands = None
@@ -60,25 +60,25 @@ def estimate_winrate(
     elif hands < FEWEST_HANDS:
         left_out = dict.fromkeys(["lasso", "leaks"], f"the fit needs {FEWEST_HANDS} hands")
     else:
-        won, dealt = tally.by_hand[:, :HIDDEN, base], tally.by_hand[:, :HIDDEN, ONE]
+        won, dealt = winnings.by_hand[:, :HIDDEN, base], winnings.by_hand[:, :HIDDEN, ONE]
         predicted = predicted_winrates(won.sum(axis=0), dealt.sum(axis=0), l1_ratio)
         starting_hands = starting_hand_table(won, dealt, predicted)
 
-    estimators = estimates_of(tally, with_cards, predicted)
+    estimators = estimates_of(winnings, with_cards, predicted)
     # A window's error follows from its hands only if samples are single deals, not sessions.
-    one_hand = error_of_mean(tally, base) * math.sqrt(hands)
+    one_hand = error_of_mean(winnings, base) * math.sqrt(hands)
     single_deals = hands <= MAX_SEATS * samples
-    one_hand_reach = 100 * reach(tally) * one_hand if single_deals else math.nan
+    one_hand_reach = 100 * reach(winnings) * one_hand if single_deals else math.nan
     return WinrateReport(
         player=name,
         hands=hands,
         samples=samples,
-        all_ins=int(tally.totals["all_ins"]),
-        hidden_all_ins=int(tally.totals["hidden"]),
+        all_ins=int(winnings.totals["all_ins"]),
+        hidden_all_ins=int(winnings.totals["hidden"]),
         headline=headline_of(estimators, duplicate=single_deals and hands >= 2 * samples),
         estimators=estimators,
         left_out=left_out,
-        centrewire=centrewire_of(tally.blocks, calendar, with_cards, one_hand_reach),
+        centrewire=centrewire_of(winnings.blocks, calendar, with_cards, one_hand_reach),
         starting_hands=starting_hands,
-        regression=regression_of(tally, base, with_cards),
+        regression=regression_of(winnings, base, with_cards),
     )

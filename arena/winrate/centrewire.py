@@ -1,11 +1,15 @@
-"""CENTREWIRE: the estimators through time, and a LOWESS curve through all of them."""
+"""CENTREWIRE: the estimators through time, and a LOWESS curve through all of them.
+
+CENTREWIRE is from "Denoising poker's variance" (Multipotentialmike, 2022), and LOWESS from
+Cleveland (1979).
+"""
 
 import numpy as np
 import pandas as pd
 
+from arena.winrate.census import Calendar
 from arena.winrate.estimators import eight_estimates
 from arena.winrate.sums import Sums
-from arena.winrate.survey import Calendar
 
 _FEWEST_HANDS = 1000  # in a window, unless the log is short
 _SMOOTHING = 0.25  # the share of the points that each local fit sees

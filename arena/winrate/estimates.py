@@ -22,7 +22,7 @@ from arena.winrate.spread import (
     without_each,
 )
 from arena.winrate.starting_hands import DEALT, HIDDEN
-from arena.winrate.sums import EQUITY, ONE, RAW, Sums, Tally
+from arena.winrate.sums import EQUITY, ONE, RAW, Sums, Winnings
 
 NEED_CARDS = (
     "hios_start_raw",
@@ -42,42 +42,46 @@ _BEYOND_LUCK = 0.9995
 _DUST = 1e-9  # rounding error, all that is left when a player meets their copy in duplicate
 
 
-def trusted_base(tally: Tally) -> int:
+def trusted_base(winnings: Winnings) -> int:
     """EQUITY, unless the all-ins that cannot be valued could shift it by half an error.
 
     Cards that are missing were mucked, so those all-ins are mostly ones that the player won.
     Each would keep its good luck, about half its pot, while lost ones had their bad luck removed.
     """
-    shift = tally.totals["hidden_pots"] / 2 / tally.totals["hands"]
-    return RAW if shift > error_of_mean(tally, EQUITY) / 2 else EQUITY
+    shift = winnings.totals["hidden_pots"] / 2 / winnings.totals["hands"]
+    return RAW if shift > error_of_mean(winnings, EQUITY) / 2 else EQUITY
 
 
-def _replicates(tally: Tally, with_cards: bool, predicted: Floats | None) -> dict[str, Floats]:
-    sums = Sums(*map(without_each, tally.groups))
-    estimates = eight_estimates(sums, 0, int(tally.totals["hands"]), with_cards)
-    base, hands = trusted_base(tally), tally.products[:, ONE, ONE]
+def _replicates(
+    winnings: Winnings, with_cards: bool, predicted: Floats | None
+) -> dict[str, Floats]:
+    sums = Sums(*map(without_each, winnings.groups))
+    estimates = eight_estimates(sums, 0, int(winnings.totals["hands"]), with_cards)
+    base, hands = trusted_base(winnings), winnings.products[:, ONE, ONE]
     if predicted is not None:
         # In total this is the predictions weighted as a fair deck deals them.
-        luck = tally.by_hand[:, :HIDDEN, ONE] @ (predicted - DEALT @ predicted)
-        estimates["lasso"] = means_without_each(tally.products[:, ONE, base] - luck, hands)
+        luck = winnings.by_hand[:, :HIDDEN, ONE] @ (predicted - DEALT @ predicted)
+        estimates["lasso"] = means_without_each(winnings.products[:, ONE, base] - luck, hands)
     if with_cards:
-        estimates["card_luck"] = means_without_each(card_luck_totals(tally.products, base), hands)
+        estimates["card_luck"] = means_without_each(
+            card_luck_totals(winnings.products, base), hands
+        )
     return estimates
 
 
-def _doubt(name: str, tally: Tally, from_raw: Floats) -> str | None:
-    if tally.totals["samples"] < 2:
+def _doubt(name: str, winnings: Winnings, from_raw: Floats) -> str | None:
+    if winnings.totals["samples"] < 2:
         return "the hands are a single sample, which gives no error"
-    if no_interval := why_no_interval(tally.plain[RAW]):
+    if no_interval := why_no_interval(winnings.plain[RAW]):
         return no_interval
-    if name.endswith("equity") and trusted_base(tally) == RAW:
+    if name.endswith("equity") and trusted_base(winnings) == RAW:
         return "too many all-ins have a hand that was not shown"
     fewest, most = _HIOS_FLOP_HANDS if "flop" in name else (_FEWEST_HANDS, math.inf)
-    if tally.totals["hands"] > most:
+    if winnings.totals["hands"] > most:
         return f"above {most:,} hands its bias is not small beside its error"
-    if tally.totals["hands"] < fewest:
+    if winnings.totals["hands"] < fewest:
         return f"its interval cannot be trusted below {fewest:,} hands"
-    if abs(from_raw[0]) > reach(tally, _BEYOND_LUCK) * jackknife(from_raw) + _DUST:
+    if abs(from_raw[0]) > reach(winnings, _BEYOND_LUCK) * jackknife(from_raw) + _DUST:
         return "it is further from the raw mean than luck explains"
     return None
 
@@ -90,27 +94,27 @@ def _winrate(rate: float, error: float, reaches: float) -> Winrate:
     return Winrate(winrate, se, winrate - reaches * se, winrate + reaches * se)
 
 
-def estimates_of(tally: Tally, with_cards: bool, predicted: Floats | None) -> pd.DataFrame:
+def estimates_of(winnings: Winnings, with_cards: bool, predicted: Floats | None) -> pd.DataFrame:
     """A row for each estimator, in bb/100. `predicted` is the Lasso's, in big blinds a hand."""
-    replicates = _replicates(tally, with_cards, predicted)
+    replicates = _replicates(winnings, with_cards, predicted)
     # The groups' errors are themselves a little noisy, in much the same way for related
     # estimators. For the plain means the exact error is known, and it sets the scale.
     scales = {
-        base: error_of_mean(tally, base) / rough
+        base: error_of_mean(winnings, base) / rough
         for name, base in BASES.items()
         if (rough := jackknife(replicates[name])) > _DUST
     }
-    hands = int(tally.totals["hands"])
+    hands = int(winnings.totals["hands"])
     rows = {}
     for name, values in replicates.items():
-        base = BASES.get(name.rpartition("_")[2], trusted_base(tally))
+        base = BASES.get(name.rpartition("_")[2], trusted_base(winnings))
         if name in BASES:
-            found = Winrate(*map(float, winrate_of(tally.plain[base])))
-            reaches = float(t_quantile(degrees_of_freedom(tally.plain[base])))
+            found = Winrate(*map(float, winrate_of(winnings.plain[base])))
+            reaches = float(t_quantile(degrees_of_freedom(winnings.plain[base])))
         else:
-            reaches = reach(tally)
+            reaches = reach(winnings)
             found = _winrate(values[0], jackknife(values) * scales.get(base, 1.0), reaches)
-        doubt = _doubt(name, tally, values - replicates["raw"])
+        doubt = _doubt(name, winnings, values - replicates["raw"])
         more_hands = hands_to_settle(found.bb_per_100, found.se, reaches, hands)
         rows[name] = found._asdict() | {
             "more_hands": math.nan if doubt else more_hands,

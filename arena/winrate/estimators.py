@@ -1,4 +1,8 @@
-"""The estimators, in big blinds a hand. Each takes sums with any number of parts, for each part."""
+"""The estimators, in big blinds a hand. Each takes sums with any number of parts, for each part.
+
+The eight of `eight_estimates` are from "Denoising poker's variance" (Multipotentialmike, 2022),
+where HIOS is Heuristic Incomplete Outcome Stratification. Card luck is a control variate.
+"""
 
 from typing import Any
 

@@ -17,7 +17,8 @@ def predicted_winrates(won: Floats, dealt: Floats, l1_ratio: float = 1.0) -> Flo
     """A Lasso (an elastic net, for `l1_ratio` below 1) on polynomials in the five equities.
 
     Hands are weighted by how often they were dealt. The penalty is the largest whose
-    cross-validated error is within one standard error of the least.
+    cross-validated error is within one standard error of the least. The Lasso is from
+    Tibshirani (1996), and the elastic net from Zou and Hastie (2005).
     """
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import ElasticNet, ElasticNetCV

@@ -7,7 +7,7 @@ from arena.winrate.estimators import Floats, mean_of
 from arena.winrate.opponents import TYPES
 from arena.winrate.spread import jackknife, reach, without_each
 from arena.winrate.starting_hands import HIDDEN
-from arena.winrate.sums import DEPTH, DEPTHS, ONE, OPPONENT, POSITION, POSITIONS, TIME, Tally
+from arena.winrate.sums import DEPTH, DEPTHS, ONE, OPPONENT, POSITION, POSITIONS, TIME, Winnings
 from arena_envs.cards.notation import STARTING_HANDS
 
 FEWEST_HANDS = 200  # at a level, for it to get an interval
@@ -40,14 +40,14 @@ def _terms(hands: Floats, gram: Floats) -> dict[int, tuple[str, str, str, float]
     return {value: terms[value] for value in kept}
 
 
-def regression_of(tally: Tally, base: int, with_cards: bool) -> pd.DataFrame:
+def regression_of(winnings: Winnings, base: int, with_cards: bool) -> pd.DataFrame:
     """Each level's effect in bb/100 with all else held equal, and its 95% interval.
 
     The rows for opponents compare a table full of one type with a table full of another. Those
     for starting hands are winrates in this player's average conditions.
     """
-    by_hand = tally.by_hand if with_cards else tally.by_hand.sum(axis=1, keepdims=True)
-    by_hand, products = without_each(by_hand), without_each(tally.products)
+    by_hand = winnings.by_hand if with_cards else winnings.by_hand.sum(axis=1, keepdims=True)
+    by_hand, products = without_each(by_hand), without_each(winnings.products)
     means = mean_of(by_hand, by_hand[..., [ONE]])
     # Taking out each starting hand's means stands in for 169 more columns.
     gram = products - by_hand.transpose(0, 2, 1) @ means
@@ -66,8 +66,8 @@ def regression_of(tally: Tally, base: int, with_cards: bool) -> pd.DataFrame:
     table = pd.DataFrame(labels, columns=COLUMNS[:4])
     table["hands"] = table["hands"].astype(float).round().astype(int)
     table["bb_per_100"] = 100 * effects[0]
-    has_interval = (table["hands"] >= FEWEST_HANDS) & np.isfinite(reach(tally))
+    has_interval = (table["hands"] >= FEWEST_HANDS) & np.isfinite(reach(winnings))
     table["se"] = np.where(has_interval, 100 * jackknife(effects), np.nan)
-    table["low"] = table["bb_per_100"] - reach(tally) * table["se"]
-    table["high"] = table["bb_per_100"] + reach(tally) * table["se"]
+    table["low"] = table["bb_per_100"] - reach(winnings) * table["se"]
+    table["high"] = table["bb_per_100"] + reach(winnings) * table["se"]
     return table[table["hands"] > 0].reset_index(drop=True)

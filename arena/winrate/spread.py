@@ -1,4 +1,4 @@
-"""Standard errors from the groups of a tally, and what they say about a winning player."""
+"""Standard errors from groups of samples, and what they say about a winning player."""
 
 import math
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 
 from arena.stats.intervals import degrees_of_freedom, standard_error, t_quantile
 from arena.winrate.estimators import Floats, mean_of
-from arena.winrate.sums import RAW, Tally
+from arena.winrate.sums import RAW, Winnings
 
 _POWER = 0.8416  # the normal quantile for an 80% chance
 
@@ -31,14 +31,14 @@ def jackknife(estimates: Floats) -> Any:
     return math.sqrt(groups - 1 if groups > 1 else math.nan) * estimates[1:].std(axis=0)
 
 
-def error_of_mean(tally: Tally, base: int) -> float:
+def error_of_mean(winnings: Winnings, base: int) -> float:
     """The plain mean's standard error, from every sample rather than from groups of them."""
-    return float(standard_error(tally.plain[base]))
+    return float(standard_error(winnings.plain[base]))
 
 
-def reach(tally: Tally, confidence: float = 0.95) -> float:
+def reach(winnings: Winnings, confidence: float = 0.95) -> float:
     """How many of the jackknife's errors an interval reaches to each side. NaN if it has none."""
-    degrees = np.minimum(degrees_of_freedom(tally.plain[RAW]), len(tally.products) - 1)
+    degrees = np.minimum(degrees_of_freedom(winnings.plain[RAW]), len(winnings.products) - 1)
     return float(t_quantile(degrees, confidence))
 
 

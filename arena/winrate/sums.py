@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from arena.stats.samples import RUNNING_SUMS, add_hand, closed
 from arena.winrate.card_luck import MEASURES
+from arena.winrate.census import Calendar
 from arena.winrate.flops import STRATA
 from arena.winrate.opponents import TYPES
 from arena.winrate.starting_hands import HIDDEN
-from arena.winrate.survey import Calendar
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record, new_record
 
@@ -53,7 +53,9 @@ class Sums(NamedTuple):
         return cls(np.zeros((parts, HIDDEN + 1, STRATA, 3)), np.zeros((parts, 3, 3)))
 
 
-class Tally(NamedTuple):
+class Winnings(NamedTuple):
+    """One player's results, summed in each way that an estimator needs."""
+
     groups: Sums
     blocks: Sums
     products: NDArray[np.float64]  # [group, value, value]
@@ -62,7 +64,7 @@ class Tally(NamedTuple):
     plain: dict[int, NDArray[Any]]  # the SUMS of RAW and of EQUITY, over every sample
 
 
-def tally_of(results: Iterable[NDArray[Any]], calendar: Calendar) -> Tally:
+def winnings_of(results: Iterable[NDArray[Any]], calendar: Calendar) -> Winnings:
     blocks, totals = Sums.zeros(len(calendar.bounds) - 1), new_record(_TOTALS)
     products, by_hand = np.zeros((GROUPS, VALUES, VALUES)), np.zeros((GROUPS, HIDDEN + 1, VALUES))
     groups = Sums.zeros(GROUPS)
@@ -73,7 +75,9 @@ def tally_of(results: Iterable[NDArray[Any]], calendar: Calendar) -> Tally:
     raw, equity = closed(running)
     used = slice(int(totals["samples"]))
     groups = Sums(groups.strata[used], groups.powers[used])
-    return Tally(groups, blocks, products[used], by_hand[used], totals, {RAW: raw, EQUITY: equity})
+    return Winnings(
+        groups, blocks, products[used], by_hand[used], totals, {RAW: raw, EQUITY: equity}
+    )
 
 
 @kernel

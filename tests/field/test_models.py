@@ -33,9 +33,9 @@ def test_hands_needed_are_not_guessed_beyond_the_data(rng):
 
 def test_matching_borrows_observed_rates_from_similar_players(rng):
     looseness = rng.uniform(0.1, 0.9, (400, 1))
-    chances = np.column_stack([np.arange(400) % 2 * 200, np.arange(400) < 3])
-    done = rng.binomial(chances, looseness)
-    rates = match_missing(done, chances, looseness, rng)
+    opportunities = np.column_stack([np.arange(400) % 2 * 200, np.arange(400) < 3])
+    done = rng.binomial(opportunities, looseness)
+    rates = match_missing(done, opportunities, looseness, rng)
     assert (rates[1::2, 0] == done[1::2, 0] / 200).all()
     assert np.isin(rates[::2, 0], rates[1::2, 0]).all()
     assert np.corrcoef(rates[::2, 0], looseness[::2, 0])[0, 1] > 0.95
@@ -44,12 +44,15 @@ def test_matching_borrows_observed_rates_from_similar_players(rng):
 
 def test_shrinkage_recovers_a_beta_prior(rng):
     true = rng.beta(6, 14, (5000, 1))
-    chances = rng.integers(0, 60, true.shape)
-    done = rng.binomial(chances, true)
-    for found in field_shrinkage(done, chances), tune_shrinkage(done, chances, true, true * 0 + 1):
+    opportunities = rng.integers(0, 60, true.shape)
+    done = rng.binomial(opportunities, true)
+    for found in (
+        field_shrinkage(done, opportunities),
+        tune_shrinkage(done, opportunities, true, true * 0 + 1),
+    ):
         assert found.mean == pytest.approx(0.3, abs=0.01)
         assert found.weight == pytest.approx(20, rel=0.2)
-        low, high = found.interval(found.rates(done, chances), chances)
+        low, high = found.interval(found.rates(done, opportunities), opportunities)
         assert 0.92 < ((low < true) & (true < high)).mean() < 0.98
 
 
@@ -61,11 +64,11 @@ def test_one_player_is_not_their_own_prior():
 def test_a_read_gains_only_where_statistics_tell_of_each_other(rng, linked, least, most):
     players, shape = 100, (100, BLOCKS + 1, len(NAMES))
     true = rng.uniform(0.2, 0.6, (players, 1, 1 if linked else len(NAMES)))
-    chances = np.full(shape, 3) * (np.arange(BLOCKS + 1) > 0)[:, None]
-    done, chances = rng.binomial(chances, true).cumsum(1), chances.cumsum(1)
+    opportunities = np.full(shape, 3) * (np.arange(BLOCKS + 1) > 0)[:, None]
+    done, opportunities = rng.binomial(opportunities, true).cumsum(1), opportunities.cumsum(1)
     rows, nobody = np.arange(players), np.zeros(len(NAMES))
-    totals = (np.full(players, 400), done[:, -1], chances[:, -1])
-    check = check_reads(Census(rows, *totals, rows, done, chances, nobody, nobody, 0, 6), rng)
+    totals = (np.full(players, 400), done[:, -1], opportunities[:, -1])
+    check = check_reads(Census(rows, *totals, rows, done, opportunities, nobody, nobody, 0, 6), rng)
     assert least < check.ratio < most
     assert check.ci95[0] < check.ratio < check.ci95[1]
 

@@ -6,6 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 from arena.winrate.card_luck import HOLE_LUCK, ON_HOLE
+from arena.winrate.census import Calendar
 from arena.winrate.estimates import estimates_of
 from arena.winrate.flops import ENDS_PREFLOP
 from arena.winrate.lasso import predicted_winrates
@@ -14,8 +15,7 @@ from arena.winrate.regression import regression_of
 from arena.winrate.results import ROW
 from arena.winrate.spread import hands_to_settle
 from arena.winrate.starting_hands import DEALT, EQUITIES, FLOP_COUNTS
-from arena.winrate.sums import RAW, tally_of
-from arena.winrate.survey import Calendar
+from arena.winrate.sums import RAW, winnings_of
 from arena_envs.cards.notation import STARTING_HANDS
 
 WORTH = 30 * EQUITIES[:, 4] ** 2 - 1
@@ -31,12 +31,12 @@ def made_up(rng, hands, noise=5.0):
     return rows
 
 
-def tallied(rows):
-    return tally_of(np.array_split(rows, 3), Calendar.of_hands(len(rows)))
+def summed(rows):
+    return winnings_of(np.array_split(rows, 3), Calendar.of_hands(len(rows)))
 
 
 def estimated(rows, with_cards=True):
-    return estimates_of(tallied(rows), with_cards, None)
+    return estimates_of(summed(rows), with_cards, None)
 
 
 def test_the_mean_and_the_slope_are_the_textbook_ones():
@@ -97,7 +97,7 @@ def test_the_regression_agrees_with_statsmodels():
     frame = frame.assign(fish=fish, time=np.arange(5000) / 5000)
     formula = "raw ~ C(hand) + C(position, Treatment(5)) + C(depth) + fish + time"
     fit = smf.ols(formula, frame).fit()
-    ours = regression_of(tallied(rows), RAW, True).set_index("level")
+    ours = regression_of(summed(rows), RAW, True).set_index("level")
     for level, term in {
         "fish": "fish",
         "last hand": "time",

@@ -1,4 +1,4 @@
-"""A quick first reading of a player's hands: how many, when, and whether their cards are known."""
+"""A first pass over a player's hands: how many, when, and whether their cards are known."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ class Calendar:
         return self.days.searchsorted(self.days - ROLLING_DAYS, "right")
 
 
-def survey(log: Log, player: int) -> tuple[Calendar, int]:
+def take_census(log: Log, player: int) -> tuple[Calendar, int]:
     """The player's calendar, and in how many hands the log has their hole cards."""
     hands_by_day: Counter[int] = Counter()
     with_cards = 0
