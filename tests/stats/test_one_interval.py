@@ -3,10 +3,12 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 import arena
+from arena.cardroom import room
 from arena.log.reader import open_log
 from arena.stats.intervals import winrate_of
 from arena.stats.samples import RUNNING_SUMS, add_hand, closed, sums_of, sums_of_totals
@@ -53,15 +55,26 @@ def test_the_page_shows_one_interval(case, tmp_path):
     folder = play(case, tmp_path / "run").folder
     arena.write_report(folder, tmp_path / "page.html", arena.Filters(player="shark"))
     page = (tmp_path / "page.html").read_text(encoding="utf-8").replace("−", "-")
-    rows = [
-        row
-        for row in re.findall("<tr.*?</tr>", page, re.DOTALL)
-        if re.search(r">\s*([^<>\s][^<>]*)<", row)[1].strip() in ("raw", "shark")
-    ]
+    rows = re.findall("<tr.*?</tr>", page, re.DOTALL)
+    rows = [row for row in rows if re.search(">(raw|shark)</td>", row)]
     assert len(rows) >= 3  # among the estimators, in the ranking, and among the players
     shown = {ends for row in rows for ends in re.findall(r"([-+][\d.]+) to ([-+][\d.]+)", row)}
     expected = tuple(f"{end:+.1f}" for end in textbook_interval(folder))
     assert shown == ({expected} if CASES[case][2] else set())
+
+
+@pytest.mark.parametrize("sessions", [1, 3])
+def test_a_room_with_learners_counts_sessions_as_its_log_does(sessions, tmp_path, monkeypatch):
+    monkeypatch.setattr(room, "SESSION_HANDS", 600 // sessions)
+    pool = {"players": 12, "fast_fold": True, "shares": {"q-learning": 1 / 12, "fish": 11 / 12}}
+    experiment = {"agents": ["q-learning"], "table": {"seats": 6}, "matchups": {"pool": pool}}
+    results = arena.run(experiment, tmp_path, hands=600, workers=1).results
+    by_type = results.set_index("player").loc["q-learning"]
+    (name,) = pd.read_csv(tmp_path / "players.csv").query("agent == 'q-learning'").player
+    alone = arena.players(tmp_path).set_index("player").loc[name]
+    assert np.isnan(by_type.low) == (sessions == 1)
+    expected = pytest.approx((alone.ci95_low, alone.ci95_high), nan_ok=True)
+    assert (by_type.low, by_type.high) == expected
 
 
 def test_every_way_to_add_samples_gives_the_same_sums():
