@@ -57,9 +57,3 @@ class Table:
 def ci95(low: float, high: float) -> list[float] | None:
     """An interval as rows hold it."""
     return [low, high] if math.isfinite(low) else None
-
-
-def with_ci95(row: Row, low: str = "low", high: str = "high", key: str = "ci95") -> Row:
-    """A data frame's row, with the two ends of an interval joined under one key."""
-    rest = {name: value for name, value in row.items() if name not in (low, high)}
-    return rest | {key: ci95(row[low], row[high])}

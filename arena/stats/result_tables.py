@@ -1,18 +1,32 @@
 """The frame of `players`, as tables and as JSON."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 
 import pandas as pd
 
-from arena.results.cells import RATE, Cell, number_cell
-from arena.results.table import WINRATE_COLUMNS, Column, Row, Table, with_ci95
+from arena.results.cells import RATE, Cell, interval_cell, number_cell
+from arena.results.table import WINRATE_COLUMNS, Column, Row, Table, ci95
+from arena.stats.catalogue import STATISTICS
+
+_OPPORTUNITIES = "_opportunities"
+
+
+def statistics_in(players: pd.DataFrame) -> list[str]:
+    return [name.removesuffix(_OPPORTUNITIES) for name in players if name.endswith(_OPPORTUNITIES)]
 
 
 def player_rows(players: pd.DataFrame) -> list[Row]:
-    return [with_ci95(row, "ci95_low", "ci95_high") for row in players.to_dict("records")]
+    intervals = ["ci95", *(f"{name}_ci95" for name in statistics_in(players))]
+    rows: list[Row] = players.to_dict("records")
+    for row in rows:
+        for key in intervals:
+            row[key] = ci95(row.pop(f"{key}_low"), row.pop(f"{key}_high"))
+    return rows
 
 
-def players_table(rows: list[Row]) -> Table:
+def players_table(rows: list[Row], statistics: Sequence[str] = ()) -> Table:
     columns = [
         Column.words("player"),
         Column.count("hands"),
@@ -21,8 +35,37 @@ def players_table(rows: list[Row]) -> Table:
         Column.number("VPIP", "vpip", RATE),
         Column.number("PFR", "pfr", RATE),
         Column("AGR", _agr_cell),
+        *(Column(name, partial(_rate_cell, statistic=name)) for name in statistics),
     ]
     return Table(columns, rows, note="These winrates are the true chips, luck included.")
+
+
+def statistics_table(players: list[Row], statistics: Sequence[str]) -> Table:
+    """A row for each statistic. One player alone leaves room for its intervals."""
+
+    def rate(player: Row, row: Row) -> Cell:
+        return _rate_cell(player, row["statistic"])
+
+    def interval(player: Row, row: Row) -> Cell:
+        return interval_cell(player[f"{row['statistic']}_ci95"], RATE)
+
+    columns = [Column.words("statistic")]
+    if len(players) == 1:
+        columns.append(Column("rate (opportunities)", partial(rate, players[0])))
+        columns.append(Column("95% interval", partial(interval, players[0])))
+    else:
+        columns += [Column(player["player"], partial(rate, player)) for player in players]
+    return Table(columns, [{"statistic": name} for name in statistics])
+
+
+def definitions_table() -> Table:
+    rows = [{"statistic": each.name, "definition": each.definition} for each in STATISTICS.values()]
+    return Table([Column.words("statistic"), Column.words("definition")], rows)
+
+
+def _rate_cell(player: Row, statistic: str) -> Cell:
+    cell = number_cell(player[statistic], RATE)
+    return cell._replace(text=f"{cell.text} ({player[statistic + _OPPORTUNITIES]:,})")
 
 
 def _net_cell(row: Row) -> Cell:

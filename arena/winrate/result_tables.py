@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from arena.results.cells import COUNT, Cell, number_cell
-from arena.results.table import WINRATE_COLUMNS, Column, Row, Table, with_ci95
+from arena.results.table import WINRATE_COLUMNS, Column, Row, Table, ci95
 from arena.winrate.report import WinrateReport
 
 _COUNTLESS = 100_000_000  # near a winrate of zero the hands needed run away
@@ -84,4 +84,7 @@ def leaks_table(report: WinrateReport) -> Table:
 
 def _rows(frame: pd.DataFrame) -> list[Row]:
     rows: list[Row] = frame.to_dict("records")
-    return [with_ci95(row) for row in rows] if "low" in frame else rows
+    if "low" in frame:
+        for row in rows:
+            row["ci95"] = ci95(row.pop("low"), row.pop("high"))
+    return rows
