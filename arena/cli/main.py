@@ -19,7 +19,10 @@ from arena.cli.output import warn
 from arena.version import VERSION
 from arena_envs.errors import InputError
 
-FAILURE, MISTAKE, INTERRUPTED = 1, 2, 130
+# Exit statuses.
+FAILURE = 1
+MISTAKE = 2
+INTERRUPTED = 130
 
 
 def _show_version(wanted: bool) -> None:

@@ -10,7 +10,7 @@ from arena.evolution.survey import Survey
 from arena.evolution.table import MISSING, THIN, PayoffTable
 from arena.results.findings import Finding, Kind, of_kind
 
-_SMALLEST_SHARE = 0.005  # less than this rounds to 0%
+SMALLEST_SHARE = 0.005  # less than this rounds to 0%
 
 _LEFT_OUT = {
     "table_size": "at other table sizes",
@@ -45,10 +45,10 @@ def _outcomes(portrait: Portrait) -> list[str]:
         if point.exists is not None:
             sentence += f" This attractor appears in {point.exists:.0%} of bootstrap draws."
         sentences.append(sentence)
-    if portrait.unsettled >= _SMALLEST_SHARE:
+    if portrait.unsettled >= SMALLEST_SHARE:
         share = percent(portrait.unsettled, portrait.unsettled_ci95)
         sentences.append(f"{opening} {share} of mixes never settle.")
-    if portrait.stalled >= _SMALLEST_SHARE:
+    if portrait.stalled >= SMALLEST_SHARE:
         sentences.append(
             f"{opening} {portrait.stalled:.0%} of mixes come to rest at neutral points, which "
             "nothing pulls them back to."
@@ -69,7 +69,7 @@ def shares_in_words(portrait: Portrait, point: RestPoint) -> list[str]:
     """The largest first, without those that round to nothing."""
     parts = []
     for i in np.lexsort((-point.x.round(6), portrait.games.population)):
-        if point.x[i] >= _SMALLEST_SHARE:
+        if point.x[i] >= SMALLEST_SHARE:
             ci95 = None if point.x_ci95 is None else point.x_ci95[i]
             share, space, margin = percent(point.x[i], ci95).partition(" ")
             parts.append(f"{share} {portrait.strategies[i]}{space}{margin}")

@@ -19,7 +19,9 @@ from arena.util.tensorboard import CurveWriter
 Curve = dict[str, Any]  # a row of `Standings.rows["curves"]`
 
 _PANELS_A_PAGE = 30
-_PANEL_INCHES = (3.6, 2.7)
+_PANEL_WIDTH = 3.6  # inches
+_PANEL_HEIGHT = 2.7
+_LONGEST_NAME = 40
 
 
 def _panels(curves: Sequence[Curve]) -> list[list[Curve]]:
@@ -37,12 +39,19 @@ def bankroll_figures(curves: Sequence[Curve]) -> dict[str, Figure]:
     return {f"bankroll-{i + 1}" if i else "bankroll": _page(page) for i, page in enumerate(pages)}
 
 
+def _columns_for(panels: int) -> int:
+    if panels == 4:
+        return 2
+    return min(panels, 3) if panels <= 12 else 5
+
+
 @styled
 def _page(panels: list[list[Curve]]) -> Figure:
-    columns = min(len(panels), 2 if len(panels) == 4 else 3 if len(panels) <= 12 else 5)
+    columns = _columns_for(len(panels))
     rows = math.ceil(len(panels) / columns)
     zoom = 1.7 if len(panels) == 1 else 1.0
-    width, height = zoom * _PANEL_INCHES[0] * columns + 0.4, zoom * _PANEL_INCHES[1] * rows + 0.3
+    width = zoom * _PANEL_WIDTH * columns + 0.4
+    height = zoom * _PANEL_HEIGHT * rows + 0.3
     # Fixed margins, since an automatic layout of many panels takes seconds.
     figure = Figure(figsize=(width, height))
     figure.set_layout_engine("none")
@@ -71,7 +80,7 @@ def _draw_panel(axes: Axes, panel: list[Curve], palette: list[str]) -> None:
         )
         axes.fill_between(hands, low, high, color=colour, alpha=0.3 / len(panel), linewidth=0)
         axes.plot(hands, mean, color=colour, linewidth=1.3)
-        keys[agent[:40]] = Line2D([], [], color=colour)
+        keys[agent[:_LONGEST_NAME]] = Line2D([], [], color=colour)
     axes.axhline(0, color=MUTED, linewidth=0.6)
     axes.set_title(
         textwrap.fill(matchup_title(panel[0]["matchup"]), 44, max_lines=2), fontsize=9, y=1

@@ -22,6 +22,12 @@ from arena_envs.errors import InputError
 
 _DRAWS_SHOWN = 100
 
+# In inches. Panels are laid out by hand: their captions vary in length and must not resize them.
+_PANEL_WIDTH = 5.0
+_TITLE_HEIGHT = 0.4
+_LEGEND_HEIGHT = 0.4
+_POINTS_AN_INCH = 72
+
 
 def evolution_figures(analysis: Analysis, arrows: bool = True) -> dict[str, Figure]:
     """The pictures that suit the number of strategies, by name; none with too little data.
@@ -65,18 +71,26 @@ def _panels(games: list[Dynamics], arrows: bool) -> Figure:
     """Selection beside selection-mutation, or above it if there are several games."""
     portraits = [game.selection for game in games] + [game.selection_mutation for game in games]
     rows, columns = (1, 2) if len(games) == 1 else (2, len(games))
-    # In inches, laid out by hand: the captions vary in length and must not resize the panels.
-    captions = max(len(simplex.caption(portrait)) for portrait in portraits)
-    is_line = len(portraits[0].strategies) == 2
-    panel, above, below = 2.5 if is_line else 4.15, 0.4, 0.15 + captions * simplex.LINE_POINTS / 72
-    row = above + panel + below + 0.35 * is_line
-    width, height = 5.0 * columns, row * rows + 0.4
+    caption_lines = max(len(simplex.caption(portrait)) for portrait in portraits)
+    caption_height = 0.15 + caption_lines * simplex.LINE_POINTS / _POINTS_AN_INCH
+    panel_width = _PANEL_WIDTH
+    panel_height = 4.15
+    indent = 0.0
+    if len(portraits[0].strategies) == 2:  # a line, whose axes need room for their labels
+        panel_width -= 1.2
+        panel_height = 2.5
+        indent = 0.85
+        caption_height += 0.35
+    row_height = _TITLE_HEIGHT + panel_height + caption_height
+    width = _PANEL_WIDTH * columns
+    height = row_height * rows + _LEGEND_HEIGHT
     figure = Figure(figsize=(width, height))
     figure.set_layout_engine("none")
     for number, portrait in enumerate(portraits):
-        left = 5.0 * (number % columns) + 0.85 * is_line
-        bottom = height - row * (number // columns) - above - panel
-        box = left / width, bottom / height, (5.0 - 1.2 * is_line) / width, panel / height
+        row, column = divmod(number, columns)
+        left = _PANEL_WIDTH * column + indent
+        bottom = height - row_height * row - _TITLE_HEIGHT - panel_height
+        box = (left / width, bottom / height, panel_width / width, panel_height / height)
         axes = figure.add_axes(box)
         simplex.draw(axes, portrait, arrows)
         _title(axes, portrait)

@@ -15,7 +15,8 @@ Arguments = ParamSpec("Arguments")
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#6B4C9A", "#7F7F7F"]
-INK, MUTED = "#222222", "#777777"
+INK = "#222222"
+MUTED = "#777777"
 
 _STYLE: Any = {
     "text.parse_math": False,  # a player may be named $x^$

@@ -10,13 +10,14 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb
 from matplotlib.patches import Polygon
 
-from arena.evolution.findings import percent, shares_in_words
+from arena.evolution.findings import SMALLEST_SHARE, percent, shares_in_words
 from arena.evolution.game import Floats
 from arena.evolution.portrait import Portrait
 from arena.plots import streamlines
 from arena.plots.figures import COLOURS, INK, MUTED
 
-FLOW, SMALL_PRINT = "#2F3E4E", "#555555"
+FLOW = "#2F3E4E"
+SMALL_PRINT = "#555555"
 LINE_POINTS = 13
 MARKS: dict[str, dict[str, Any]] = {
     "attractor": {"marker": "o", "ms": 12, "mfc": INK, "mec": "white", "mew": 1.6},
@@ -35,6 +36,8 @@ CORNERS: dict[tuple[int, ...], Floats] = {
 }
 _PIXELS = 121
 _MOST_CAPTIONED = 4  # attractors
+_CAPTION_WIDTH = 66
+_LONGEST_NAME = 24
 
 
 def shape_of(portrait: Portrait) -> tuple[int, ...]:
@@ -42,13 +45,14 @@ def shape_of(portrait: Portrait) -> tuple[int, ...]:
 
 
 def short(name: str) -> str:
-    return name if len(name) <= 24 else f"{name[:23]}…"
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
 
 
 def draw(axes: Axes, portrait: Portrait, arrows: bool) -> None:
     """Trajectories, or else an arrow field, over the basins, with the rest points on top."""
     shape = shape_of(portrait)
-    corners, colours = CORNERS[shape], _basin_colours(portrait)
+    corners = CORNERS[shape]
+    colours = _basin_colours(portrait)
     axes.set_axis_off()
     if shape == (2,):
         _line(axes, portrait, colours)
@@ -60,11 +64,12 @@ def draw(axes: Axes, portrait: Portrait, arrows: bool) -> None:
         _name_corners(axes, portrait)
         axes.set(xlim=(-0.14, corners.max() + 0.14), ylim=(-0.1, _HEIGHT + 0.1), aspect="equal")
     for rank, point in enumerate(portrait.notable):
-        attracts, place = point.kind == "attractor", point.x @ corners
+        attracts = point.kind == "attractor"
+        place = point.x @ corners
         if point.cloud is not None and (attracts or shape != (4,)):
             shade = colours[rank] if attracts else MUTED
             axes.plot(*(point.cloud @ corners).T, ".", ms=5, mew=0, c=shade, alpha=0.5, zorder=4)
-        axes.plot(*place, ls="", zorder=5 + attracts, clip_on=False, **MARKS[point.kind])
+        axes.plot(*place, ls="", zorder=6 if attracts else 5, clip_on=False, **MARKS[point.kind])
         if attracts:
             axes.plot(*place, "o", ms=4.5, mew=0, color=colours[rank], zorder=7, clip_on=False)
     for number, (text, colour) in enumerate(caption(portrait)):
@@ -82,17 +87,17 @@ def caption(portrait: Portrait) -> list[tuple[str, Any]]:
     lines = []
     for point, colour in zip(portrait.attractors[:_MOST_CAPTIONED], COLOURS, strict=False):
         mix = ", ".join(part.replace(" ", "\xa0") for part in shares_in_words(portrait, point))
-        lines += [(line, colour) for line in textwrap.wrap(f"●\xa0{mix}", 66)]
+        lines += [(line, colour) for line in textwrap.wrap(f"●\xa0{mix}", _CAPTION_WIDTH)]
         basin = f"basin {percent(point.basin or 0, point.basin_ci95)}"
         if point.exists is not None:
             basin += f", found in {point.exists:.0%} of bootstrap draws"
         lines.append((basin, SMALL_PRINT))
     if len(portrait.attractors) > _MOST_CAPTIONED:
         lines.append((f"and {len(portrait.attractors) - _MOST_CAPTIONED} more", SMALL_PRINT))
-    if portrait.unsettled >= 0.005:
+    if portrait.unsettled >= SMALLEST_SHARE:
         share = percent(portrait.unsettled, portrait.unsettled_ci95)
         lines.append((f"{share} of mixes never settle", SMALL_PRINT))
-    if portrait.stalled >= 0.005:
+    if portrait.stalled >= SMALLEST_SHARE:
         lines.append((f"{portrait.stalled:.0%} of mixes stop at neutral points", SMALL_PRINT))
     return lines
 
@@ -104,7 +109,8 @@ def _velocity(portrait: Portrait, mixes: Floats) -> Floats:
 
 def _mixes_at(portrait: Portrait, places: Floats) -> Floats:
     """A place outside the picture gets a mix just inside it."""
-    corners, population = CORNERS[shape_of(portrait)], portrait.games.population
+    corners = CORNERS[shape_of(portrait)]
+    population = portrait.games.population
     sums = np.equal.outer(population, np.unique(population))
     ones = np.ones((len(places), sums.shape[1]))
     shares = np.hstack([places, ones]) @ np.linalg.inv(np.hstack([corners, sums]))
@@ -115,7 +121,8 @@ def _plane(axes: Axes, portrait: Portrait, colours: list[Any], arrows: bool) -> 
     from scipy.ndimage import gaussian_filter, zoom
 
     shape = shape_of(portrait)
-    corners, width = CORNERS[shape], CORNERS[shape].max()
+    corners = CORNERS[shape]
+    width = corners.max()
     outline = corners if shape == (3,) else _HEIGHT * np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
     border = Polygon(outline, fill=False, ec=INK, lw=1.2, joinstyle="round", zorder=3)
     axes.add_patch(border)
@@ -199,7 +206,8 @@ def _line(axes: Axes, portrait: Portrait, colours: list[Any]) -> None:
     """The line of mixes, and above and below it how fast the first strategy's share changes."""
     first = np.linspace(1e-4, 1 - 1e-4, 401)
     mixes = np.column_stack([first, 1 - first])
-    change, ends = _velocity(portrait, mixes)[:, 0], portrait.destinations(mixes)
+    change = _velocity(portrait, mixes)[:, 0]
+    ends = portrait.destinations(mixes)
     for end, colour in enumerate(colours):
         axes.fill_between(first, change, where=ends == end, color=colour, alpha=0.3, lw=0)
     axes.plot(first, change, color=FLOW, lw=1.2)
@@ -218,7 +226,9 @@ def _line(axes: Axes, portrait: Portrait, colours: list[Any]) -> None:
 
 
 def _name_corners(axes: Axes, portrait: Portrait) -> None:
-    shape, top, low = shape_of(portrait), _HEIGHT + 0.06, -0.065
+    shape = shape_of(portrait)
+    top = _HEIGHT + 0.06
+    low = -0.065
     places = {
         (3,): [(0.5, top), (0, low), (1, low)],
         (4,): [(0.47, top), (0, 0.05), (0.69, low), (1.04, 0.19)],
@@ -227,6 +237,6 @@ def _name_corners(axes: Axes, portrait: Portrait) -> None:
     style: dict[str, Any] = {"size": 9 if shape == (2, 2) else 11.5, "weight": "bold", "c": INK}
     for name, (x, y) in zip(map(short, portrait.strategies), places, strict=True):
         upright = x != low
-        half = 0.013 * len(name) * (shape != (2, 2))  # a long name moves inwards
+        half = 0 if shape == (2, 2) else 0.013 * len(name)  # a long name moves inwards
         x = min(max(x, half - 0.09), 1.12 - half)
         axes.text(x, y, name, ha="center", va="center", rotation=0 if upright else 90, **style)

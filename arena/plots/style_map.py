@@ -26,7 +26,8 @@ def style_map(field: Field) -> Figure:
     size = 90 if len(placed) <= _MOST_NAMED else 14
     for group in field.groups.itertuples():
         members = placed[placed["cluster"] == group.cluster]
-        faint, firm = members[members["provisional"]], members[~members["provisional"]]
+        faint = members[members["provisional"]]
+        firm = members[~members["provisional"]]
         look = {"color": COLOURS[group.cluster % len(COLOURS)], "linewidths": 0}
         label = f"{group.cluster}: {group.style}, {group.vpip:.0%}/{group.pfr:.0%}"
         axes.scatter(faint["x"], faint["y"], size / 2, alpha=0.25, **look)

@@ -40,7 +40,8 @@ def save_winrate(report: WinrateReport, folder: Path) -> None:
 
 def _intervals(labels: list[str], rows: Any, colours: list[str], title: str) -> Figure:
     figure = Figure(figsize=(8, 1.3 + 0.3 * len(labels)))
-    axes, places = figure.subplots(), np.arange(len(labels))
+    axes = figure.subplots()
+    places = np.arange(len(labels))
     axes.axvline(0, color=MUTED, linewidth=0.8)
     axes.hlines(places, rows["low"], rows["high"], colours, linewidth=2)
     axes.scatter(rows["bb_per_100"], places, color=colours, zorder=3)
@@ -56,7 +57,8 @@ def estimators_figure(report: WinrateReport) -> Figure:
     labels, colours = [], []
     for name, reliable in rows["reliable"].items():
         labels.append(name if reliable else f"{name} (unreliable)")
-        colours.append(COLOURS[name == report.headline] if reliable else MUTED)
+        colour = COLOURS[1] if name == report.headline else COLOURS[0]
+        colours.append(colour if reliable else MUTED)
     title = f"{report.player}: winrate over {report.hands:,} hands"
     return _intervals(labels, rows, colours, title)
 
