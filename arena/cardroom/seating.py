@@ -101,7 +101,7 @@ def _newcomer(seating: Seating, state: SeatingState, table: int) -> int:
             player = (player + 1) % players
         else:
             drawn = np.searchsorted(seating.arrivals, uniform(state.stream), side="right")
-            player = min(drawn, players - 1)  # the last rate may round to just under 1
+            player = min(int(drawn), players - 1)  # the last rate may round to just under 1
         is_here = False
         for place in range(seating.places.shape[1]):
             is_here |= seating.places[table, place].player == player

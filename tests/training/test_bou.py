@@ -8,7 +8,7 @@ from arena.training.bou.clusters import regions_around
 from arena.training.bou.deals import UNSEEN, Evidence, read_evidence
 from arena.training.bou.genetic import search_split
 from arena.training.bou.opponents import fit_opponents
-from arena.training.bou.rollouts import Decisions, Replayer
+from arena.training.bou.rollouts import Decisions, Rollouts
 from arena.training.bou.verdicts import MIXED, SUCCESSFUL, UNSUCCESSFUL, judge
 from arena.training.train import train
 from arena_agents import make
@@ -46,7 +46,7 @@ def test_an_opponent_with_open_cards_is_fitted_to_its_true_table(evidence):
     found, player = evidence
     opponents = fit_opponents(found)
     true = np.repeat([(0.7, 0.25, 0.05), (0.3, 0.4, 0.3), (0.05, 0.25, 0.7)], [3, 5, 2], axis=0)
-    assert np.abs(opponents.chances[player, 1] - true).max() < 0.06  # first in, on the button
+    assert np.abs(opponents.probabilities[player, 1] - true).max() < 0.06  # first in, on the button
     assert opponents.raise_sizes[player] == pytest.approx(1, abs=0.02)
 
 
@@ -54,19 +54,20 @@ def test_an_opponent_with_hidden_cards_keeps_its_frequencies(evidence):
     found, player = evidence
     hidden = np.zeros_like(found.moves)
     hidden[:, :, UNSEEN] = found.moves.sum(axis=2)
-    chances = fit_opponents(Evidence(found.deals, hidden, found.raises)).chances[player, 1]
+    opponents = fit_opponents(Evidence(found.deals, hidden, found.raises))
+    probabilities = opponents.probabilities[player, 1]
     made = hidden[player, 1, UNSEEN]
-    assert chances.mean(axis=0) == pytest.approx(made / made.sum(), abs=0.01)
-    assert (np.diff(chances[:, 0]) < 0).all() and (np.diff(chances[:, 2]) > 0).all()
+    assert probabilities.mean(axis=0) == pytest.approx(made / made.sum(), abs=0.01)
+    assert (np.diff(probabilities[:, 0]) < 0).all() and (np.diff(probabilities[:, 2]) > 0).all()
 
 
 def test_outcomes_match_the_closed_form_against_a_player_who_always_folds(tmp_path):
     log = log_of(tmp_path, ["always-fold"], 3000)
     found = read_evidence([log], 10**6, np.random.default_rng(0))
     opponents = fit_opponents(found)
-    opponents.chances[:] = (1, 0, 0)
+    opponents.probabilities[:] = (1, 0, 0)
     regions = regions_around(np.zeros((1, COORDINATES), np.float32))
-    decisions = Replayer(found.deals, opponents, Rake(), 0).play(
+    decisions = Rollouts(found.deals, opponents, Rake(), 0).play(
         3000, regions, np.ones(1, bool), ""
     )
     # The small blind loses half a blind by folding and wins one otherwise. Strength is 0.3 to 0.5.

@@ -47,7 +47,7 @@ DEAL = np.dtype(
     ],
     align=True,
 )
-SPOTS = 5
+FACINGS = 5
 UNSEEN = LEVELS  # the level at which moves made with unknown cards are counted
 
 _DEEPEST_STACK = 1000  # big blinds; some sites give no stacks, and they read as endless
@@ -56,13 +56,13 @@ _DEEPEST_STACK = 1000  # big blinds; some sites give no stacks, and they read as
 @dataclass(frozen=True)
 class Evidence:
     deals: NDArray[Any]
-    moves: NDArray[np.float32]  # by player, spot, level of strength or UNSEEN, and move
+    moves: NDArray[np.float32]  # by player, what is faced, level of strength or UNSEEN, and move
     raises: NDArray[np.float64]  # by player, before and after the flop: Σ log(size / pot), count
 
 
 @inline_kernel
-def spot_of(street: int, to_call: int, top_bet: int, big_blind: int) -> int:
-    """Free or facing a bet, before or after the flop. A raise before the flop is a fifth spot."""
+def facing_of(street: int, to_call: int, top_bet: int, big_blind: int) -> int:
+    """Free or facing a bet, before or after the flop. A raise before the flop is a fifth case."""
     if street == PREFLOP and to_call and top_bet > big_blind:
         return 4
     return 2 * int(street != PREFLOP) + int(to_call > 0)
@@ -84,7 +84,7 @@ def read_evidence(logs: Sequence[Log], most_hands: int, rng: np.random.Generator
     if not batches:
         raise InputError(f"{logs[0].folder}: the log has no hands to train on")
     players = np.unique(np.concatenate(keys))
-    moves = np.zeros((len(players), SPOTS, LEVELS + 1, len(MOVES)), np.float32)
+    moves = np.zeros((len(players), FACINGS, LEVELS + 1, len(MOVES)), np.float32)
     raises = np.zeros((len(players), 2, 2))
     deals = []
     for batch, seated in zip(batches, keys, strict=True):
@@ -135,8 +135,8 @@ def _count_moves(
         while reach_decision(replay):
             entry, to_call = next_entry(replay), table.to_call
             player, move = table.player_ids[entry.seat], move_of(entry.kind)
-            spot = spot_of(table.street, to_call, table.top_bet, table.big_blind)
-            moves[player, spot, _level_seen(table, replay.pockets[entry.seat]), move] += 1
+            facing = facing_of(table.street, to_call, table.top_bet, table.big_blind)
+            moves[player, facing, _level_seen(table, replay.pockets[entry.seat]), move] += 1
             if move == RAISES and table.pot > 0:
                 sizes = raises[player, min(table.street, 1)]
                 sizes[0] += math.log((entry.amount - to_call) / (table.pot + to_call))

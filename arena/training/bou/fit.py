@@ -11,7 +11,7 @@ from arena.training.bou.clusters import candidates, cells_of, judge_regions, reg
 from arena.training.bou.deals import Evidence
 from arena.training.bou.genetic import coordinates_of, search_split
 from arena.training.bou.opponents import fit_opponents
-from arena.training.bou.rollouts import Decisions, Replayer, joined
+from arena.training.bou.rollouts import Decisions, Rollouts, joined
 from arena.training.bou.verdicts import Verdicts
 from arena.util.progress import progress
 from arena_agents.bou.regions import MAX_PARTS, MAX_REGIONS
@@ -57,10 +57,10 @@ def fit(evidence: Evidence, rake: Rake, fitting: Fitting, seed: int) -> Fitted:
     import sklearn.cluster  # noqa: F401  (loaded first, so that the limit on threads reaches it)
 
     rng = np.random.default_rng(seed)
-    replayer = Replayer(evidence.deals, fit_opponents(evidence), rake, seed)
+    rollouts = Rollouts(evidence.deals, fit_opponents(evidence), rake, seed)
     used = coordinates_of(np.isin(list(FEATURES), fitting.features))
     everywhere = regions_around(np.zeros((1, COORDINATES), np.float32))
-    decisions = replayer.play(
+    decisions = rollouts.play(
         fitting.hands, everywhere, np.ones(1, bool), "Playing the deals again"
     )
     # A coordinate that is 0 in every centre is equally far from all, and so plays no part.
@@ -79,7 +79,7 @@ def fit(evidence: Evidence, rake: Rake, fitting: Fitting, seed: int) -> Fitted:
                 _split_mixed(regions, decisions, verdicts, fitting, rng)
             elif stage == "query synthesis" and fitting.queries > 1:
                 hands, task = fitting.queries // 2, "Playing new hands in mixed regions"
-                queried = replayer.play(hands, regions, ~verdicts.settled, task)
+                queried = rollouts.play(hands, regions, ~verdicts.settled, task)
                 queried.points[:] *= used
                 decisions = joined(decisions, queried)
             else:

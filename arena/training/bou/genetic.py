@@ -45,9 +45,9 @@ def search_split(
             tried[genes.tobytes()] = _split_by(genes, searched, rng)
         return tried[genes.tobytes()].gain
 
-    herd = rng.random((population, len(FEATURES))) < 2 / len(FEATURES)
+    subsets = rng.random((population, len(FEATURES))) < 2 / len(FEATURES)
     for _ in range(generations):
-        herd = _offspring(herd, np.array([fitness(genes) for genes in herd]), rng)
+        subsets = _offspring(subsets, np.array([fitness(genes) for genes in subsets]), rng)
     best = max(tried.values(), key=lambda split: split.gain)
     parts = nearest_centres(region.points, best.subset, best.centres)
     return best if _gain(region, parts, kept_back) > 0 else None
@@ -70,11 +70,11 @@ def _gain(region: Decisions, parts: NDArray[np.int64], scored: NDArray[np.bool_]
     return float((apart - together) / max(1, np.count_nonzero(scored)))
 
 
-def _offspring(herd: Genes, fitness: NDArray[np.float64], rng: np.random.Generator) -> Genes:
+def _offspring(subsets: Genes, fitness: NDArray[np.float64], rng: np.random.Generator) -> Genes:
     """Tournaments of two, uniform crossover and one mutation in a child. The fittest lives on."""
-    first, second = rng.integers(len(herd), size=(2, 2, len(herd)))
-    mothers, fathers = herd[np.where(fitness[first] >= fitness[second], first, second)]
-    children: Genes = np.where(rng.random(herd.shape) < 0.5, mothers, fathers)
-    children ^= rng.random(herd.shape) < 1 / len(FEATURES)
-    children[0] = herd[fitness.argmax()]
+    first, second = rng.integers(len(subsets), size=(2, 2, len(subsets)))
+    mothers, fathers = subsets[np.where(fitness[first] >= fitness[second], first, second)]
+    children: Genes = np.where(rng.random(subsets.shape) < 0.5, mothers, fathers)
+    children ^= rng.random(subsets.shape) < 1 / len(FEATURES)
+    children[0] = subsets[fitness.argmax()]
     return children

@@ -1,11 +1,11 @@
-"""Playing a log's deals again, to see what each basic strategy makes of each decision."""
+"""Rollouts: playing a log's deals again, to see what each basic strategy makes of each decision."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.training.bou.deals import spot_of
+from arena.training.bou.deals import facing_of
 from arena.training.bou.opponents import Opponents
 from arena.util.progress import progress
 from arena_agents._parts.coarse import CALLS, FOLDS, RAISES, level_of
@@ -33,8 +33,10 @@ from arena_envs.jit.records import Record, new_record
 from arena_envs.jit.streams import DEAL_STREAM, below, open_stream, subkey, uniform
 
 _CHUNK = 2000
+_MOST_DECISIONS_A_DEAL = 40  # on average over a chunk; any more are not tried
+_KEYS = 2**53
 _STRATEGIES = len(STRATEGIES)
-_ACQUAINTANCE = 300  # hands, on average, before a player is met again as a stranger
+_NOTES_LIFE = 300  # hands, on average, before a player is met again as a stranger
 
 
 class Decisions(NamedTuple):
@@ -50,19 +52,21 @@ def joined(*groups: Decisions) -> Decisions:
     return Decisions(*(np.concatenate(columns) for columns in zip(*groups, strict=True)))
 
 
-class Replayer:
+class Rollouts:
     """Goes through the deals in order. After the first round their tables get new cards."""
 
     def __init__(self, deals: NDArray[Any], opponents: Opponents, rake: Rake, seed: int) -> None:
-        self._deals, self._opponents, self._seed = deals, opponents, seed
+        self._deals = deals
+        self._opponents = opponents
+        self._seed = seed
         self._game = TableConfig.checked({"rake": rake}).new_game()
         self._saved = new_record(TABLE)
-        self._notes = np.zeros((len(opponents.chances), *NOTES_SHAPE))
+        self._notes = np.zeros((len(opponents.probabilities), *NOTES_SHAPE))
         self._played = 0
 
     def play(self, hands: int, regions: Record, wanted: NDArray[np.bool_], task: str) -> Decisions:
         """Play the next `hands` deals from each seat, and try the decisions in `wanted` cells."""
-        room = 40 * _CHUNK
+        room = _MOST_DECISIONS_A_DEAL * _CHUNK
         buffer = Decisions(
             np.empty((room, COORDINATES), np.float32),
             np.empty((room, _STRATEGIES)),
@@ -72,8 +76,19 @@ class Replayer:
         with progress(task, hands) as advance:
             for first in range(self._played, stop, _CHUNK):
                 last = min(first + _CHUNK, stop)
-                play = (self._game, self._saved, self._deals, self._opponents, self._notes)
-                count = _replay(*play, self._seed, first, last, regions, wanted, buffer)
+                count = _roll_out_deals(
+                    self._game,
+                    self._saved,
+                    self._deals,
+                    self._opponents,
+                    self._notes,
+                    self._seed,
+                    first,
+                    last,
+                    regions,
+                    wanted,
+                    buffer,
+                )
                 found.append(buffer.where(np.arange(count)))
                 advance(last - first)
         self._played = stop
@@ -83,7 +98,9 @@ class Replayer:
 @kernel
 def _set_up(game: Game, deal: Record, with_logged_cards: bool) -> None:
     rules, cards = game.rules, game.deck
-    rules.small_blind, rules.big_blind, rules.ante = deal.small_blind, deal.big_blind, deal.ante
+    rules.small_blind = deal.small_blind
+    rules.big_blind = deal.big_blind
+    rules.ante = deal.ante
     size, taken = 5 + 2 * deal.seats, 0
     for i in range(size):
         card = deal.cards[i] if with_logged_cards else -1
@@ -114,16 +131,19 @@ def _basic_action(table: Table, move: int) -> int:
 def _play_turn(game: Game, opponents: Opponents, hero: int, strategy: int) -> None:
     table = game.table
     seat = table.to_act
-    now, dice = strength(table, game.pockets[seat]), uniform(game.streams[seat])
+    hand_strength = strength(table, game.pockets[seat])
+    draw = uniform(game.streams[seat])
     if seat == hero:
-        row = tactic_of(strategy, now)
-        move = int(dice >= TACTICS[row, FOLDS]) + int(dice >= 1 - TACTICS[row, RAISES])
+        row = tactic_of(strategy, hand_strength)
+        move = int(draw >= TACTICS[row, FOLDS]) + int(draw >= 1 - TACTICS[row, RAISES])
         action = _basic_action(table, move)
     else:
-        player, level, chances = table.player_ids[seat], level_of(now), opponents.chances
-        spot = spot_of(table.street, table.to_call, table.top_bet, table.big_blind)
-        action = FOLD_ACTION if dice < chances[player, spot, level, FOLDS] else CALL_ACTION
-        if dice >= 1 - chances[player, spot, level, RAISES]:
+        player = table.player_ids[seat]
+        level = level_of(hand_strength)
+        probabilities = opponents.probabilities
+        facing = facing_of(table.street, table.to_call, table.top_bet, table.big_blind)
+        action = FOLD_ACTION if draw < probabilities[player, facing, level, FOLDS] else CALL_ACTION
+        if draw >= 1 - probabilities[player, facing, level, RAISES]:
             action = pot_raise(table, opponents.raise_sizes[player, min(table.street, 1)])
     play_action(game, action)
 
@@ -138,12 +158,12 @@ def _try_strategies(
 ) -> None:
     """Play the hand out under each strategy, and put the table back as it was.
 
-    The first move is averaged over, not drawn, and all branches share their dice. That takes most
-    of the luck out of the differences between strategies.
+    The first move is averaged over, not drawn, and all branches share their random numbers. That
+    takes most of the luck out of the differences between strategies.
     """
     table = game.table
     hero = table.to_act
-    now = strength(table, game.pockets[hero])
+    hand_strength = strength(table, game.pockets[hero])
     copy_state(table, saved)
     for strategy in range(_STRATEGIES):
         outcomes[strategy] = 0
@@ -154,7 +174,7 @@ def _try_strategies(
             while not table.finished and is_in_hand(table, hero):
                 _play_turn(game, opponents, hero, strategy)
             net = (table.stacks[hero] - table.starting_stacks[hero]) / table.big_blind
-            outcomes[strategy] += TACTICS[tactic_of(strategy, now), move] * net
+            outcomes[strategy] += TACTICS[tactic_of(strategy, hand_strength), move] * net
             copy_state(saved, table)
 
 
@@ -171,13 +191,13 @@ def _watch_fitted_players(
         _play_turn(game, opponents, hero, strategy)
     for seat in range(deal.seats):
         if seat != hero:
-            if below(game.dealer, _ACQUAINTANCE) == 0:
+            if below(game.dealer, _NOTES_LIFE) == 0:
                 notes[deal.players[seat]].fill(0)
             take_notes(game.table, seat, notes[deal.players[seat]])
 
 
 @kernel
-def _replay(
+def _roll_out_deals(
     game: Game,
     saved: Table,
     deals: NDArray[Any],
@@ -204,11 +224,11 @@ def _replay(
                     point = found.points[count]
                     describe(table, pocket, notes[deal.players[main_rival(table, hero)]], point)
                     if wanted[cell_of(regions, point)]:
-                        dice = below(game.dealer, 2**53)
-                        _try_strategies(game, saved, opponents, dice, found.outcomes[count])
+                        shared_key = below(game.dealer, _KEYS)
+                        _try_strategies(game, saved, opponents, shared_key, found.outcomes[count])
                         found.deals[count] = number
                         count += 1
-                open_stream(game.streams[seat], below(game.dealer, 2**53), seat)
+                open_stream(game.streams[seat], below(game.dealer, _KEYS), seat)
                 _play_turn(game, opponents, hero, strategy)
         _watch_fitted_players(game, deal, opponents, notes, key)
     return count
