@@ -157,12 +157,13 @@ def test_imported_hands_match_a_plain_count(case):
 
 
 @pytest.mark.parametrize(
-    ("name", "note"), [("stars-odd", Note.CAPPED), ("stars-nl50", Note.IRREGULAR_RAISE)]
+    ("name", "file", "note"),
+    [("stars-odd", "", Note.CAPPED), ("stars-nl50", "table-001.txt", Note.IRREGULAR_RAISE)],
 )
-def test_unusual_real_hands_match_a_plain_count(shared, tmp_path, name, note):
+def test_unusual_real_hands_match_a_plain_count(shared, tmp_path, name, file, note):
     with tarfile.open(shared / "data" / f"{name}.tar.xz") as packed:
         packed.extractall(tmp_path / "files", filter="data")
-    import_hands(tmp_path / "files", tmp_path / "log")
+    import_hands(tmp_path / "files" / name / file, tmp_path / "log")
     batches = open_log(tmp_path / "log").batches()
     hands = [
         hand for batch in batches for hand in hands_of(batch.where(batch["notes"].astype(bool)))
