@@ -115,7 +115,7 @@ def _spot(hand: Hand, table: Table) -> int:
     tags: int = _PREFLOP << table.street | hand.street_tags | seat.street_tags | seat.place
     tags |= _if(hand.bets < 4, _NO_BET << min(hand.bets, 3)) | _if(table.to_call > 0, Tag.OWES)
     # As in trackers, it does not matter whether a short all-in has reopened the betting.
-    tags |= _if(table.can_raise or stacks_allow_raise(table, actor), Tag.CAN_RAISE)
+    tags |= _if(stacks_allow_raise(table, actor), Tag.CAN_RAISE)
     if table.street == PREFLOP:
         return tags
     tags |= Tag.POSTFLOP | _if(table.with_chips >> (actor + 1) == 0, Tag.IN_POSITION)

@@ -18,6 +18,7 @@ from arena.winrate.starting_hands import DEALT, EQUITIES, FLOP_WORTH
 from arena_envs.cards.evaluator import CARD_MASKS, sum_cards
 from arena_envs.cards.holdings import starting_hand
 from arena_envs.cards.strength import strength_of
+from arena_envs.engine.betting import board_size_on
 from arena_envs.engine.codes import FLOP
 from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel, kernel
@@ -71,7 +72,7 @@ def mean_worth_after(
 @kernel
 def street_luck(first: int, second: int, board: NDArray[Any], street: int) -> tuple[float, float]:
     """How far each measure of `worth` came out above its mean when this street was dealt."""
-    ahead, far_ahead = worth(strength_of(first, second, board, street + 2))
+    ahead, far_ahead = worth(strength_of(first, second, board, board_size_on(street)))
     if street == FLOP:
         means = FLOP_WORTH[starting_hand(first, second)]
         return ahead - means[0], far_ahead - means[1]

@@ -14,6 +14,7 @@ from arena.formats.check.refusals import explain
 from arena.formats.draft import IPOKER, MAX_BOARDS, SITES, UNKNOWN_STACK, Draft, Refusal
 from arena.log.batch import Batch
 from arena.log.notes import Note, write_notes
+from arena_envs.cards.notation import UNKNOWN
 from arena_envs.engine.state import ENTRY, TABLE
 from arena_envs.jit.records import new_record
 
@@ -36,6 +37,14 @@ def _joined(lists: Iterable[Iterable[int]]) -> NDArray[np.int64]:
     return np.fromiter(chain.from_iterable(lists), np.int64)
 
 
+def _padded(boards: list[list[int]]) -> list[int]:
+    """Five cards for each of MAX_BOARDS boards, with UNKNOWN where none was dealt."""
+    cards = [UNKNOWN] * (5 * MAX_BOARDS)
+    for run, board in enumerate(boards):
+        cards[5 * run : 5 * run + len(board)] = board
+    return cards
+
+
 def _pack(drafts: Sequence[Draft]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     hands = np.zeros(len(drafts), records.HAND)
     stated = _joined(map(attrgetter(*records.STATED), drafts)).reshape(-1, len(records.STATED))
@@ -46,8 +55,7 @@ def _pack(drafts: Sequence[Draft]) -> tuple[NDArray[Any], NDArray[Any], NDArray[
     hands["from_site"] = [draft.site in SITES for draft in drafts]
     # iPoker lets short all-ins reopen the betting more often than the rules do.
     hands["reopens_freely"] = [draft.site == IPOKER for draft in drafts]
-    blank = [-1] * 5 * MAX_BOARDS
-    rows = ([*chain(*((board + blank)[:5] for board in d.boards)), *blank][:15] for d in drafts)
+    rows = (_padded(draft.boards) for draft in drafts)
     hands["boards"] = _joined(rows).reshape(-1, MAX_BOARDS, 5)
     seats = np.zeros(hands["seats"].sum(), records.SEAT)
     # At a capped table, the cap is all that a player has to play with.

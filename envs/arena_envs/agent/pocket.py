@@ -1,6 +1,7 @@
 """What a compiled agent can ask about its own cards."""
 
 from arena_envs.cards.strength import strength_of
+from arena_envs.engine.betting import board_size_on
 from arena_envs.engine.state import Pocket, Table
 from arena_envs.jit.kernels import inline_kernel
 
@@ -11,7 +12,7 @@ def strength_on(table: Table, pocket: Pocket, street: int) -> float:
     street = max(0, min(street, table.street))
     if pocket.strengths[street] < 0:
         pocket.strengths[street] = strength_of(
-            pocket.cards[0], pocket.cards[1], table.board, street + 2 if street else 0
+            pocket.cards[0], pocket.cards[1], table.board, board_size_on(street)
         )
     return float(pocket.strengths[street])
 
