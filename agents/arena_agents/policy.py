@@ -63,16 +63,16 @@ class PolicyPlayer:
         if hasattr(answer, "detach"):  # a torch tensor
             answer = answer.detach().tolist()
         try:
-            chances = np.asarray(answer, np.float64).reshape(len(mask))
+            probabilities = np.asarray(answer, np.float64).reshape(len(mask))
         except (TypeError, ValueError):
             raise IllegalActionError(
                 f"the policy should return {len(mask)} probabilities, one for each of "
                 f"{', '.join(self._parameters.action_names)}, not {answer!r}"
             ) from None
-        legal: NDArray[np.float64] = np.where(mask, chances, 0)
+        legal: NDArray[np.float64] = np.where(mask, probabilities, 0)
         if not (legal.min() >= 0 and 0 < legal.sum() < np.inf):
             raise IllegalActionError(
-                f"the policy's {chances.tolist()} are not probabilities of the actions "
+                f"the policy's {probabilities.tolist()} are not probabilities of the actions "
                 f"that the mask {mask.tolist()} allows"
             )
         legal /= legal.sum()
@@ -88,12 +88,12 @@ class PolicyPlayer:
         self, view: View, holdings: NDArray[np.int8]
     ) -> dict[Action, NDArray[np.float64]]:
         restore(view, self._table, self._pocket)
-        chances = np.zeros((len(holdings), len(self._menu)))
+        probabilities = np.zeros((len(holdings), len(self._menu)))
         for row in np.flatnonzero(~np.isin(holdings, view.board).any(axis=1)):
             self._pocket["cards"], self._pocket["strengths"] = holdings[row], -1.0
-            chances[row] = self._ask()
-        offered = np.flatnonzero(chances.any(axis=0))
-        return {Action(int(self._menu[index])): chances[:, index] for index in offered}
+            probabilities[row] = self._ask()
+        offered = np.flatnonzero(probabilities.any(axis=0))
+        return {Action(int(self._menu[index])): probabilities[:, index] for index in offered}
 
 
 def blueprint(parameters: Parameters) -> PythonBlueprint:

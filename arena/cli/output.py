@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from arena.results.table import Table
+from arena.results.table import ResultTable
 from arena.util.json_text import json_text
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -35,7 +35,7 @@ def guard_json(as_json: bool) -> contextlib.AbstractContextManager[object]:
     return contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout)
 
 
-def show(table: Table) -> None:
+def show(table: ResultTable) -> None:
     header = [
         column.heading if column.short_heading is None else column.short_heading
         for column in table.columns

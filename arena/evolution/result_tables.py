@@ -8,12 +8,12 @@ from arena.evolution.portrait import Portrait, RestPoint
 from arena.evolution.survey import Survey
 from arena.evolution.table import PayoffTable
 from arena.results.cells import BLANK, COUNT, Cell, interval_cell, number_cell
-from arena.results.table import Column, Row, Table
+from arena.results.table import Column, ResultTable, Row
 
 _MOST_REST_POINTS = 20
 
 
-def payoffs_table(payoffs: PayoffTable) -> Table:
+def payoffs_table(payoffs: PayoffTable) -> ResultTable:
     names = payoffs.strategies
     columns = [
         Column("players", lambda row: Cell(" ".join(str(row[f"n_{name}"]) for name in names))),
@@ -23,7 +23,7 @@ def payoffs_table(payoffs: PayoffTable) -> Table:
     ]
     title = "Payoffs" if payoffs.errors is None else "Payoffs in bb per hand, ± one standard error"
     note = "A row is a mix of players: so many of each strategy, in the order of the columns."
-    return Table(columns, payoffs.rows(), title, note)
+    return ResultTable(columns, payoffs.rows(), title, note)
 
 
 def _payoff_cell(strategy: str, row: Row) -> Cell:
@@ -35,7 +35,7 @@ def _payoff_cell(strategy: str, row: Row) -> Cell:
     return cell
 
 
-def winrates_table(survey: Survey) -> Table:
+def winrates_table(survey: Survey) -> ResultTable:
     columns = [Column.words("strategy")]
     if survey.window is None:
         title = "Winrates over all the mixes played"
@@ -44,7 +44,7 @@ def winrates_table(survey: Survey) -> Table:
         title = "Winrates in bb/100, over the seats that have both kinds of label"
         columns += _winrate_columns("same_window", "same-window", "95%")
         columns += _winrate_columns("previous_window", "previous-window", "95%")
-    return Table(columns, [asdict(comparison) for comparison in survey.winrates], title)
+    return ResultTable(columns, [asdict(comparison) for comparison in survey.winrates], title)
 
 
 def _winrate_columns(labels: str, heading: str, interval_heading: str) -> list[Column]:
@@ -55,7 +55,7 @@ def _winrate_columns(labels: str, heading: str, interval_heading: str) -> list[C
     ]
 
 
-def rest_points_table(portrait: Portrait, without: str | None = None) -> Table:
+def rest_points_table(portrait: Portrait, without: str | None = None) -> ResultTable:
     """Only the attractors, if the rest points are many or a strategy has been left out."""
     if without is None and len(portrait.notable) <= _MOST_REST_POINTS:
         return _points_table(
@@ -67,14 +67,14 @@ def rest_points_table(portrait: Portrait, without: str | None = None) -> Table:
     return _points_table(portrait, portrait.attractors, title)
 
 
-def _points_table(portrait: Portrait, points: list[RestPoint], title: str) -> Table:
+def _points_table(portrait: Portrait, points: list[RestPoint], title: str) -> ResultTable:
     columns = [
         Column.words("kind"),
         *(Column(name, partial(_share_cell, i)) for i, name in enumerate(portrait.strategies)),
         Column("basin", _basin_cell),
         Column.number("in draws", "exists", ".0%"),
     ]
-    return Table(columns, [vars(point) for point in points], title)
+    return ResultTable(columns, [vars(point) for point in points], title)
 
 
 def _share_cell(strategy: int, point: Row) -> Cell:

@@ -60,10 +60,10 @@ def take_census(log: Log, rng: np.random.Generator) -> Census:
     rows[ids] = np.arange(len(ids))
     first_block[ids[followed]] = len(ids) + np.arange(len(followed)) * (BLOCKS + 1) + 1
     last_row = len(ids) + len(followed) * (BLOCKS + 1)
-    tally = counting.OpportunityCounts(list(STATISTICS.values()), last_row + 1)
+    counts = counting.OpportunityCounts(list(STATISTICS.values()), last_row + 1)
     seen = np.zeros(len(log.players), np.int64)
     for batch in log.batches(counting.COLUMNS, "Counting statistics"):
-        tally.add(batch, _rows_of(batch["seat_player"], rows, first_block, seen, last_row))
+        counts.add(batch, _rows_of(batch["seat_player"], rows, first_block, seen, last_row))
 
     def split(counts: Floats) -> tuple[Floats, Floats]:
         totals = counts[: len(ids)]
@@ -72,8 +72,8 @@ def take_census(log: Log, rng: np.random.Generator) -> Census:
         totals[followed] += early[:, -1]
         return totals, early
 
-    done, early_done = split(tally.done)
-    opportunities, early_opportunities = split(tally.opportunities)
+    done, early_done = split(counts.done)
+    opportunities, early_opportunities = split(counts.opportunities)
     return Census(
         ids=ids,
         hands=hands,
@@ -82,8 +82,8 @@ def take_census(log: Log, rng: np.random.Generator) -> Census:
         followed=followed,
         early_done=early_done,
         early_opportunities=early_opportunities,
-        unnamed_done=tally.done[-1],
-        unnamed_opportunities=tally.opportunities[-1],
+        unnamed_done=counts.done[-1],
+        unnamed_opportunities=counts.opportunities[-1],
         unnamed_hands=unnamed,
         seats=company / (hands.sum() + unnamed),
     )

@@ -6,7 +6,7 @@ import pandas as pd
 
 from arena.field.result import Field
 from arena.results.cells import COUNT, RATE, Cell, interval_cell, number_cell
-from arena.results.table import Column, Row, Table
+from arena.results.table import Column, ResultTable, Row
 
 
 def field_document(field: Field, statistics: list[str]) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def field_document(field: Field, statistics: list[str]) -> dict[str, Any]:
     }
 
 
-def groups_table(field: Field) -> Table:
+def groups_table(field: Field) -> ResultTable:
     columns = [
         Column.count("cluster"),
         Column.words("style"),
@@ -45,10 +45,10 @@ def groups_table(field: Field) -> Table:
         Column.number("aggression", form=RATE),
         Column.number("WTSD", "went_to_showdown", RATE),
     ]
-    return Table(columns, _rows(field.groups), "Clusters, with their median rates")
+    return ResultTable(columns, _rows(field.groups), "Clusters, with their median rates")
 
 
-def rates_table(field: Field, statistics: list[str]) -> Table:
+def rates_table(field: Field, statistics: list[str]) -> ResultTable:
     chosen = field.statistics.loc[statistics]
     title = "The field's rates"
     columns = [
@@ -60,10 +60,10 @@ def rates_table(field: Field, statistics: list[str]) -> Table:
         title += ", and the hands for a 95% chance of one opportunity"
         columns.append(Column.count("hands to see it", "hands_needed"))
         columns.append(_interval_column("hands_needed", COUNT))
-    return Table(columns, _rows(chosen.reset_index()), title)
+    return ResultTable(columns, _rows(chosen.reset_index()), title)
 
 
-def read_table(field: Field, player: str, statistics: list[str]) -> Table:
+def read_table(field: Field, player: str, statistics: list[str]) -> ResultTable:
     read = field.read(player).loc[statistics]
     title = f"A read on {player}"
     if read["imputed"].any():
@@ -76,7 +76,7 @@ def read_table(field: Field, player: str, statistics: list[str]) -> Table:
         _interval_column("ci95", RATE),
         Column.number("others", form=RATE),
     ]
-    return Table(columns, _rows(read.reset_index()), title)
+    return ResultTable(columns, _rows(read.reset_index()), title)
 
 
 def _so_far_cell(row: Row) -> Cell:

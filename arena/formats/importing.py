@@ -98,8 +98,8 @@ def _why_nothing(named: list[Path], result: ImportResult) -> str:
         return f"{', '.join(map(str, named[:3]))}: no hand histories were found here"
     first = next((s for s in result.skipped if s.cause != NOT_A_HISTORY), result.skipped[0])
     counts = ", ".join(f"{count:,} {cause}" for cause, count in result.causes.items())
-    tally = f" ({counts})" if len(result.skipped) > 1 else ""
-    return f"no hand could be imported{tally}: {first.file}, line {first.line}: {first.reason}"
+    summary = f" ({counts})" if len(result.skipped) > 1 else ""
+    return f"no hand could be imported{summary}: {first.file}, line {first.line}: {first.reason}"
 
 
 class _Import:

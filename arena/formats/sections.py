@@ -12,13 +12,13 @@ MAX_HAND_CHARACTERS = 200_000
 _MARGIN = 500
 
 
-class Section(NamedTuple):
+class HandText(NamedTuple):
     line: int
     text: str
     has_start: bool  # false for what comes before the first start, or overflows a section
 
 
-def sections(pieces: Iterable[str], starts: Callable[[str], Iterable[int]]) -> Iterator[Section]:
+def sections(pieces: Iterable[str], starts: Callable[[str], Iterable[int]]) -> Iterator[HandText]:
     """Cut the joined pieces at each position that `starts` finds."""
     line, text, has_start = 1, "", False
     for piece in chain(pieces, [None]):
@@ -28,11 +28,11 @@ def sections(pieces: Iterable[str], starts: Callable[[str], Iterable[int]]) -> I
             if start >= end:
                 break
             if start > done:
-                yield Section(line, text[done:start], has_start)
+                yield HandText(line, text[done:start], has_start)
                 line += text.count("\n", done, start)
             done, has_start = start, True
         if piece is None or end - done > 2 * MAX_HAND_CHARACTERS:
-            yield Section(line, text[done:end], has_start)
+            yield HandText(line, text[done:end], has_start)
             line += text.count("\n", done, end)
             done, has_start = end, False
         text = text[done:]

@@ -66,7 +66,7 @@ class Corrector:
         """A Python agent's action. Its probabilities are noted first, as acting may change them."""
         if self._sources[view.player_ids[view.seat]] != NOTED:
             return agent.act(view)
-        codes, chances = stated_probabilities(agent, view, [view.hole])
+        codes, probabilities = stated_probabilities(agent, view, [view.hole])
         if checked_action(view, action := agent.act(view)) not in codes:
             raise InputError(
                 f"it chose to {action}, "
@@ -75,5 +75,8 @@ class Corrector:
         noted = self.state["noted"][len(view.history)]
         # A decision with more actions than there is room for keeps its luck.
         size = noted["size"] = len(codes) if len(codes) <= MAX_CHOICES else 0
-        noted["actions"][:size], noted["probabilities"][:size] = codes[:size], chances[:size, 0]
+        noted["actions"][:size], noted["probabilities"][:size] = (
+            codes[:size],
+            probabilities[:size, 0],
+        )
         return action

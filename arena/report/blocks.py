@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from arena.plots.figures import png_of
 from arena.results.cells import Cell, typeset
 from arena.results.findings import Finding, Kind
-from arena.results.table import Table
+from arena.results.table import ResultTable
 
 MOST_ROWS = 200
 
@@ -28,7 +28,7 @@ class Section:
     title: str
     findings: list[str] = field(default_factory=list)  # these go to the top of the page
     notes: list[str] = field(default_factory=list)
-    blocks: list[Table | Picture] = field(default_factory=list)
+    blocks: list[ResultTable | Picture] = field(default_factory=list)
 
     def add_findings(self, findings: Iterable[Finding], most_on_top: Mapping[Kind, float]) -> None:
         """So many of each kind go to the top of the page. The others stay here, as notes."""
@@ -41,7 +41,7 @@ class Section:
                 self.notes.append(sentence)
 
 
-def caption_of(table: Table) -> str:
+def caption_of(table: ResultTable) -> str:
     parts = []
     if table.title:
         parts.append(f"{table.title}.")
@@ -52,7 +52,7 @@ def caption_of(table: Table) -> str:
     return " ".join(parts)
 
 
-def cells_of(table: Table) -> list[list[Cell]]:
+def cells_of(table: ResultTable) -> list[list[Cell]]:
     return [[_for_the_page(cell) for cell in row] for row in table.cells(MOST_ROWS)]
 
 

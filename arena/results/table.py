@@ -41,7 +41,7 @@ WINRATE_COLUMNS = (Column.number("bb/100", "bb_per_100"), Column.interval())
 
 
 @dataclass(frozen=True)
-class Table:
+class ResultTable:
     """Rows hold plain values, and may hold more than the columns show, so they can be the JSON."""
 
     columns: Sequence[Column]

@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.log.roster import matchup_title
 from arena.results.cells import BLANK, Cell, counted, interval_cell, number, number_cell
-from arena.results.table import WINRATE_COLUMNS, Column, Row, Table, ci95
+from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, ci95
 from arena.runner.standings import Standings
 
 _LUCK_COLUMNS = (
@@ -27,7 +27,7 @@ def standings_document(standings: Standings) -> dict[str, Any]:
     }
 
 
-def results_table(standings: Standings) -> Table:
+def results_table(standings: Standings) -> ResultTable:
     columns = [
         Column("matchup", lambda row: Cell(matchup_title(row["matchup"]))),
         Column.words("player"),
@@ -41,13 +41,13 @@ def results_table(standings: Standings) -> Table:
             row["raw"] = _winrate(stored, "raw_")
             row["worth_hands"] = stored["worth_hands"]
     players = len(rows[0]["matchup"])
-    return Table(columns, rows, note="Each player of each matchup.", group_size=players)
+    return ResultTable(columns, rows, note="Each player of each matchup.", group_size=players)
 
 
-def ranking_table(standings: Standings) -> Table:
+def ranking_table(standings: Standings) -> ResultTable:
     """It has no rows if no two agents met."""
     rows = _rows(standings, "ranking", "agent", "matchups", "hands")
-    return Table(
+    return ResultTable(
         [_place_column(rows), Column.words("agent"), Column.count("hands"), *WINRATE_COLUMNS],
         rows,
         "Ranking: each agent's mean over its matchups with others",
@@ -55,7 +55,7 @@ def ranking_table(standings: Standings) -> Table:
     )
 
 
-def cross_table(standings: Standings) -> Table:
+def cross_table(standings: Standings) -> ResultTable:
     """A run stores each pair once. Here it stands on both sides of the diagonal."""
     ranking = standings.rows.get("ranking", [])
     pairs = standings.rows.get("cross_table", [])
@@ -71,7 +71,7 @@ def cross_table(standings: Standings) -> Table:
     for place, row in enumerate(ranking, 1):
         columns.append(Column(row["agent"], partial(against, row["agent"]), f"v {place} "))
     comparisons = counted(len(pairs), "comparison")
-    return Table(
+    return ResultTable(
         columns,
         ranking,
         f"Cross-table in bb/100; * marks a real difference, allowing for {comparisons}",

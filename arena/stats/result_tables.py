@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 
 from arena.results.cells import RATE, Cell, interval_cell, number_cell
-from arena.results.table import WINRATE_COLUMNS, Column, Row, Table, ci95
+from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, ci95
 from arena.stats.catalogue import STATISTICS
 
 _OPPORTUNITIES = "_opportunities"
@@ -26,7 +26,7 @@ def player_rows(players: pd.DataFrame) -> list[Row]:
     return rows
 
 
-def players_table(rows: list[Row], statistics: Sequence[str] = ()) -> Table:
+def players_table(rows: list[Row], statistics: Sequence[str] = ()) -> ResultTable:
     columns = [
         Column.words("player"),
         Column.count("hands"),
@@ -37,10 +37,10 @@ def players_table(rows: list[Row], statistics: Sequence[str] = ()) -> Table:
         Column("AGR", _agr_cell),
         *(Column(name, partial(_rate_cell, statistic=name)) for name in statistics),
     ]
-    return Table(columns, rows, note="These winrates are the true chips, luck included.")
+    return ResultTable(columns, rows, note="These winrates are the true chips, luck included.")
 
 
-def statistics_table(players: list[Row], statistics: Sequence[str]) -> Table:
+def statistics_table(players: list[Row], statistics: Sequence[str]) -> ResultTable:
     """A row for each statistic. One player alone leaves room for its intervals."""
 
     def rate(player: Row, row: Row) -> Cell:
@@ -55,12 +55,12 @@ def statistics_table(players: list[Row], statistics: Sequence[str]) -> Table:
         columns.append(Column("95% interval", partial(interval, players[0])))
     else:
         columns += [Column(player["player"], partial(rate, player)) for player in players]
-    return Table(columns, [{"statistic": name} for name in statistics])
+    return ResultTable(columns, [{"statistic": name} for name in statistics])
 
 
-def definitions_table() -> Table:
+def definitions_table() -> ResultTable:
     rows = [{"statistic": each.name, "definition": each.definition} for each in STATISTICS.values()]
-    return Table([Column.words("statistic"), Column.words("definition")], rows)
+    return ResultTable([Column.words("statistic"), Column.words("definition")], rows)
 
 
 def _rate_cell(player: Row, statistic: str) -> Cell:

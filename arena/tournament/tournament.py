@@ -43,14 +43,14 @@ class Tournament:
             )
         self.schedule, self.precision = schedule, precision
         self.plan = TournamentPlan(schedule)
-        self.tallies = [MatchupScores(schedule, matchup) for matchup in schedule.matchups]
+        self.by_matchup = [MatchupScores(schedule, matchup) for matchup in schedule.matchups]
 
     def files(self) -> dict[str, str]:
         return {}
 
     def rounds(self) -> Iterator[Round]:
         schedule = self.schedule
-        while sessions := schedule.sessions([self._next_repeats(each) for each in self.tallies]):
+        while sessions := schedule.sessions([self._next_repeats(each) for each in self.by_matchup]):
             yield Round(
                 len(sessions) * schedule.session_hands, map(self._unit, schedule.units(sessions))
             )
@@ -59,46 +59,48 @@ class Tournament:
         deals = sum(stretch.stop - stretch.start for stretch in stretches)
         return Unit(deals * self.schedule.rotations, stretches)
 
-    def _next_repeats(self, tally: MatchupScores) -> range:
-        schedule, played = self.schedule, len(tally.sessions)
+    def _next_repeats(self, scores: MatchupScores) -> range:
+        schedule, played = self.schedule, len(scores.sessions)
         if self.precision is None:
             return range(played, schedule.repeats)
         if played == 0:
             enough_deals = math.ceil(_FIRST_LOOK_DEALS / schedule.experiment.hands)
-            least = LEARNER_REPEATS if tally.matchup.learning else enough_deals
+            least = LEARNER_REPEATS if scores.matchup.learning else enough_deals
             wanted = max(least, schedule.experiment.repeats or 1)
         else:
             wanted = (
-                played if self._is_precise(tally) else math.ceil(played * _GROWTH_BETWEEN_LOOKS)
+                played if self._is_precise(scores) else math.ceil(played * _GROWTH_BETWEEN_LOOKS)
             )
         allowed = self.precision.max_hands // schedule.session_hands
-        return range(played, min(wanted, allowed, MAX_SESSIONS // len(self.tallies)))
+        return range(played, min(wanted, allowed, MAX_SESSIONS // len(self.by_matchup)))
 
-    def _is_precise(self, tally: MatchupScores) -> bool:
+    def _is_precise(self, scores: MatchupScores) -> bool:
         assert self.precision is not None
-        rates = map(tally.winrate, np.eye(tally.seats))
+        rates = map(scores.winrate, np.eye(scores.seats))
         return all(rate.high - rate.bb_per_100 <= self.precision.width for rate in rates)
 
     def add(self, scores: NDArray[Any]) -> None:
         for score in scores:
-            self.tallies[score["session"] % len(self.tallies)].add(score)
+            self.by_matchup[score["session"] % len(self.by_matchup)].add(score)
 
     def standings(self) -> Standings:
         rows: dict[str, list[Row]] = {"results": [], "sessions": [], "curves": []}
-        for number, tally in enumerate(self.tallies):
-            matchup = {"matchup": tally.matchup.names}
-            rows["results"] += [matchup | row for row in tally.results()]
-            rows["sessions"] += [matchup | row for row in tally.session_results()]
+        for number, scores in enumerate(self.by_matchup):
+            matchup = {"matchup": scores.matchup.names}
+            rows["results"] += [matchup | row for row in scores.results()]
+            rows["sessions"] += [matchup | row for row in scores.session_results()]
             if number < MAX_CURVES:
-                rows["curves"] += [matchup | row for row in tally.curves()]
-        rows["ranking"] = ranking(self.tallies)
-        rows["cross_table"] = cross_table(self.tallies, [row["agent"] for row in rows["ranking"]])
+                rows["curves"] += [matchup | row for row in scores.curves()]
+        rows["ranking"] = ranking(self.by_matchup)
+        rows["cross_table"] = cross_table(
+            self.by_matchup, [row["agent"] for row in rows["ranking"]]
+        )
         experiment = self.schedule.experiment
         reduces_luck = experiment.duplicate or experiment.variance_reduction != "none"
         return Standings(rows, list(self._notes()), reduces_luck)
 
     def _notes(self) -> Iterator[str]:
-        bare = [tally for tally in self.tallies if not tally.has_interval]
+        bare = [scores for scores in self.by_matchup if not scores.has_interval]
         lone = [each for each in bare if each.matchup.learning and each.samples < LEAST_SESSIONS]
         if lone:
             yield (
@@ -107,13 +109,15 @@ class Tournament:
             )
         if len(bare) > len(lone):
             yield f"No interval from fewer than {LEAST_DEALS} deals: it would not be honest."
-        if self.precision and (short := sum(not self._is_precise(each) for each in self.tallies)):
+        if self.precision and (
+            short := sum(not self._is_precise(each) for each in self.by_matchup)
+        ):
             cap, option = self.precision.max_hands, "--max-hands"
-            if (most := MAX_SESSIONS // len(self.tallies) * self.schedule.session_hands) < cap:
+            if (most := MAX_SESSIONS // len(self.by_matchup) * self.schedule.session_hands) < cap:
                 cap, option = most, "--hands"
             yield (
-                f"{short} of {len(self.tallies)} matchups reached the cap of {cap:,} hands "
+                f"{short} of {len(self.by_matchup)} matchups reached the cap of {cap:,} hands "
                 f"before ±{self.precision.width:g} bb/100. {option} raises it."
             )
-        if len(self.tallies) > MAX_CURVES:
+        if len(self.by_matchup) > MAX_CURVES:
             yield f"Bankroll curves are kept for the first {MAX_CURVES} matchups."

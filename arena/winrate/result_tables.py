@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from arena.results.cells import COUNT, Cell, number_cell
-from arena.results.table import WINRATE_COLUMNS, Column, Row, Table, ci95
+from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, ci95
 from arena.winrate.report import WinrateReport
 
 _COUNTLESS = 100_000_000  # near a winrate of zero the hands needed run away
@@ -29,7 +29,7 @@ def winrate_document(report: WinrateReport) -> dict[str, Any]:
     }
 
 
-def estimators_table(report: WinrateReport) -> Table:
+def estimators_table(report: WinrateReport) -> ResultTable:
     def name(row: Row) -> Cell:
         return Cell(row["estimator"], strong=row["estimator"] == report.headline)
 
@@ -50,7 +50,7 @@ def estimators_table(report: WinrateReport) -> Table:
         "Estimates of the true winrate, each with its standard error (se) and with how many more "
         "hands would settle whether this player wins."
     )
-    return Table(columns, _rows(report.estimators.reset_index()), note=note)
+    return ResultTable(columns, _rows(report.estimators.reset_index()), note=note)
 
 
 def _more_hands_cell(row: Row) -> Cell:
@@ -62,24 +62,24 @@ def _more_hands_cell(row: Row) -> Cell:
     return number_cell(hands, COUNT)
 
 
-def effects_table(report: WinrateReport) -> Table:
+def effects_table(report: WinrateReport) -> ResultTable:
     columns = [
         Column("all else being equal", lambda row: Cell(f"{row['factor']}: {row['level']}")),
         Column.words("against"),
         Column.count("hands"),
         *WINRATE_COLUMNS,
     ]
-    return Table(columns, _rows(report.effects))
+    return ResultTable(columns, _rows(report.effects))
 
 
-def leaks_table(report: WinrateReport) -> Table:
+def leaks_table(report: WinrateReport) -> ResultTable:
     columns = [
         Column.words("hand"),
         Column.count("dealt"),
         Column.number("bb/100", "actual"),
         Column.number("cost in bb/100 overall", "cost", ",.1f"),
     ]
-    return Table(columns, _rows(report.leaks), "Leaks")
+    return ResultTable(columns, _rows(report.leaks), "Leaks")
 
 
 def _rows(frame: pd.DataFrame) -> list[Row]:

@@ -8,7 +8,7 @@ import arena as api
 from arena.cli.output import show
 from arena.report.blocks import MOST_ROWS, Section, caption_of, cells_of
 from arena.results.findings import Finding, Kind
-from arena.results.table import WINRATE_COLUMNS, Column, Table
+from arena.results.table import WINRATE_COLUMNS, Column, ResultTable
 from arena.runner.result_tables import cross_table, results_table
 from arena.runner.standings import Standings
 
@@ -22,7 +22,7 @@ def test_the_page_typesets_figures_and_leaves_names_alone(capsys):
         {"agent": "q-learning", "bb_per_100": -1234.56, "ci95": [-2000, 5]},
         {"agent": "-1", "bb_per_100": math.nan, "ci95": None},
     ]
-    table = Table([Column.words("agent"), *WINRATE_COLUMNS], rows)
+    table = ResultTable([Column.words("agent"), *WINRATE_COLUMNS], rows)
     show(table)
     shown = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     assert shown[2:4] == ["q-learning -1,234.6 -2,000.0 to +5.0", "-1 - -"]
@@ -32,7 +32,7 @@ def test_the_page_typesets_figures_and_leaves_names_alone(capsys):
 
 
 def test_a_long_table_is_cut_on_the_page_and_says_so():
-    table = Table([Column.count("n")], [{"n": n} for n in range(1000)], "Title", "Note.")
+    table = ResultTable([Column.count("n")], [{"n": n} for n in range(1000)], "Title", "Note.")
     assert len(cells_of(table)) == MOST_ROWS
     assert caption_of(table) == f"Title. Note. The first {MOST_ROWS} of 1,000 rows."
 

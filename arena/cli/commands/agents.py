@@ -7,7 +7,7 @@ import typer
 from arena.cli.options import JsonFlag
 from arena.cli.output import print_json, say, show
 from arena.results.cells import Cell
-from arena.results.table import Column, Row, Table
+from arena.results.table import Column, ResultTable, Row
 
 
 def command(
@@ -36,9 +36,11 @@ def command(
             Column("default", _default_cell),
             Column.words("meaning"),
         ]
-        show(Table(columns, described[0]["parameters"], f"{kind}: {described[0]['summary']}"))
+        show(ResultTable(columns, described[0]["parameters"], f"{kind}: {described[0]['summary']}"))
     else:
-        show(Table([Column.words("type"), Column.words("what it does", "summary")], described))
+        show(
+            ResultTable([Column.words("type"), Column.words("what it does", "summary")], described)
+        )
         say("`arena agents TYPE` shows a type's parameters.")
 
 

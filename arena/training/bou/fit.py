@@ -46,14 +46,14 @@ class Fitting(Settings):
 
 
 @dataclass(frozen=True)
-class Fitted:
+class FittedMap:
     regions: Record
     verdicts: Verdicts
     tried: list[tuple[int, float, float]]  # k, purity and coverage
     coverages: list[float]  # of the replayed decisions, at first and after each refinement
 
 
-def fit(evidence: Evidence, rake: Rake, fitting: Fitting, seed: int) -> Fitted:
+def fit(evidence: Evidence, rake: Rake, fitting: Fitting, seed: int) -> FittedMap:
     import sklearn.cluster  # noqa: F401  (loaded first, so that the limit on threads reaches it)
 
     rng = np.random.default_rng(seed)
@@ -89,7 +89,7 @@ def fit(evidence: Evidence, rake: Rake, fitting: Fitting, seed: int) -> Fitted:
             coverages.append(float(verdicts.settled[cells].mean()))
     regions["strategies"][: len(verdicts.best)] = verdicts.best
     tried = [(int(each.regions["count"]), each.purity, each.coverage) for each in maps]
-    return Fitted(regions, verdicts, tried, coverages)
+    return FittedMap(regions, verdicts, tried, coverages)
 
 
 def _split_mixed(

@@ -4,7 +4,7 @@ import csv
 
 import numpy as np
 
-from arena.training.bou.fit import Fitted
+from arena.training.bou.fit import FittedMap
 from arena.training.bou.verdicts import LABELS
 from arena.training.job import Job
 from arena.util.tensorboard import CurveWriter
@@ -14,7 +14,7 @@ from arena_agents.bou.situation import FEATURES, STRATEGIES
 _FIRST_COORDINATES = np.cumsum([0, *FEATURES.values()])[:-1]
 
 
-def write_summary(job: Job, fitted: Fitted) -> None:
+def write_summary(job: Job, fitted: FittedMap) -> None:
     with CurveWriter(job.curves_folder) as curves:
         for count, purity, coverage in fitted.tried:
             curves.scalar("k/purity", purity, count)

@@ -61,7 +61,7 @@ def _left(remaining: float, parameters: Parameters) -> float:
     return min(1.0, remaining + parameters.tables * parameters.rollout / parameters.steps)
 
 
-class _Training(BaseCallback):
+class _Learning(BaseCallback):
     """The model and the pool, saved between updates."""
 
     def __init__(self, job: Job, parameters: Parameters) -> None:
@@ -132,7 +132,7 @@ def run_ppo(job: Job, parameters: Parameters) -> None:
     threads = torch.get_num_threads()
     torch.set_num_threads(1)  # the same seed then gives the same agent on any number of cores
     try:
-        training = _Training(job, parameters)
+        training = _Learning(job, parameters)
         model = training.ppo
         steps = parameters.steps - model.num_timesteps
         if steps > 0:

@@ -25,19 +25,19 @@ def can_be_asked_later(blueprint: Blueprint) -> bool:
 def stated_probabilities(
     agent: Agent, view: View, holdings: ArrayLike
 ) -> tuple[list[int], NDArray[np.float64]]:
-    """The codes of the actions that the agent may take, and their chances as [action, holding]."""
+    """The codes of the actions that the agent may take, and their probabilities as [action, holding]."""
     try:
         stated = agent.probabilities(view, holdings)
-        offered = {action: chances for action, chances in stated.items() if chances.any()}
+        offered = {action: shares for action, shares in stated.items() if shares.any()}
         codes = [checked_action(view, action) for action in offered]
     except IllegalActionError as error:
         raise InputError(
             f"probabilities(view, holdings) offers an illegal action: {error}"
         ) from None
-    chances = np.array(list(offered.values()), ndmin=2)
-    totals = chances.sum(axis=0) if codes else np.zeros(1)
-    if (chances < 0).any():
-        raise InputError(f"probabilities(view, holdings) gives {chances.min():g}, which is below 0")
+    shares = np.array(list(offered.values()), ndmin=2)
+    totals = shares.sum(axis=0) if codes else np.zeros(1)
+    if (shares < 0).any():
+        raise InputError(f"probabilities(view, holdings) gives {shares.min():g}, which is below 0")
     if not (fine := np.abs(totals - 1) < _TOLERANCE).all():
         raise InputError(f"probabilities(view, holdings) add up to {totals[~fine][0]:g}, not 1")
-    return codes, chances / totals
+    return codes, shares / totals

@@ -21,7 +21,7 @@ _MAX_REDEALS = 1000
 Opponents = Sequence[tuple[str, Blueprint]]
 
 
-class Outcome(NamedTuple):
+class StepOutputs(NamedTuple):
     """One step's results, a row for each table. The fields are `run_tables`'s outputs."""
 
     observations: NDArray[np.float32]
@@ -114,7 +114,7 @@ class Tables:
         self._seat_fresh_agents()
         self._seeded = True
 
-    def reset(self, seed: int | None, options: Mapping[str, Any] | None) -> Outcome:
+    def reset(self, seed: int | None, options: Mapping[str, Any] | None) -> StepOutputs:
         """Start an episode at every table. Only a seed makes the opponents forget."""
         spot = checked_spot(options, self.options.seats)
         if seed is not None or not self._seeded:
@@ -142,10 +142,10 @@ class Tables:
             raise InputError("no episode is under way; call reset()")
         return stepping.take_actions(self.games, self.slots, self.menus, actions, codes)
 
-    def run(self, spot: Spot | None = None) -> Outcome:
+    def run(self, spot: Spot | None = None) -> StepOutputs:
         """Play on to the caller's turns. A spot is dealt again until the caller gets one."""
         count, size = len(self.games), self.options.size
-        outcome = Outcome(
+        outcome = StepOutputs(
             np.empty((count, size), np.float32),
             np.zeros(self.menus.shape, np.int8),
             np.zeros(count),
@@ -162,7 +162,7 @@ class Tables:
         self.under_way = bool(self.setup["autoreset"]) or not outcome.ended[0]
         return outcome
 
-    def _run_compiled(self, outcome: Outcome) -> int:
+    def _run_compiled(self, outcome: StepOutputs) -> int:
         try:
             return stepping.run_tables(
                 self.games, self.slots, self.setup.base, self.menus, *outcome

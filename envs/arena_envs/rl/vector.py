@@ -15,7 +15,7 @@ from arena_envs.errors import IllegalActionError, InputError
 from arena_envs.rl.options import RENDER_MODES, HandWriter, Options
 from arena_envs.rl.render import render
 from arena_envs.rl.spaces import MenusSpace, observation_box, off_menu_code
-from arena_envs.rl.tables import Opponents, Outcome, Tables
+from arena_envs.rl.tables import Opponents, StepOutputs, Tables
 
 Array = NDArray[Any]
 
@@ -102,7 +102,7 @@ class ManyEnvs(VectorEnv[Array, Any, Array]):
         except IllegalActionError as error:
             raise IllegalActionError(f"table {table}: {error}") from None
 
-    def _info(self, outcome: Outcome, **more: Array) -> dict[str, Any]:
+    def _info(self, outcome: StepOutputs, **more: Array) -> dict[str, Any]:
         if self.render_mode == "human":
             self.render()
         info = {"action_mask": outcome.masks, "seat": self.tables.slots["seat"].copy(), **more}
