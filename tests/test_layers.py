@@ -28,7 +28,7 @@ LAYERS = {
     "arena_envs": [
         "__init__ nlhe_v0 sb3 compiled",
         "rl",
-        "agent",
+        "agent solver",
         "engine",
         "cards",
         "jit settings",

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.agent.action import Action
-from arena_envs.cards.holdings import HOLDINGS
+from arena_envs.cards.holdings import HOLDING_INDEX, HOLDINGS
 from arena_envs.cards.notation import Card
 from arena_envs.cards.strength import strength_of, strength_of_all
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION, KINDS, MAX_SEATS, NOBODY
@@ -23,10 +23,6 @@ _TABLE_AT = offset_of(GAME, "table")
 _CARDS_AT = offset_of(GAME, "pockets") + offset_of(POCKET, "cards")
 _HISTORY_SIZE_AT = _TABLE_AT + offset_of(TABLE, "history_size")
 _read_number = struct.Struct("q").unpack_from
-
-_HOLDING_INDEX = np.full((52, 52), -1)
-_HOLDING_INDEX[HOLDINGS[:, 0], HOLDINGS[:, 1]] = np.arange(len(HOLDINGS))
-_HOLDING_INDEX = np.maximum(_HOLDING_INDEX, _HOLDING_INDEX.T)
 
 
 class Entry(NamedTuple):
@@ -114,7 +110,7 @@ class View(_Snapshot):
         """The strength on this board of each row of two cards; -1 where one is on the board."""
         pairs = checked_holdings(holdings)
         every = _strengths_on(self._board)
-        strengths: NDArray[np.float64] = every[_HOLDING_INDEX[pairs[:, 0], pairs[:, 1]]]
+        strengths: NDArray[np.float64] = every[HOLDING_INDEX[pairs[:, 0], pairs[:, 1]]]
         return strengths
 
 

@@ -78,6 +78,19 @@ def start_replay(replay: Replay, seats: int, button: int, big_blind: int) -> Non
 
 
 @inline_kernel
+def start_replay_of(replay: Replay, table: Table) -> None:
+    """The same for the hand so far at a table, without hole cards."""
+    replay.history_size = table.history_size
+    for i in range(table.history_size):
+        replay.history[i] = table.history[i]
+    for i in range(5):
+        replay.runout[i] = table.board[i]
+    for seat in range(table.seats):
+        replay.table.starting_stacks[seat] = table.starting_stacks[seat]
+    start_replay(replay, table.seats, table.button, table.big_blind)
+
+
+@inline_kernel
 def next_entry(replay: Replay) -> Record:
     return replay.history[replay.played]
 

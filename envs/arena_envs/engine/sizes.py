@@ -3,6 +3,8 @@
 Saved agents depend on the menu's order: a change needs a new environment version and file format.
 """
 
+import math
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any
@@ -27,6 +29,34 @@ BET_SIZES = np.dtype(
 )
 
 
+def _fraction(size: object) -> float:
+    text = str(size).strip().lower()
+    try:
+        fraction = {"all-in": math.inf, "pot": 1.0}.get(text) or float(text)
+    except ValueError:
+        fraction = math.nan
+    if not fraction > 0:
+        raise ValueError(f"{text[:40]!r} should be a fraction of the pot above 0, or all-in")
+    return fraction
+
+
+def _fractions(sizes: Any) -> tuple[float, ...]:
+    listed = sizes.split(",") if isinstance(sizes, str) else sizes
+    return tuple(map(_fraction, listed if isinstance(listed, Sequence) else [listed]))
+
+
+def _as_written(fractions: tuple[float, ...]) -> list[float | str]:
+    return ["all-in" if fraction == math.inf else fraction for fraction in fractions]
+
+
+# Sizes as users list them: `[0.5, pot, all-in]` or "0.5,1". All-in is an infinite fraction.
+Fractions = Annotated[
+    tuple[Annotated[float, Field(allow_inf_nan=True)], ...],
+    pydantic.BeforeValidator(_fractions),
+    pydantic.PlainSerializer(_as_written),
+]
+
+
 class BetSizes(Settings):
     """An action abstraction: the raises that a menu offers after fold and call."""
 
@@ -41,6 +71,12 @@ class BetSizes(Settings):
         if any(smaller >= larger for smaller, larger in pairwise(fractions)):
             raise ValueError("list the fractions from small to large, each once")
         return fractions
+
+    @classmethod
+    def of(cls, fractions: Sequence[float]) -> "BetSizes":
+        """From `Fractions`."""
+        finite = tuple(sorted(set(fractions) - {math.inf}))
+        return BetSizes(pot_fractions=finite, all_in=math.inf in fractions)
 
     @cached_property
     def action_names(self) -> tuple[str, ...]:
@@ -74,6 +110,29 @@ def pot_raise(table: Table, fraction: float) -> int:
         return CALL_ACTION
     called_pot = table.pot + table.to_call
     return raise_total(fraction, called_pot, table.top_bet, table.min_raise_to, table.max_raise_to)
+
+
+@inline_kernel
+def raise_fraction(table: Table, total: int) -> float:
+    """The share of the pot after calling by which a raise to this total raises."""
+    return float((total - table.top_bet) / (table.pot + table.to_call))
+
+
+@inline_kernel
+def effective_all_in(table: Table) -> int:
+    """Heads-up, the least legal raise that puts one of the two all-in."""
+    rival = 1 - table.to_act
+    covered = min(table.max_raise_to, table.bets[rival] + table.stacks[rival])
+    return int(max(table.min_raise_to, covered))
+
+
+@inline_kernel
+def smaller_size_weight(smaller: float, larger: float, size: float) -> float:
+    """How much a bet between two sizes on a menu counts as the smaller. All are shares of the pot.
+
+    This is the pseudo-harmonic mapping (Ganzfried and Sandholm, 2013).
+    """
+    return (larger - size) * (1 + smaller) / ((larger - smaller) * (1 + size))
 
 
 @inline_kernel

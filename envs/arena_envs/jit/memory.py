@@ -1,7 +1,10 @@
-"""Copying part of a record in a kernel, where Numba by itself copies only the whole."""
+"""What Numba lacks for records in a kernel: copying part of one, and one on the stack."""
 
+from collections.abc import Callable
 from typing import Any
 
+import numba
+import numpy as np
 from numba import extending, types
 from numba.core import cgutils
 
@@ -20,3 +23,23 @@ def _copy_bytes(context: Any, source: Any, target: Any, size: Any) -> Any:
 
 # copy_bytes(source, target, size) copies the start of a record to another of the same dtype.
 copy_bytes = extending.intrinsic(_copy_bytes)
+
+
+def local_record(dtype: np.dtype[Any]) -> Callable[[], Any]:
+    """A function for kernels that gives a record on the stack, with whatever bytes were there.
+
+    It costs nothing, and lasts until the kernel that asked for it returns.
+    """
+    record = numba.from_dtype(dtype)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        with builder.goto_entry_block():
+            pointer = builder.alloca(context.get_data_type(record))
+            pointer.align = 8
+        return pointer
+
+    def allocate(context: Any) -> Any:
+        return record(), generate
+
+    allocator: Callable[[], Any] = extending.intrinsic(allocate)
+    return allocator

@@ -1,0 +1,1 @@
+"""Heads-up betting trees, and counterfactual regret minimisation over them."""
