@@ -10,6 +10,7 @@ from arena_envs.errors import IllegalActionError, InputError
 if TYPE_CHECKING:
     from arena_envs.agent.view import HandResult, View
     from arena_envs.cards.odds import equity, evaluate, evaluate_many, hand_category, hand_strength
+    from arena_envs.cards.ranges import Range
 
 __all__ = [
     "Action",
@@ -17,6 +18,7 @@ __all__ = [
     "HandResult",
     "IllegalActionError",
     "InputError",
+    "Range",
     "View",
     "equity",
     "evaluate",
@@ -30,5 +32,6 @@ def __getattr__(name: str) -> Any:
     """Load the names that need Numba on first use, so that importing the package is quick."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "agent.view" if name in ("HandResult", "View") else "cards.odds"
+    homes = {"HandResult": "agent.view", "View": "agent.view", "Range": "cards.ranges"}
+    module = homes.get(name, "cards.odds")
     return getattr(importlib.import_module(f"{__name__}.{module}"), name)
