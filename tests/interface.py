@@ -7,6 +7,7 @@ import contextlib
 import importlib
 import inspect
 import io
+import itertools
 import json
 import tempfile
 import typing
@@ -31,7 +32,7 @@ from tests.formats.samples import STARS
 
 # Attributes that the manual does not offer, and that may change.
 INTERNAL = {
-    "arena.Filters": "columns passing",
+    "arena.Filters": "columns only_player passing players_in",
     "arena.Recorder": "record",
     "arena_envs.compiled.CompiledBlueprint": "addresses fresh states_probabilities",
     "run()": "read rows write",
@@ -149,8 +150,11 @@ def flags():
         options = [each for each in command.params if each.param_type_name == "option"]
         facts = [f"argument {place} takes {each.nargs}" for place, each in enumerate(arguments)]
         for option in options:
-            takes = "nothing" if option.is_flag else "values" if option.multiple else "a value"
-            facts += [f"{flag} takes {takes}, default {option.default}" for flag in option.opts]
+            takes = ["nothing" if option.is_flag else "a value"]
+            if option.multiple:
+                takes.append("values")
+            for flag, taken in itertools.product(option.opts, takes):
+                facts.append(f"{flag} takes {taken}, default {option.default}")
         required = [each.opts[0] for each in options if each.required]
         facts.append(f"requires {sum(each.required for each in arguments)} arguments, {required}")
         found[f"flags of arena {name}".strip()] = facts

@@ -15,6 +15,7 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli import commands
+from arena.cli.options import Command
 from arena.cli.output import warn
 from arena.version import VERSION
 from arena_envs.errors import InputError
@@ -59,7 +60,7 @@ def _build_app(wanted: str | None) -> typer.Typer:
     for name in [wanted] if wanted in modules else modules:
         module = importlib.import_module(f"{commands.__name__}.{modules[name]}")
         summary = " ".join((inspect.getdoc(module.command) or "").partition("\n\n")[0].split())
-        app.command(name, short_help=summary)(_reporting(module.command))
+        app.command(name, cls=Command, short_help=summary)(_reporting(module.command))
     return app
 
 

@@ -46,7 +46,7 @@ def study_field(
     if groups is not None and not 1 <= groups <= clusters.MOST_GROUPS:
         raise InputError(f"--groups: give 1 to {clusters.MOST_GROUPS}, not {groups}")
     log = open_log(log, filters)
-    asked = log.filters.player
+    asked = log.filters.only_player("a read")
     focus = log.player_id(asked) if asked is not None or len(log.heroes) == 1 else None
     rng = np.random.default_rng(seed)
     census = take_census(open_log(log, replace(log.filters, player=None)), rng)

@@ -41,8 +41,7 @@ class Log:
                 raise InputError(f"{path}: this part of the log is missing")
             if path.stat().st_size != part.bytes:
                 raise InputError(f"{path}: this part of the log is damaged (its size has changed)")
-        if filters.player is not None:
-            self.roster.matching(filters.player)
+        filters.players_in(self.roster)  # an unknown name is refused before any reading
 
     def player_id(self, name: str | None = None) -> int:
         """One player's index in `players`. With no name, that of the owner of the files."""

@@ -43,7 +43,8 @@ def write_report(
         raise InputError(f"{log.folder}: this log holds no hands")
     log.verify()
     out.parent.mkdir(parents=True, exist_ok=True)
-    named = [log.player_id(log.filters.player)] if log.filters.player else log.heroes
+    asked = log.filters.only_player("a report")
+    named = [log.player_id(asked)] if asked else log.heroes
     hero = log.roster.keys[named[0]][1] if named else None
     builders = _builders(log, standings, [log.players[number] for number in named[:_MOST_HEROES]])
     sections: list[Section] = []

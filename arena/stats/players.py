@@ -25,7 +25,7 @@ def players(
 
     `stats` names more statistics, or is "all". Each adds the columns NAME and NAME_opportunities,
     and NAME_ci95_low and NAME_ci95_high for its 95% interval.
-    `vpip` is "dealt", "tracker" or "paper". Filtering by player leaves only that player's row.
+    `vpip` is "dealt", "tracker" or "paper". Filtering by player leaves only those players' rows.
     """
     if vpip not in list(Vpip):
         raise InputError(f"unknown definition of VPIP {vpip!r}: {suggest(vpip, map(str, Vpip))}")
@@ -69,6 +69,6 @@ def players(
 
     table = pd.DataFrame(columns)
     if log.filters.player is not None:
-        table = table.iloc[log.roster.matching(log.filters.player)]
+        table = table.iloc[log.filters.players_in(log.roster)]
     table = table[table["hands"] > 0]
     return table.sort_values(["hands", "player"], ascending=[False, True], ignore_index=True)

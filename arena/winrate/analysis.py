@@ -39,7 +39,7 @@ def estimate_winrate(
     if not 0.01 <= l1_ratio <= 1:
         raise InputError(f"--elastic-net: give an L1 share from 0.01 to 1, not {l1_ratio}")
     log = open_log(log, filters)
-    number = log.player_id(log.filters.player if player is None else player)
+    number = log.player_id(log.filters.only_player("a winrate") if player is None else player)
     name = log.players[number]
     log = open_log(log, dataclasses.replace(log.filters, player=name))
     calendar, seen = take_census(log, number)

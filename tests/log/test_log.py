@@ -68,6 +68,8 @@ def test_a_player_is_a_site_and_a_name(tmp_path):
         (Filters(since="2024-03-02", until="2024-03-02"), range(24, 48)),
         (Filters(until="2024-03-01T05:00+02:00"), range(4)),
         (Filters(stakes="€0,05/€0,10"), range(70, 72)),
+        (Filters(player=["rival0", "rival1"], stakes=["€0.10", "1/2"]), range(70, 72)),
+        (Filters(stakes=["€0.10", "$0.10"]), range(72)),
         (Filters(stakes=0.1, seats=3), range(0, 72, 3)),
     ],
 )

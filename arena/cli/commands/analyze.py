@@ -45,7 +45,7 @@ def command(
         _option("drop|shrink", "Leave out players with few hands, or shrink them to the field."),
     ] = "drop",
     vpip: Annotated[str, _option("dealt|paper", "The paper's VPIP needs a flop seen.")] = "dealt",
-    strategies: Annotated[str | None, _option("A,B,C", "Only these strategies.")] = None,
+    strategies: Annotated[list[str] | None, _option("A,B,C", "Only these strategies.")] = None,
     populations: Annotated[int, _option("1|2", "2: button against big blind, heads-up.")] = 1,
     against: Annotated[Path | None, _option("B.csv", "The second population's matrix.")] = None,
     rake: Annotated[str, _option("spread|keep", "Spread it so that rows sum to zero.")] = "spread",
@@ -82,7 +82,9 @@ def command(
         window=window,
         unknown=unknown,
         vpip=vpip,
-        strategies=[name.strip() for name in strategies.split(",")] if strategies else None,
+        strategies=[name.strip() for name in ",".join(strategies).split(",")]
+        if strategies
+        else None,
         populations=populations,
         rake=rake,
         payoffs=payoffs,

@@ -51,6 +51,8 @@ def command(
 ) -> None:
     """List the players of a log: hands, winnings, VPIP, PFR, AGR and any tracker statistic.
 
+    Repeat --player to set several side by side.
+
     Example: arena players runs/mine --stats three_bet,cbet_flop --min-hands 500
     """
     from arena.cli.players import print_players
