@@ -5,7 +5,7 @@ import importlib
 import math
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, chdir
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -56,14 +56,17 @@ def run(
     if tensorboard and not out:
         raise InputError("--tensorboard needs --out")
     precision = None if until is None else Precision(until, max_hands)
-    entry = _enter(experiment, {"hands": hands, "seed": seed}, precision)
     with ExitStack() as stack:
+        home = Path.cwd()
+        stack.enter_context(chdir(home))  # an agent may change it
+        entry = _enter(experiment, {"hands": hands, "seed": seed}, precision)
         folder = None
         if out is not None:
-            refuse_used(Path(out), resume)
-            folder = RunFolder(Path(out), entry.identity | {"log": log}, entry.files, resume)
+            refuse_used(home / out, resume)
+            folder = RunFolder(home / out, entry.identity | {"log": log}, entry.files, resume)
             stack.callback(folder.writer.close)
             if finished := folder.finished():
+                finished.folder = Path(out)
                 return finished
         cores = workers or numba.config.NUMBA_DEFAULT_NUM_THREADS
         try:
@@ -79,8 +82,8 @@ def run(
             raise
         standings = entry.contest.standings()
         standings.name, standings.hands, standings.seconds = entry.name, play.hands, play.seconds
-        if folder:
-            standings.folder = folder.folder
+        if folder and out is not None:
+            standings.folder = Path(out)
             _draw(standings, folder.folder, tensorboard)
             folder.finish(standings)
         return standings
@@ -103,9 +106,10 @@ def _enter(
     except SettingError as error:
         raise InputError(f"--{error}") from None
     if isinstance(source, Mapping):
-        return _build(dict(source) | overrides, "experiment", Path(), precision)
+        return _build(dict(source) | overrides, "experiment", Path.cwd(), precision)
     path = find_experiment(source)
-    return read_yaml(path, lambda keys: _build(keys | overrides, path.stem, path.parent, precision))
+    folder = path.parent.absolute()
+    return read_yaml(path, lambda keys: _build(keys | overrides, path.stem, folder, precision))
 
 
 def _build(keys: dict[str, Any], name: str, folder: Path, precision: Precision | None) -> _Entry:
@@ -161,9 +165,10 @@ class _Play:
             task = f"Playing on from {self.hands:,} hands" if number else "Playing"
             with progress(task, each.hands) as advance:
                 for done in self.execute(self._tasks(each, advance), advance):
+                    unit = self._units_in
+                    self._take(done.scores)  # first, as it may refuse them
                     if self.folder:
-                        self.folder.keep(self._units_in, done, time.perf_counter() - self._start)
-                    self._take(done.scores)
+                        self.folder.keep(unit, done, time.perf_counter() - self._start)
         self.seconds = time.perf_counter() - self._start
 
     def _take(self, scores: Any) -> None:

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -47,3 +48,26 @@ def test_only_a_change_in_what_a_kernel_uses_compiles_it_again(package):
     assert result(package) == (22, True)
     (package / "inner.py").write_text(INNER.replace("+ STEP", "- STEP"))
     assert result(package) == (19, True)
+
+
+def test_a_damaged_entry_is_compiled_again_and_old_ones_are_pruned(package):
+    cache = package.parent / "cache"
+    result(package)
+    [entry] = cache.glob("sample.outer.*")
+    content = entry.read_bytes()
+    entry.write_bytes(content[:1000] + bytes(512) + content[1512:])
+    old, recent, users = (cache / name for name in ("a-" + "0" * 24, "b-" + "0" * 24, "notes.txt"))
+    for file in (old, recent, users):
+        file.write_text("")
+    for file in (old, users):
+        os.utime(file, (0, 0))
+    assert result(package) == (11, True)
+    assert [file.exists() for file in (old, recent, users)] == [False, True, True]
+
+
+def test_numba_disable_jit_is_refused_clearly():
+    command = [sys.executable, "-m", "arena", "run", "demo", "--no-log"]
+    disabled = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    done = subprocess.run(command, env=disabled, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "NUMBA_DISABLE_JIT is set" in done.stderr

@@ -66,7 +66,7 @@ class RoomSession:
         tables = pa.array([f"{kind} {self.number + 1}-{i + 1}" for i in range(len(seating.places))])
         learning = any(each.remembers for each in population.blueprints)
 
-        with Driver(self._players(), lazily=True) as driver:
+        with Driver(self._players(), lazily=True, audits=not learning) as driver:
             game = config.new_game()
             size = _PYTHON_BATCH_HANDS if driver.in_python else _BATCH_HANDS
             recording = new_recording(min(size, self.hands), config.seats)

@@ -9,6 +9,7 @@ from arena.log.batch import Batch
 from arena.log.schema import SIMULATED
 from arena_envs.engine.config import TableConfig
 from arena_envs.engine.record import Recording
+from arena_envs.errors import InputError
 
 
 def batch_of_played(
@@ -28,9 +29,23 @@ def batch_of_played(
         "big_blind": big_blind,
         "max_seats": config.seats,
     }
+    _refuse_lost_chips(recording)
     return Batch.of(
         players,
         np.append(0, np.cumsum(hands["seats"])),
         np.append(0, np.cumsum(hands["actions"])),
         **(fixed | played | columns),
     )
+
+
+def _refuse_lost_chips(recording: Recording) -> None:
+    """The rules keep every chip, so only something that wrote over the table can lose one."""
+    used = recording.used[0]
+    hands, nets = recording.hands[: used["hands"]], recording.seats["net"][: used["seats"]]
+    totals = np.diff(nets.cumsum()[hands["seats"].cumsum() - 1], prepend=0)
+    if (lost := totals + hands["rake"]).any():
+        hand = hands[lost.nonzero()[0][0]]
+        raise InputError(
+            f"the chips of hand {hand['hand_number']} of session {hand['session']} do not add up, "
+            "so it is not logged; an agent has written to memory that is not its own"
+        )

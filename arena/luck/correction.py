@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.luck.all_in import all_in_nets, is_all_in, last_betting_street, sampled_all_in_nets
+from arena.luck.audit import AUDIT_SHAPE, add_decision
 from arena.luck.rewind import betting_goes_on, branch_off, copy_deal, rewind
 from arena.luck.runouts import RUNOUTS, sample_runouts
 from arena.luck.value import CHECK_DOWN, RESIDUAL, VALUE_FUNCTION, VALUE_PARTS, add_value
@@ -48,6 +49,7 @@ STATE = np.dtype(
         ("weights", WEIGHTS),
         ("runouts", RUNOUTS),
         ("deal_luck", "f8", (2, LEVELS, LEVELS)),  # the button's, by its player and the levels
+        ("audit", "f8", (MAX_SEATS, *AUDIT_SHAPE)),  # by player
         ("branch", TABLE),
         ("rewound", GAME),
         ("value_function", VALUE_FUNCTION),
@@ -135,12 +137,16 @@ def _add_corrections(game: Game, state: Record, key: int) -> None:
         seat = table.to_act
         action = action_of(table, played.history[table.history_size])
         game.asked_seat = seat  # so that a fault is laid on the right agent
-        source = state.sources[played.player_ids[seat]]
-        if source == COMPILED:
-            state_choices(game.agents[seat], table, rewound.pockets[seat], rewound.choices)
-            _add_action_correction(state, rewound.choices, action)
-        elif source == NOTED:
-            _add_action_correction(state, state.noted[table.history_size], action)
+        player, agent, pocket = played.player_ids[seat], game.agents[seat], rewound.pockets[seat]
+        source = state.sources[player]
+        if source != UNSTATED:
+            choices = state.noted[table.history_size] if source == NOTED else rewound.choices
+            if source == COMPILED:
+                state_choices(agent, table, pocket, choices)
+            _add_action_correction(state, choices, action)
+            rolls_own_dice = source == NOTED or agent.act != 0
+            if rolls_own_dice and choices.size:
+                add_decision(state.audit[player], table, pocket, choices, action)
         apply_action(table, action)
         if betting_goes_on(table):
             _add_board_correction(played, state, key)

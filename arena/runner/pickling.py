@@ -11,8 +11,10 @@ import sys
 import tempfile
 import threading
 import time
+import traceback
 from dataclasses import replace
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 import cloudpickle
@@ -22,6 +24,7 @@ from numba import extending
 from arena.runner.contest import Done, Plan, Task, perform
 from arena.version import VERSION
 from arena_envs.errors import InputError
+from arena_envs.jit.checked import given_signatures
 from arena_envs.packages import is_ours
 
 
@@ -29,8 +32,8 @@ def _our_kernel(module: str, name: str) -> Any:
     return getattr(importlib.import_module(module), name)
 
 
-def _users_kernel(function: Any, options: dict[str, Any]) -> Any:
-    return numba.jit(**options)(function)
+def _users_kernel(function: Any, options: dict[str, Any], signatures: Any) -> Any:
+    return numba.jit(signatures, **options)(function)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -42,7 +45,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         module, name = value.py_func.__module__, value.py_func.__name__
         if is_ours(str(module)) and "<" not in value.py_func.__qualname__:
             return _our_kernel, (module, name)
-        return _users_kernel, (value.py_func, value.targetoptions)
+        options = value.targetoptions | {"locals": value.locals}
+        return _users_kernel, (value.py_func, options, given_signatures(value))
 
 
 def pack(plan: Plan) -> bytes:
@@ -63,7 +67,7 @@ def unpack(packed: bytes) -> Plan:
 
 def start_worker(packed: bytes) -> None:
     """Set up a local process: the parent answers Ctrl-C, and owns standard output."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, _interrupt_task)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
@@ -72,6 +76,12 @@ def start_worker(packed: bytes) -> None:
 
 def close_agents(packed: bytes) -> None:
     unpack(packed).close()
+
+
+def _interrupt_task(number: int, frame: FrameType | None) -> None:
+    """A task that is interrupted tells the parent which agent it was waiting for."""
+    if any(caller.f_code is perform.__code__ for caller, _ in traceback.walk_stack(frame)):
+        raise KeyboardInterrupt
 
 
 def _leave_with_parent(parent: int) -> None:

@@ -1,12 +1,13 @@
 """Doing tasks here, on threads, in processes or on a cluster. Outcomes come back in order."""
 
 import os
+import signal
 import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import AbstractContextManager, closing, contextmanager
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -15,9 +16,11 @@ from arena.runner.contest import Done, Plan, Task, Tick, perform
 from arena.version import VERSION
 from arena_envs.errors import InputError
 from arena_envs.files import synced
+from arena_envs.jit.checked import stop_loops_on
 
 Executor = Callable[[Iterable[Task], Tick], Iterator[Done]]
 
+_INTERRUPT_SECONDS = 2
 _CONNECT_SECONDS = 10
 _WAIT_FOR_WORKERS_SECONDS = 60
 
@@ -46,23 +49,45 @@ def _here(plan: Plan) -> Iterator[Executor]:
 
 
 def _in_order(
-    tasks: Iterable[Task], submit: Callable[[Task], Any], ahead: Callable[[], int]
+    tasks: Iterable[Task],
+    submit: Callable[[Task], Any],
+    ahead: Callable[[], int],
+    interrupt_tasks: Callable[[], None] | None = None,
 ) -> Iterator[tuple[Task, Any]]:
     """Only a few tasks are ever out, so memory does not grow with the run."""
     pending: deque[tuple[Task, Any]] = deque()
+
+    def oldest() -> tuple[Task, Any]:
+        task, future = pending[0]
+        try:
+            outcome = future.result()
+        except KeyboardInterrupt as interrupt:
+            if interrupt_tasks and not hasattr(interrupt, "__notes__"):
+                interrupt_tasks()
+                _pass_on_notes(future, interrupt)
+            raise
+        pending.popleft()
+        return task, outcome
+
     for task in tasks:
         pending.append((task, submit(task)))
         if len(pending) > ahead():
-            oldest, future = pending.popleft()
-            yield oldest, future.result()
+            yield oldest()
     while pending:
-        oldest, future = pending.popleft()
-        yield oldest, future.result()
+        yield oldest()
+
+
+def _pass_on_notes(future: Any, interrupt: KeyboardInterrupt) -> None:
+    """The task that the run was waiting for says which agent held it up, if one did."""
+    if wait([future], _INTERRUPT_SECONDS).done:
+        for note in getattr(future.exception(), "__notes__", ()):
+            interrupt.add_note(note)
 
 
 @contextmanager
 def _threads(plan: Plan, workers: int) -> Iterator[Executor]:
-    pool, stopping = ThreadPoolExecutor(workers), threading.Event()
+    stopping = threading.Event()
+    pool = ThreadPoolExecutor(workers, initializer=stop_loops_on, initargs=(stopping,))
 
     def execute(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
         def tick_or_stop(hands: int) -> None:
@@ -73,7 +98,7 @@ def _threads(plan: Plan, workers: int) -> Iterator[Executor]:
         def submit(task: Task) -> Any:
             return pool.submit(perform, plan, task, tick_or_stop)
 
-        return (done for _, done in _in_order(tasks, submit, lambda: 3 * workers))
+        return (done for _, done in _in_order(tasks, submit, lambda: 3 * workers, stopping.set))
 
     try:
         yield execute
@@ -91,8 +116,13 @@ def _processes(packed: bytes, workers: int) -> Iterator[Executor]:
     def submit(task: Task) -> Any:
         return pool.submit(pickling.perform_in_worker, packed, task)
 
+    def interrupt_tasks() -> None:
+        for process in list(pool._processes):
+            with suppress(ProcessLookupError):
+                os.kill(process, signal.SIGINT)
+
     def execute(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
-        for task, done in _in_order(tasks, submit, lambda: 3 * workers):
+        for task, done in _in_order(tasks, submit, lambda: 3 * workers, interrupt_tasks):
             tick(task.unit.hands)
             yield done
 

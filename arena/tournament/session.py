@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from arena.log.parts import ROW_GROUP_HANDS
 from arena.log.played import batch_of_played
+from arena.luck.audit import AUDIT_SHAPE
 from arena.runner.contest import Keep, Tick
 from arena.tournament.play_deals import RECORDING_FULL, SCORE, SESSION, play_deals
 from arena.tournament.schedule import Schedule, Stretch
@@ -20,6 +21,12 @@ from arena_envs.engine.record import clear_recording, new_recording
 from arena_envs.jit.records import Record, new_record, record_address
 
 _SECONDS_BETWEEN_TICKS = 0.05
+_AUDITED_SCORE = np.dtype(
+    [
+        *((name, SCORE[name]) for name in SCORE.names or ()),
+        ("audit", "f8", (MAX_SEATS, *AUDIT_SHAPE)),
+    ]
+)
 
 
 class TournamentPlan:
@@ -43,7 +50,7 @@ class TournamentPlan:
         unit.play(Stretch(0, 0, 0), Driver([]), np.zeros(1, SCORE))
 
     def play(self, work: list[Stretch], keep: Keep | None, tick: Tick) -> NDArray[Any]:
-        """A SCORE for each stretch."""
+        """A SCORE for each stretch, with an `audit` where stated probabilities were tested."""
         unit, scores = _Unit(self.schedule, keep, tick), np.zeros(len(work), SCORE)
         for i, stretch in enumerate(work):
             with ExitStack() as closing:
@@ -53,7 +60,13 @@ class TournamentPlan:
                     self._unfinished[threading.get_ident()] = driver
                     closing.pop_all()
         unit.flush()
-        return scores
+        if not unit.audit.any():
+            return scores
+        # Only users' agents roll their own dice, and their stretches have a unit each.
+        audited = np.zeros(1, _AUDITED_SCORE)
+        audited[list(SCORE.names or ())] = scores
+        audited["audit"] = unit.audit
+        return audited
 
     def _driver_of(self, session: int) -> Driver:
         """Each rotation has agents of its own."""
@@ -67,7 +80,7 @@ class TournamentPlan:
             for rotation in range(self.schedule.rotations)
             for i, entrant in enumerate(matchup.entrants)
         ]
-        return Driver(players)
+        return Driver(players, audits=not matchup.learning)
 
     def close(self) -> None:
         while self._unfinished:
@@ -84,11 +97,13 @@ class _Unit:
         self._recording = new_recording(hands, self._config.seats, schedule.rotations)
         self._corrected_nets = np.empty(len(self._recording.seats), np.float32)
         self._log_ids = {name: number for number, name in enumerate(schedule.players)}
+        self.audit = np.zeros((MAX_SEATS, *AUDIT_SHAPE))
         self._step = 8  # deals between ticks
 
     def play(self, stretch: Stretch, driver: Driver, score: NDArray[Any]) -> None:
         game, state = self._config.new_game(), self._state_of(stretch, driver)
         score["session"], corrected = stretch.session, np.zeros(MAX_SEATS)
+        corrector = None
         if (method := self._schedule.experiment.variance_reduction) != "none":
             from arena.luck.corrector import Corrector
 
@@ -106,7 +121,9 @@ class _Unit:
             if status == RECORDING_FULL:
                 self.flush()
             if state["deal"] == stretch.stop:
-                return
+                break
+        if corrector:
+            self.audit += corrector.state["audit"]
 
     def _state_of(self, stretch: Stretch, driver: Driver) -> Record:
         schedule, seats = self._schedule, self._config.seats

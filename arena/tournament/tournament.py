@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.experiment.file import MAX_SESSIONS
+from arena.luck.audit import misstatement
 from arena.results.table import Row
 from arena.runner.contest import Round, Unit
 from arena.runner.standings import Standings
@@ -17,6 +18,7 @@ from arena.tournament.ranking import cross_table, ranking
 from arena.tournament.schedule import LEARNER_REPEATS, Schedule, Stretch
 from arena.tournament.scores import MatchupScores
 from arena.tournament.session import TournamentPlan
+from arena_envs.agent.faults import AgentError
 from arena_envs.errors import InputError
 
 MAX_CURVES = 120
@@ -43,6 +45,7 @@ class Tournament:
             )
         self.schedule, self.precision = schedule, precision
         self.plan = TournamentPlan(schedule)
+        self._audits: dict[str, NDArray[np.float64]] = {}
         self.by_matchup = [MatchupScores(schedule, matchup) for matchup in schedule.matchups]
 
     def files(self) -> dict[str, str]:
@@ -82,6 +85,18 @@ class Tournament:
     def add(self, scores: NDArray[Any]) -> None:
         for score in scores:
             self.by_matchup[score["session"] % len(self.by_matchup)].add(score)
+            if "audit" in score.dtype.names:
+                self._hold_to_statements(score)
+
+    def _hold_to_statements(self, score: Any) -> None:
+        names = self.schedule.matchup_of(score["session"]).names
+        for name, audit in zip(names, score["audit"], strict=False):
+            self._audits[name] = self._audits.get(name, 0) + audit
+            if found := misstatement(self._audits[name]):
+                raise AgentError(
+                    f"the agent {name!r} does not play as its probabilities state: {found}. "
+                    "`aivat` would give a wrong winrate, so mend them, or use `chance`"
+                )
 
     def standings(self) -> Standings:
         rows: dict[str, list[Row]] = {"results": [], "sessions": [], "curves": []}

@@ -4,7 +4,7 @@ import importlib
 import json
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
@@ -56,12 +56,19 @@ def train(
     file: str | Path | Mapping[str, Any], out: str | Path, resume: bool = False
 ) -> list[Path]:
     """Train as a training file says, or the same keys in a mapping. Returns each seed's agent."""
-    out = Path(out)
+    home = Path.cwd()
+    with chdir(home):  # an opponent may change it
+        agents = _train(file, home / out, resume)
+    return [Path(out) / agent.relative_to(home / out) for agent in agents]
+
+
+def _train(file: str | Path | Mapping[str, Any], out: Path, resume: bool) -> list[Path]:
     if isinstance(file, Mapping):
-        training = _prepare(dict(file), Path(), out)
+        training = _prepare(dict(file), Path.cwd(), out)
     else:
         path = find_experiment(file)
-        training = read_yaml(path, lambda values: _prepare(values, path.parent, out))
+        folder = path.parent.absolute()
+        training = read_yaml(path, lambda values: _prepare(values, folder, out))
     made_folder, was_empty = not out.exists(), not holds_files(out)
     _claim(out, training.fixed, resume)
     try:

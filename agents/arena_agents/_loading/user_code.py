@@ -15,6 +15,8 @@ from numba import extending
 from numba.core.errors import NumbaError
 
 from arena_envs.agent.contract import CompiledBlueprint, PythonBlueprint
+from arena_envs.agent.exits import catch_hard_exits
+from arena_envs.agent.faults import AGENT_FAULTS, users_frames
 from arena_envs.errors import suggest
 from arena_envs.jit.records import record_of
 from arena_envs.packages import is_ours
@@ -31,15 +33,16 @@ def load_object(reference: str, folder: Path) -> Any:
     _forget_namesake(module_name.partition(".")[0], places)
     before = set(sys.modules)
     sys.path[:0] = places
+    catch_hard_exits()
     try:
         module = importlib.import_module(module_name)
-    except Exception as error:
+    except AGENT_FAULTS as error:
         if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(
             f"{error.name}."
         ):
             nearby = suggest(module_name, (file.stem for file in folder.glob("*.py")))
             raise SettingError((), f"no module {module_name!r} in {places[0]}; {nearby}") from None
-        frame = traceback.extract_tb(error.__traceback__)[-1]
+        frame = (users_frames(error) or traceback.extract_tb(error.__traceback__))[-1]
         place = "" if isinstance(error, SyntaxError) else f" ({frame.filename}:{frame.lineno})"
         raise SettingError((), f"importing {module_name} failed: {error!r}{place}") from error
     finally:

@@ -67,9 +67,10 @@ def command(
         raise InputError(f"--seats: you and {len(agents)} agents need {len(agents) + 1} seats")
     if not (0 < len(name.strip()) <= 100 and name.isprintable()):
         raise InputError("--name: give 1 to 100 printable characters")
-    resolved = [(short_name(agent), resolve_agent(agent)) for agent in agents]
+    home = Path.cwd()  # an agent may change it
+    resolved = [(short_name(agent), resolve_agent(agent, home)) for agent in agents]
     opponents = list(itertools.islice(itertools.cycle(resolved), seats - 1))
-    with LogWriter(out) as writer:
+    with LogWriter(home / out) as writer:
         say("Shuffling up. The first time takes a few seconds.")
         table = HumanTable(
             name, opponents, config, secrets.randbits(62) if seed is None else seed, writer

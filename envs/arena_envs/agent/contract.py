@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.agent.action import Action
+from arena_envs.agent.exits import catch_hard_exits
 from arena_envs.agent.holdings import probabilities_by_holding
 from arena_envs.agent.linking import Copies
 from arena_envs.agent.view import HandResult, View, checked_holdings, restore
@@ -21,6 +22,7 @@ from arena_envs.engine.state import (
 )
 from arena_envs.errors import InputError
 from arena_envs.jit.calls import function_address
+from arena_envs.jit.checked import checked_twin, is_users
 from arena_envs.jit.kernels import kernel
 from arena_envs.jit.records import (
     NOTHING,
@@ -51,6 +53,10 @@ class Agent(ABC):
 
     def close(self) -> None:  # noqa: B027
         """Let go of whatever it holds. Its session is over."""
+
+    def forget_turn(self) -> None:
+        """Have the next decision start its hand's random stream, whichever hand it is."""
+        self._turn = None
 
     def _new_stream_key(self, view: View | HandResult) -> int | None:
         """The key of this seat's random stream if the hand is a new one, as the engine has it."""
@@ -101,6 +107,10 @@ class CompiledBlueprint(Blueprint):
     def states_probabilities(self) -> bool:
         return self.probabilities is not None
 
+    @property
+    def is_users(self) -> bool:
+        return any(map(is_users, (self.act, self.probabilities, self.learn)))
+
     def fresh(self, seed: int = 0, session: int = 0, copy: int = 0) -> "CompiledAgent":
         return CompiledAgent(self, seed, session)
 
@@ -122,8 +132,9 @@ def _address(function: Any, dtypes: tuple[np.dtype[Any], ...], returns_action: b
     if function is None:
         return 0
     if (function, dtypes) not in _addresses:
+        checked = checked_twin(function) if is_users(function) else function
         _addresses[function, dtypes] = function_address(
-            function, dtypes, returns_action=returns_action
+            checked, dtypes, returns_action=returns_action
         )
     return _addresses[function, dtypes]
 
@@ -160,7 +171,7 @@ class CompiledAgent(Agent):
         return Action(_decide(*(record.base for record in records)))
 
     def hand_ended(self, result: HandResult) -> None:
-        self._turn = None
+        self.forget_turn()
         if self.blueprint.learn is not None:
             restore(result, self._table, self._pocket)
             _teach(self.seated.base, self._table.base, self._pocket.base)
@@ -223,6 +234,7 @@ class PythonAgent(Agent):
         keywords = deepcopy(dict(blueprint.keywords))
         if blueprint.takes_rng:
             keywords["rng"] = self._rng
+        catch_hard_exits()
         self.player = blueprint.player_class(**keywords)
 
     def _key_rng(self, view: View | HandResult) -> None:
@@ -243,7 +255,7 @@ class PythonAgent(Agent):
         if hasattr(self.player, "hand_ended"):
             self._key_rng(result)
             self.player.hand_ended(result)
-        self._turn = None
+        self.forget_turn()
 
     def close(self) -> None:
         if callable(close := getattr(self.player, "close", None)):

@@ -13,16 +13,20 @@ class AgentError(InputError):
     """An agent failed. The message names it."""
 
 
+def users_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    frames = traceback.walk_tb(error.__traceback__)
+    return traceback.StackSummary.extract(
+        (frame, line) for frame, line in frames if _is_users(str(frame.f_globals.get("__name__")))
+    )
+
+
+def _is_users(module: str) -> bool:
+    return module != "contextlib" and not is_ours(module)
+
+
 def agent_error(name: str, when: str, error: BaseException) -> AgentError:
     report = traceback.TracebackException.from_exception(error)
-    modules = [
-        frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)
-    ]
-    report.stack[:] = [
-        frame
-        for frame, module in zip(report.stack, modules, strict=False)
-        if module != "contextlib" and not is_ours(str(module))
-    ]
+    report.stack[:] = users_frames(error)
     if report.stack:
         cause = "\n" + "".join(report.format()).rstrip()
     else:

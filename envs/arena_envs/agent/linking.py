@@ -1,12 +1,14 @@
 """Linking compiled agents: the records that each copy reads, and the addresses of them all."""
 
+import zlib
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arena_envs.agent.guard import Guards
 from arena_envs.engine.state import SEATED
-from arena_envs.jit.records import NOTHING, Record, new_record, record_address
+from arena_envs.jit.records import NOTHING, Record, addresses_of, new_record, record_address
 
 # Larger parameters, such as a network's weights, are shared by all copies and never copied.
 _MOST_COPIED_BYTES = 4096
@@ -19,6 +21,9 @@ class Linkable(Protocol):
     @property
     def memory(self) -> Record | None: ...
 
+    @property
+    def is_users(self) -> bool: ...
+
     def addresses(self) -> tuple[int, int, int]: ...
 
 
@@ -29,8 +34,10 @@ class Copies:
         self._blueprint = blueprint
         memory = new_record(NOTHING) if blueprint.memory is None else blueprint.memory
         self.memories = _repeated(memory, count)
+        self._guards = Guards(count) if blueprint.is_users else None
         shares_params = blueprint.params.nbytes > _MOST_COPIED_BYTES
         self._params = None if shares_params else _repeated(blueprint.params, count)
+        self._checksums = self._constants()
 
     def params(self, copy: int) -> Record:
         return self._blueprint.params if self._params is None else self._params[copy]
@@ -39,18 +46,27 @@ class Copies:
         """A SEATED for each copy. It holds in this process only, so ask again after a pickle."""
         seated = np.zeros(len(self.memories), SEATED)
         seated["act"], seated["probabilities"], seated["learn"] = self._blueprint.addresses()
-        seated["memory"] = _addresses(self.memories)
+        seated["memory"] = addresses_of(self.memories)
         if self._params is None:
             seated["params"] = record_address(self._blueprint.params)
         else:
-            seated["params"] = _addresses(self._params)
+            seated["params"] = addresses_of(self._params)
+        if self._guards:
+            self._guards.stand_before(seated)
         return seated
+
+    def has_hidden_memory(self) -> bool:
+        """Whether a user's agent has written where nothing should carry over from hand to hand."""
+        return self._constants() != self._checksums
+
+    def _constants(self) -> list[int]:
+        if not self._blueprint.is_users:
+            return []
+        constant = [self._blueprint.params] if self._params is None else []
+        if self._blueprint.memory is None:
+            constant += [each for each in (self._params, self.memories) if each is not None]
+        return [zlib.crc32(np.frombuffer(each, np.uint8).data) for each in constant]
 
 
 def _repeated(record: Record, count: int) -> NDArray[Any]:
     return np.repeat(np.frombuffer(record, record.dtype), count)
-
-
-def _addresses(records: NDArray[Any]) -> NDArray[np.int64]:
-    addresses: NDArray[np.int64] = records.ctypes.data + records.itemsize * np.arange(len(records))
-    return addresses

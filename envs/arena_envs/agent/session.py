@@ -5,6 +5,7 @@ comes back whenever it needs Python. The driver does all that is not particular 
 and links the agents, answers for the Python ones, tells them results, lays blame, and closes them.
 """
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple, Self
@@ -13,19 +14,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena_envs.agent.action import Action
-from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint
+from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint, PythonAgent
 from arena_envs.agent.faults import AGENT_FAULTS, AgentError, agent_error
 from arena_envs.agent.linking import Copies
+from arena_envs.agent.memory_audit import AuditedAgent
 from arena_envs.agent.view import HandResult, View, checked_action
 from arena_envs.engine.dealer import start_hand
 from arena_envs.engine.loop import FINISHED, PAUSED, REFUSED, advance, teach_agents
 from arena_envs.engine.state import SEATED, Game, seat_being_asked
+from arena_envs.errors import InputError
+from arena_envs.jit.checked import came_in_a_loop
 from arena_envs.jit.kernels import kernel
 from arena_envs.jit.records import Record
 
 # A loop comes back with this after a hand that Python agents should hear of. Its own reasons for
 # coming back are numbered on from here.
 HAND_ENDED = REFUSED + 1
+
+_STUCK_SECONDS = 0.5  # an agent that Ctrl-C finds at one task for so long is named
+_HIDDEN_MEMORY = (
+    "it wrote to its `params` or to an undeclared `memory`, which would carry from hand to hand "
+    "unseen; keep what changes in the `memory` of a CompiledBlueprint"
+)
 
 Ask = Callable[[Agent, View], Action]
 
@@ -55,8 +65,9 @@ class Driver:
     """The agents of `players`, each made once. Copy `seated[player]` into `game["agents"]`.
 
     `ask(agent, view)` may stand in for `agent.act(view)`. With `stepwise`, compiled agents are
-    asked from Python too. With `lazily`, a Python agent is made when it first sits down. Messages
-    count hands from `first_hand`.
+    asked from Python too. With `lazily`, a Python agent is made when it first sits down. With
+    `audits`, for results whose intervals rest on it, an agent that claims to have no memory is held
+    to that. Messages count hands from `first_hand`.
     """
 
     def __init__(
@@ -66,9 +77,11 @@ class Driver:
         ask: Ask | None = None,
         stepwise: bool = False,
         lazily: bool = False,
+        audits: bool = False,
         first_hand: int = 0,
     ) -> None:
         self.players, self.ask, self._first_hand = players, ask, first_hand
+        self._audits = audits
         self._agents: dict[int, Agent] = {}
         self._unlinked: set[int] = set()
         compiled: dict[CompiledBlueprint, list[int]] = {}
@@ -106,7 +119,10 @@ class Driver:
             _, blueprint, seed, session, copy, _ = self.players[player]
             assert blueprint is not None
             with self._blaming(player, "at the start"):
-                self._agents[player] = blueprint.fresh(seed, session, copy)
+                agent = blueprint.fresh(seed, session, copy)
+            if self._audits and isinstance(agent, PythonAgent) and not blueprint.remembers:
+                agent = AuditedAgent(agent)
+            self._agents[player] = agent
         return self._agents[player]
 
     def memory(self, player: int) -> Record:
@@ -121,6 +137,10 @@ class Driver:
                 status = loop(*arguments)
             except AGENT_FAULTS as error:
                 raise self.blame(game, error) from error
+            except KeyboardInterrupt as interrupt:
+                if came_in_a_loop(interrupt):
+                    self._note_stuck(interrupt, game, seat_being_asked(game))
+                raise
             if status == HAND_ENDED:
                 self.report(game)
             elif status not in (PAUSED, REFUSED) or not self.answer(game):
@@ -145,7 +165,7 @@ class Driver:
         player = int(game["agents"][seat]["player"])
         if self.players[player].blueprint is None:
             return False
-        view = View(game, seat)
+        view, began = View(game, seat), time.monotonic()
         try:
             if player not in self._unlinked:  # the engine stops at one only to refuse its action
                 action = Action(int(game["refused_action"]))
@@ -156,6 +176,10 @@ class Driver:
             give_answer(game, checked_action(view, action))
         except AGENT_FAULTS as error:
             raise self.blame(game, error, seat) from error
+        except KeyboardInterrupt as interrupt:
+            if time.monotonic() - began > _STUCK_SECONDS:
+                self._note_stuck(interrupt, game, seat)
+            raise
         return True
 
     def report(self, game: Game) -> None:
@@ -163,16 +187,28 @@ class Driver:
         players = game["agents"]["player"][: game["table"]["seats"]].tolist()
         for seat, player in enumerate(players):
             if player in self._unlinked:
+                began = time.monotonic()
                 try:
                     self.agent(player).hand_ended(HandResult(game, seat))
                 except AGENT_FAULTS as error:
                     raise self.blame(game, error, seat) from error
+                except KeyboardInterrupt as interrupt:
+                    if time.monotonic() - began > _STUCK_SECONDS:
+                        self._note_stuck(interrupt, game, seat)
+                    raise
 
     def blame(self, game: Game, error: BaseException, seat: int | None = None) -> AgentError:
         """The error to raise for a fault of the agent in a seat, by default the one being asked."""
         seat = seat_being_asked(game) if seat is None else seat
         hand = game["table"]["hand_number"] + self._first_hand
         return self._error(game["agents"][seat]["player"], f"in hand {hand}", error)
+
+    def _note_stuck(self, interrupt: KeyboardInterrupt, game: Game, seat: int) -> None:
+        player = self.players[game["agents"][seat]["player"]]
+        hand = game["table"]["hand_number"] + self._first_hand
+        interrupt.add_note(
+            f"The agent {player.name!r} was still busy with hand {hand} of session {player.session}"
+        )
 
     @contextmanager
     def questioning(self, game: Game, seat: int) -> Iterator[None]:
@@ -202,6 +238,9 @@ class Driver:
         with ExitStack() as closing:
             for player, agent in agents.items():
                 closing.callback(self._close, player, agent)
+        for numbers, copies in self._linked if self._audits else ():
+            if copies.has_hidden_memory():
+                raise self._error(numbers[0], "by the end", InputError(_HIDDEN_MEMORY))
 
     def _close(self, player: int, agent: Agent) -> None:
         with self._blaming(player, "at the end"):

@@ -25,7 +25,7 @@ def can_be_asked_later(blueprint: Blueprint) -> bool:
 def stated_probabilities(
     agent: Agent, view: View, holdings: ArrayLike
 ) -> tuple[list[int], NDArray[np.float64]]:
-    """The codes of the actions that the agent may take, and their probabilities as [action, holding]."""
+    """The codes of the actions that the agent may take, and for each a probability by holding."""
     try:
         stated = agent.probabilities(view, holdings)
         offered = {action: shares for action, shares in stated.items() if shares.any()}

@@ -3,12 +3,13 @@
 import itertools
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena_envs.jit.kernels import inline_kernel
 
 HOLDINGS = np.array(list(itertools.combinations(range(52), 2)), np.int8)
 # The row of HOLDINGS for two cards in either order; -1 for a card with itself.
-HOLDING_INDEX = np.full((52, 52), -1, np.int16)
+HOLDING_INDEX: NDArray[np.int16] = np.full((52, 52), -1, np.int16)
 HOLDING_INDEX[HOLDINGS[:, 0], HOLDINGS[:, 1]] = np.arange(len(HOLDINGS))
 HOLDING_INDEX[HOLDINGS[:, 1], HOLDINGS[:, 0]] = np.arange(len(HOLDINGS))
 

@@ -30,7 +30,7 @@ def board_number(board: NDArray[Any], size: int) -> int:
     """The place of the first `size` cards, in any order, among all sets of so many."""
     cards = number = 0
     for i in range(size):
-        cards |= 1 << np.int64(board[i])
+        cards |= 1 << int(np.int64(board[i]))
     for i in range(size):
         number += _BINOMIALS[i + 1, lowest_bit(cards)]
         cards &= cards - 1

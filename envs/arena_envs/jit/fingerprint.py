@@ -33,8 +33,16 @@ def _digest(function: FunctionType) -> str:
     return hashlib.sha256(_described(parts).encode()).hexdigest()
 
 
-def _in_a_library(module: str) -> bool:
+def in_a_library(module: str) -> bool:
     return module.partition(".")[0] in _LIBRARIES
+
+
+def names_in(code: CodeType) -> Iterator[str]:
+    """The globals and attributes that some code uses, its inner functions too."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from names_in(constant)
 
 
 def _globals_of(code: CodeType, namespace: dict[str, Any]) -> Iterator[Any]:
@@ -43,7 +51,7 @@ def _globals_of(code: CodeType, namespace: dict[str, Any]) -> Iterator[Any]:
     for opcode, name in _loads(code):
         if opcode == _LOAD_GLOBAL:
             value = namespace.get(name)
-        elif isinstance(value, ModuleType) and not _in_a_library(value.__name__):
+        elif isinstance(value, ModuleType) and not in_a_library(value.__name__):
             value = getattr(value, name, None)
         else:
             continue
@@ -65,7 +73,7 @@ def _described(value: Any) -> str:
     if isinstance(value, extending._Intrinsic):
         return _described(value._defn)
     if isinstance(value, FunctionType):
-        return value.__qualname__ if _in_a_library(value.__module__) else _digest(value)
+        return value.__qualname__ if in_a_library(value.__module__) else _digest(value)
     if isinstance(value, CodeType):
         return _described([value.co_code, value.co_consts, value.co_names, value.co_varnames])
     if isinstance(value, np.ndarray):

@@ -5,61 +5,55 @@ the source, and keeps an index that two processes can corrupt. Ours keeps one fi
 compiled signature in the user's cache folder, named after the kernel's fingerprint.
 """
 
-import contextlib
 import hashlib
-import os
 import pickle
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-import platformdirs
 from numba.core import caching, serialize
 from numba.core.runtime import rtsys
 
-from arena_envs.files import replacing
+from arena_envs.errors import InputError
+from arena_envs.jit.cache import load_entry, store_entry
 from arena_envs.jit.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("ARENA_CACHE") or platformdirs.user_cache_dir("holdem-arena"))
+if numba.config.DISABLE_JIT:
+    raise InputError(
+        "NUMBA_DISABLE_JIT is set, and the engine cannot run without being compiled; unset it. "
+        "To step through an agent in a debugger, write it as a Python class"
+    )
 
 
 class _KernelCache(caching.NullCache):  # type: ignore[misc]
     def __init__(self, dispatcher: Any) -> None:
         self._function, self._dispatcher = dispatcher.py_func, dispatcher
 
-    def _path(self, signature: Any, codegen: Any) -> Path:
+    def _name(self, signature: Any, codegen: Any) -> str:
         arguments, _ = numba.core.sigutils.normalize_signature(signature)
         module = self._function.__module__
         key = (fingerprint(self._dispatcher), arguments, codegen.magic_tuple())
         build = (sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
         digest = hashlib.sha256(repr((key, build)).encode()).hexdigest()[:24]
-        return cache_folder() / f"{module}.{self._function.__name__}-{digest}"
+        return f"{module}.{self._function.__name__}-{digest}"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Enough to run stored code. Loading all of Numba's library can wait for a compile.
         rtsys.initialize(target_context)
-        try:
-            stored = pickle.loads(self._path(sig, target_context.codegen()).read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
+        if (content := load_entry(self._name(sig, target_context.codegen()))) is None:
             return None
+        stored = pickle.loads(content)
         return numba.core.compiler.CompileResult._rebuild(target_context, *stored)
 
     def save_overload(self, sig: Any, cres: Any) -> None:
         if cres.library.has_dynamic_globals:  # a global array above 1 MB is held by its address
             return
-        path = self._path(sig, cres.codegen)
-        # A cache that cannot be written costs time, nothing else.
-        with contextlib.suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(path) as file:
-                file.write(serialize.dumps(cres._reduce()))
+        store_entry(self._name(sig, cres.codegen), serialize.dumps(cres._reduce()))
 
 
 def _compile(function: Function, **options: Any) -> Function:

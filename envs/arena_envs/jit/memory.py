@@ -1,4 +1,4 @@
-"""What Numba lacks for records in a kernel: copying part of one, and one on the stack."""
+"""What Numba lacks for records in a kernel: part of one, one on the stack or at an address."""
 
 from collections.abc import Callable
 from typing import Any
@@ -43,3 +43,17 @@ def local_record(dtype: np.dtype[Any]) -> Callable[[], Any]:
 
     allocator: Callable[[], Any] = extending.intrinsic(allocate)
     return allocator
+
+
+def record_at(dtype: np.dtype[Any]) -> Callable[[int], Any]:
+    """A function for kernels that gives the record at an address."""
+    record = numba.from_dtype(dtype)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], context.get_value_type(record))
+
+    def find(context: Any, address: Any) -> Any:
+        return record(types.int64), generate
+
+    finder: Callable[[int], Any] = extending.intrinsic(find)
+    return finder

@@ -3,6 +3,7 @@
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 Record: TypeAlias = Any
 
@@ -39,3 +40,8 @@ def copy_record(record: Record) -> Record:
 def record_address(record: Record) -> int:
     """The caller keeps the record alive."""
     return int(np.frombuffer(record, np.uint8).ctypes.data)
+
+
+def addresses_of(records: NDArray[Any]) -> NDArray[np.int64]:
+    addresses: NDArray[np.int64] = records.ctypes.data + records.itemsize * np.arange(len(records))
+    return addresses

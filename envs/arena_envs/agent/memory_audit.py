@@ -1,0 +1,96 @@
+"""Noticing a Python agent that says `remembers = False`, and does remember.
+
+Its variables may change harmlessly, as a cache or a counter does. So now and then, if they have,
+one of its first hands is put to it again, on copies of them. It is refused only if it steadily
+plays that hand one way with its first variables, and another way with its present ones.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from arena_envs.agent.action import Action
+from arena_envs.agent.contract import Agent, PythonAgent
+from arena_envs.agent.variables import Key, Values, Variables
+from arena_envs.agent.view import HandResult, View
+from arena_envs.errors import InputError
+
+_KEPT_HANDS = 128
+_LEAST_GAP = 4  # hands between two probes; the gap grows with the hands played
+_REPEATS = 16  # dice of its own would have to fall one way so often, and the other way as often
+_MOST_FALSE_ALARMS = 8
+
+_Hand = list[tuple[View, Action]]
+
+
+class AuditedAgent(Agent):
+    def __init__(self, agent: PythonAgent) -> None:
+        self._agent, self._variables = agent, Variables(agent.player)
+        self._at_first = self._variables.copy()
+        self._kept: list[_Hand] = []
+        self._hand: _Hand = []
+        self._hands = self._probes = self._false_alarms = 0
+        self._next_probe = _LEAST_GAP
+
+    def act(self, view: View) -> Action:
+        action = self._agent.act(view)
+        if len(self._kept) < _KEPT_HANDS:
+            self._hand.append((view, action))
+        return action
+
+    def probabilities(self, view: View, holdings: ArrayLike) -> dict[Action, NDArray[np.float64]]:
+        return self._agent.probabilities(view, holdings)
+
+    def close(self) -> None:
+        self._agent.close()
+
+    def hand_ended(self, result: HandResult) -> None:
+        self._agent.hand_ended(result)
+        self._hands += 1
+        if self._hands >= self._next_probe and self._kept:
+            self._next_probe = self._hands + max(_LEAST_GAP, self._hands // _KEPT_HANDS)
+            if self._false_alarms < _MOST_FALSE_ALARMS:
+                self._probe(self._kept[self._probes % len(self._kept)])
+            self._probes += 1
+        if self._hand:
+            self._kept.append(self._hand)
+            self._hand = []
+
+    def _probe(self, hand: _Hand) -> None:
+        now = self._variables.copy()
+        changed = self._variables.changed(self._at_first, now)
+        if not changed:
+            return
+        present = self._replayed(hand, now, changed)
+        if present == [action for _, action in hand]:
+            return
+        first = self._replayed(hand, self._at_first, changed)
+        if first == present:  # it is the recorded hand that was odd
+            return
+        if None not in (first, present) and all(
+            self._replayed(hand, now, changed) == present
+            and self._replayed(hand, self._at_first, changed) == first
+            for _ in range(_REPEATS)
+        ):
+            names = ", ".join(f"`{name}`" for _, name in changed[:5])
+            raise InputError(
+                f"it says `remembers = False`, but it would now play hand {hand[0][0].hand_number} "
+                f"otherwise than at first, as {names} changed. Its hands are not independent, so "
+                "take that line out, and it gets sessions of its own"
+            )
+        self._false_alarms += 1
+
+    def _replayed(self, hand: _Hand, values: Values, changed: list[Key]) -> list[Action] | None:
+        """Its actions, as far as the first that leaves the recorded hand. None if it fails."""
+        actions = []
+        try:
+            with self._variables.set_to(values, changed):
+                for view, recorded in hand:
+                    actions.append(self._agent.act(view))
+                    if actions[-1] != recorded:
+                        break
+        except Exception:  # it may insist that hands come in order, and that is no fault in play
+            self._false_alarms += 1
+            return None
+        finally:
+            self._agent.forget_turn()
+        return actions
