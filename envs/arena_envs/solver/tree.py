@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.engine.betting import apply_action, next_street
+from arena_envs.engine.betting import apply_action, clear_table, next_street
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION, NOBODY, PREFLOP, RIVER
 from arena_envs.engine.sizes import (
     BET_SIZES,
@@ -206,3 +206,13 @@ def _describe(node: Record, table: Table) -> None:
     node.committed[0], node.committed[1] = table.committed[0], table.committed[1]
     node.pot, node.street = table.pot, table.street
     node.seat = SHOWDOWN if table.to_act == NOBODY else table.to_act
+
+
+@kernel
+def set_spot(table: Table, street: int, pot: int, stack: int) -> None:
+    """Begin a street after the flop is dealt: the pot is nobody's, and seat 0 is first to act."""
+    table.starting_stacks[0] = table.starting_stacks[1] = stack
+    clear_table(table, 2, 1, 1)
+    table.pot = table.dead_money = pot
+    table.street = street - 1
+    next_street(table)

@@ -1,0 +1,52 @@
+"""Solving the rest of a hand from compiled code, as an agent does while it plays.
+
+The kernels share nothing between calls, and the same arguments give the same strategy.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena_envs.jit.kernels import kernel
+from arena_envs.solver.decisions import write_average
+from arena_envs.solver.passes import solve_on_one_thread
+from arena_envs.solver.runouts import ROOT, list_runouts, symmetries_of
+from arena_envs.solver.subgame import new_subgame
+from arena_envs.solver.tree import Nodes
+
+
+@kernel
+def solve_street(
+    nodes: Nodes,
+    board: NDArray[np.int8],
+    weights: NDArray[np.float32],
+    iterations: int,
+    strategy: NDArray[np.float32],
+) -> None:
+    """Solve to the end of the hand, and give the average strategy on the root's street.
+
+    `board` is exactly the cards so far, and `weights` [seat, holding] the ranges at the root.
+    strategy[child, holding] becomes the probability of the action that leads to `child`, for a
+    holding of no weight too. It is uniform for a holding that the board blocks, and the rows of
+    the root and of later streets' actions are left as they are.
+    """
+    runouts = list_runouts(board, symmetries_of(board, weights))
+    game = new_subgame(nodes, runouts, weights, np.ones(weights.shape, np.bool_))
+    solve_on_one_thread(game, iterations)
+    for number in range(len(nodes)):
+        node = nodes[number]
+        if node.seat >= 0 and node.street == nodes[0].street:
+            actions = strategy[node.first_child : node.first_child + node.children]
+            actions[:] = 1 / node.children
+            write_average(game, ROOT, number, actions)
+
+
+@kernel
+def solve_river(
+    nodes: Nodes,
+    board: NDArray[np.int8],
+    weights: NDArray[np.float32],
+    iterations: int,
+    strategy: NDArray[np.float32],
+) -> None:
+    """`solve_street`, from a decision on the river."""
+    solve_street(nodes, board[:5], weights, iterations, strategy)
