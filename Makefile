@@ -3,7 +3,7 @@ BIN := .venv/bin
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 STUDIES := $(basename $(notdir $(shell grep -l 'import.*write_page' studies/*.py)))
 
-.PHONY: demo install test test-bounds test-wheel lint bench studies default-bou
+.PHONY: demo install test test-bounds test-wheel test-lowest test-newest lint bench studies default-bou
 
 demo: install
 	$(BIN)/arena run demo --out $(DEMO)
@@ -20,6 +20,9 @@ test-bounds: .venv/.dev
 
 test-wheel: .venv/.dev
 	$(BIN)/pytest -m wheel
+
+test-lowest test-newest:
+	.ci/versions $(@:test-%=%)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -213,6 +213,23 @@ def test_gymnasiums_vector_wrappers_work():
     assert envs.step(np.array([0, 1]))[4][0]["episode"]["r"] == -0.5
 
 
+def test_episode_statistics_are_the_sums_of_the_steps():
+    envs = gymnasium.make_vec(ID, 8, opponents=["aggressive"], hands=2)
+    envs = gymnasium.wrappers.vector.RecordEpisodeStatistics(envs)
+    envs.reset(seed=0)
+    envs.action_space.seed(0)
+    returns, lengths = np.zeros(8), np.zeros(8)
+    for _ in range(40):
+        _, rewards, ended, _, info = envs.step(envs.action_space.sample())
+        returns += rewards
+        lengths += 1
+        if ended.any():
+            assert info["episode"]["r"][ended].tolist() == returns[ended].tolist()
+            assert info["episode"]["l"][ended].tolist() == lengths[ended].tolist()
+        returns[ended] = lengths[ended] = 0
+    assert envs.episode_count > 40
+
+
 def test_one_illegal_action_leaves_every_table_as_it_was():
     envs = gymnasium.make_vec(ID, 3, opponents="self-play")
     envs.reset(seed=0, options={"actions": ["call"]})
