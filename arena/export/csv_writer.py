@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from arena.export.records import Row, Rows, Writer
+from arena.export.records import Row, Rows, Writer, is_stack_unknown
 from arena.export.text_buffer import (
     FULL_BYTES,
     TextBuffer,
@@ -15,7 +15,6 @@ from arena.export.text_buffer import (
     put_three,
     put_time_of_day,
 )
-from arena.formats.draft import UNKNOWN_STACK
 from arena.util.spreadsheet import cell
 from arena_envs.engine import codes
 from arena_envs.jit.kernels import kernel
@@ -98,7 +97,7 @@ def _seat_cells(out: TextBuffer, hand: Row, seat: int, player: Row, entries: Row
     _number_cell(out, player.number)
     _text_cell(out, player.name)
     _number_cell(out, player.anonymous)
-    if player.stack != UNKNOWN_STACK:
+    if not is_stack_unknown(hand, player):
         put_amount(out, player.stack)
     put(out, b",")
     if player.card1 >= 0:
@@ -131,4 +130,4 @@ def _write(out: TextBuffer, hands: Rows, all_seats: Rows, all_entries: Rows, don
     return done
 
 
-WRITER = Writer(".csv", _write, cell, cell, cell, HEADER)
+WRITER = Writer(".csv", _write, cell, cell, cell, HEADER, is_imported=False)

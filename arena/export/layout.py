@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from arena.export import records
 from arena.export.records import Rows, Writer
 from arena.export.text_buffer import MAX_TEXT_BYTES, TEXT_BUFFER
-from arena.formats.draft import POKERSTARS
+from arena.formats.draft import MAX_NAME, MAX_STACK, POKERSTARS
 from arena.log.batch import Batch
 from arena.log.currencies import CHIPS, SYMBOLS
 from arena.log.notes import Note, has_note
@@ -85,6 +85,8 @@ class Layout:
             spell,
             capped=lambda notes: has_note(notes, Note.CAPPED),
             fast_fold=lambda notes: has_note(notes, Note.FAST_FOLD),
+            unknown_stack=lambda notes: has_note(notes, Note.UNKNOWN_STACK),
+            unknown_rake=lambda notes: has_note(notes, Note.UNKNOWN_RAKE),
         )
         describe(
             "currency",
@@ -110,7 +112,10 @@ class Layout:
             names = [f"player-{i + 1}" if i >= 0 else f"seat-{-1 - i}" for i in used.tolist()]
         else:
             names, places = _distinct(batch.table["seat_player"].chunk(0).flatten())
-        seats["name"] = self._store([self._spell_name(name) for name in names])[places]
+        spelt = [self._spell_name(name) for name in names]
+        if self._writer.is_imported:
+            _check_importable(max(spelt, key=len), seats["stack"].max())
+        seats["name"] = self._store(spelt)[places]
         return seats
 
     def _ids(self, ids: pa.Array) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -137,6 +142,13 @@ class Layout:
             self.buffer["texts"][start : self._text_size] = stored
         starts = (offsets[:-1] - offsets[0]).astype(np.int64) + start
         return np.asarray(starts * (MAX_TEXT_BYTES + 1) + lengths)
+
+
+def _check_importable(longest_name: str, deepest_stack: int) -> None:
+    if len(longest_name) > MAX_NAME:
+        raise InputError(f"the name {longest_name[:40]}... is too long to export; add --anonymize")
+    if deepest_stack > MAX_STACK:
+        raise InputError(f"a stack of {deepest_stack:,} is too large for this format; use csv")
 
 
 _NUMBER = re.compile(r"^(0|[1-9][0-9]{0,17})$")

@@ -2,7 +2,7 @@
 
 import json
 
-from arena.export.records import NEVER, Row, Rows, Writer
+from arena.export.records import NEVER, Row, Rows, Writer, is_stack_unknown
 from arena.export.text_buffer import (
     FULL_BYTES,
     TextBuffer,
@@ -13,7 +13,6 @@ from arena.export.text_buffer import (
     put_text,
     put_time_of_day,
 )
-from arena.formats.draft import UNKNOWN_STACK
 from arena_envs.engine import codes
 from arena_envs.engine.betting import board_size_on
 from arena_envs.jit.kernels import kernel
@@ -75,7 +74,7 @@ def _per_seat(
         elif field in (_ANONYMOUS, _SHOWN):
             is_set = player.shown if field == _SHOWN else player.anonymous
             put(out, b"true" if is_set else b"false")
-        elif player.stack == UNKNOWN_STACK:
+        elif is_stack_unknown(hand, player):
             put(out, b"inf")
         else:
             put_amount(out, player.stack + (player.net if field == _FINISHING else 0))
@@ -236,6 +235,8 @@ def _extensions(out: TextBuffer, hand: Row, seats: Rows, entries: Rows) -> None:
         put(out, b"'" if run + 1 < hand.runs else b"']\n")
     if hand.hero != codes.NOBODY:
         _text_field(out, b"_owner = ", seats[hand.hero].name)
+    if hand.unknown_rake:
+        put(out, b"_unknown_rake = true\n")
     put(out, b"_fast_fold = true\n\n" if hand.fast_fold else b"\n")
 
 

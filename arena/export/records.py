@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.export.text_buffer import TextBuffer
-from arena.formats.draft import MAX_BOARDS
+from arena.formats.draft import MAX_BOARDS, UNKNOWN_STACK
 from arena.log.walk import Histories, load_history
 from arena_envs.engine import codes
 from arena_envs.engine.betting import rival_can_exceed
@@ -29,7 +29,8 @@ _PLACES = ("first_seat", "seats", "first_entry", "entries", "ordinal", "session"
 # Days are written as the number yyyymmdd, and times of day as hhmmss.
 _CLOCKS = ("day", "time", "milliseconds", "new_york_day", "new_york_time")
 _DERIVED = ("hero", "pot", "uncalled", "leader", "contenders", "runs", "cap")
-_FLAGS = ("dated", "capped", "fast_fold", "in_chips", "has_code", "from_stars", "is_seen_whole")
+_NOTED = ("capped", "fast_fold", "unknown_stack", "unknown_rake")
+_FLAGS = (*_NOTED, "dated", "in_chips", "has_code", "from_stars", "is_seen_whole")
 
 HAND = np.dtype(
     [(name, "i8") for name in (*STORED, *_TEXTS, *_PLACES, *_CLOCKS, *_DERIVED)]
@@ -59,6 +60,12 @@ class Writer:
     spell_name: Callable[[str], str]
     spell_id: Callable[[str], str]
     header: str = ""
+    is_imported: bool = True  # and so must keep within the limits of an import
+
+
+@inline_kernel
+def is_stack_unknown(hand: Row, player: Row) -> bool:
+    return bool(hand.unknown_stack and player.stack == UNKNOWN_STACK)
 
 
 @inline_kernel

@@ -1,6 +1,6 @@
 """Writing PokerStars text: a hand's header and summary."""
 
-from arena.export.records import NEVER, Row, Rows
+from arena.export.records import NEVER, Row, Rows, is_stack_unknown
 from arena.export.text_buffer import (
     MAX_TEXT_BYTES,
     TextBuffer,
@@ -124,12 +124,13 @@ def put_header(out: TextBuffer, hand: Row, seats: Rows) -> None:
     put(out, b"-max (Play Money) Seat #" if hand.in_chips else b"-max Seat #")
     put_number(out, seats[hand.seats - 1].number)
     put(out, b" is the button\n")
-    first, deep = _first_by_number(seats), hand.pot + hand.uncalled + 100 * hand.big_blind
+    first = _first_by_number(seats)
+    deep = min(hand.pot + hand.uncalled + 100 * hand.big_blind, UNKNOWN_STACK)
     for i in range(hand.seats):
         player = seats[(first + i) % hand.seats]
         _put_seat(out, player)
         put(out, b" (")
-        put_money(out, deep if player.stack == UNKNOWN_STACK else player.stack)
+        put_money(out, deep if is_stack_unknown(hand, player) else player.stack)
         put(out, b" in chips) \n")
 
 
@@ -190,7 +191,7 @@ def put_summary(out: TextBuffer, hand: Row, seats: Rows, entries: Rows) -> None:
 def put_origin(out: TextBuffer, hand: Row, seats: Rows) -> None:
     """What the format has no place for. `read_origin` in sites/stars_header.py reads it."""
     is_plain = hand.from_stars and hand.dated and _has_table_name(hand) and not hand.fees
-    if is_plain and (hand.has_code or hand.in_chips):
+    if is_plain and (hand.has_code or hand.in_chips) and not hand.unknown_rake:
         return
     put(out, b'Holdem Arena said, "source=')
     put_text(out, hand.source)
@@ -206,5 +207,7 @@ def put_origin(out: TextBuffer, hand: Row, seats: Rows) -> None:
     if hand.fees:
         put(out, b"&fees=")
         put_money(out, hand.fees)
+    if hand.unknown_rake:
+        put(out, b"&unknown-rake=1")
     put(out, b"" if hand.dated else b"&undated=1")
     put(out, b'"\n' if _has_table_name(hand) else b'&unnamed=1"\n')

@@ -1,6 +1,5 @@
 """Writing PokerStars text: the course of a hand. stars_frame.py writes what surrounds it."""
 
-import re
 from urllib.parse import quote
 
 from arena.export.records import NEVER, Row, Rows, Writer
@@ -14,16 +13,10 @@ from arena.export.stars_frame import (
     put_summary,
 )
 from arena.export.text_buffer import FULL_BYTES, TextBuffer, put, put_money, put_text
+from arena.formats.escapes import escape
 from arena_envs.engine import codes
 from arena_envs.engine.betting import board_size_on
 from arena_envs.jit.kernels import kernel
-
-_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029\ufeff]|^\s|\s$")
-
-
-def one_line(name: str) -> str:
-    """A name that can neither start a new line nor lose its edges."""
-    return _UNWRITABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", name)
 
 
 @kernel
@@ -193,4 +186,4 @@ def _write(out: TextBuffer, hands: Rows, all_seats: Rows, all_entries: Rows, don
     return done
 
 
-WRITER = Writer(".txt", _write, quote, one_line, quote)
+WRITER = Writer(".txt", _write, quote, escape, quote)

@@ -94,11 +94,11 @@ def put_amount(out: TextBuffer, units: int) -> None:
 def put_money(out: TextBuffer, units: int) -> None:
     """As a site writes it: `$25` or `$0.50`."""
     put_text(out, out.sign)
-    hundredths = units * _POWERS[2 - out.decimals]
-    if hundredths % 100:
-        put_decimal(out, hundredths, 2)
-    else:
-        put_number(out, hundredths // 100)
+    whole, part = divmod(units, _POWERS[out.decimals])
+    put_number(out, whole)
+    if part:
+        _put_byte(out, _POINT)
+        _put_digits(out, part * _POWERS[2 - out.decimals], 2)
 
 
 @kernel

@@ -2,7 +2,9 @@
 
 import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from arena_envs.cards.notation import CARD_NUMBERS, UNKNOWN
@@ -13,7 +15,13 @@ POKERSTARS, GGPOKER, IPOKER = SITES = ("pokerstars", "ggpoker", "ipoker")
 UNSTATED = -1
 UNKNOWN_STACK = MAX_CHIPS
 MAX_BOARDS = 3
-MAX_NAME = 200
+MAX_NAME = 1000
+# Stacks that carry over outgrow MAX_CHIPS. A table of these still adds up in 64 bits.
+MAX_STACK = 100 * MAX_CHIPS
+MAX_AMOUNT = MAX_SEATS * MAX_STACK
+
+DAMAGE = "\ufffd"  # what a byte that cannot be decoded becomes
+NOT_UTF8 = "not UTF-8"
 
 # Two kinds of entry beyond the engine's, for formats that leave the difference to the rules.
 CHECK_OR_CALL, BET_OR_RAISE = 20, 21
@@ -24,6 +32,7 @@ ALL_IN = 22
 WINNINGS, FINISHING_STACKS, NO_RESULTS = range(3)
 
 _SUMS = ("small_blind", "big_blind", "cap", "promotion", "fees", "rake", "total_pot", "uncalled")
+_sums_of = attrgetter(*_SUMS)
 
 
 class HandError(Exception):
@@ -66,8 +75,11 @@ class Draft:
     total_pot: int = UNSTATED
     uncalled: int = UNSTATED
     fast_fold: bool = False
+    unknown_stack: bool = False
+    unknown_rake: bool = False
     owner: str = ""
     names: list[str] = field(default_factory=list)
+    damaged_names: tuple[str, ...] = ()
     anonymous: int = 0  # a bit for each seat
     shown: int = 0  # likewise
     mucked: int = 0  # likewise, where that is all that says who gave up a showdown
@@ -94,12 +106,14 @@ class Draft:
             list, zip(*seats[len(before) :], *before, strict=True)
         )
         positions = dict(zip(self.names, range(count), strict=True))
+        if len(positions) < count and DAMAGE in "".join(self.names):
+            raise HandError(NOT_UTF8, "two names read alike; give the file's --encoding")
         if len(positions) < count or len(set(self.numbers)) < count:
             raise HandError("impossible table", "a name or a seat comes twice")
         if seats[0][0] < 0 or seats[-1][0] > 100:
             raise HandError("impossible table", "a seat's number is out of range")
         if "" in positions or max(map(len, self.names)) > MAX_NAME:
-            raise HandError("impossible table", f"a name needs 1 to {MAX_NAME} characters")
+            raise HandError("impossible table", f"a name needs 1 to {MAX_NAME:,} characters")
         self.cards = [UNKNOWN] * (2 * count)
         self.results, self.cash_outs = [0] * count, [0] * count
         self.staked = [UNSTATED] * count
@@ -141,12 +155,18 @@ class Draft:
                 setattr(self, name, value // unit)
 
     def check_limits(self) -> None:
-        if len(self.entries) > 4 * (MAX_ACTIONS - 200):
-            raise HandError("too large", f"more than {MAX_ACTIONS - 200} actions")
+        if len(self.entries) > 4 * MAX_ACTIONS:
+            raise HandError("too large", f"more than {MAX_ACTIONS:,} actions")
+        if max(self.stacks) > MAX_STACK or max(self._amounts()) > MAX_AMOUNT:
+            raise HandError("too large", "a stack or an amount")
         if self.big_blind <= 0 or not 0 <= self.table_size <= 100:
             raise HandError("impossible table", "it has no big blind or too many seats")
         if max(len(self.hand_id), len(self.table), len(self.site), len(self.currency)) > MAX_NAME:
-            raise HandError("too large", f"a name of more than {MAX_NAME} characters")
+            raise HandError("too large", f"a name of more than {MAX_NAME:,} characters")
+
+    def _amounts(self) -> Iterator[int]:
+        cash_outs = map(abs, self.cash_outs)
+        return itertools.chain(_sums_of(self), self.entries, self.results, self.staked, cash_outs)
 
 
 def read_cards(text: str) -> list[int]:

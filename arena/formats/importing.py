@@ -9,8 +9,10 @@ from typing import NamedTuple
 from arena.formats import duplicates
 from arena.formats.check.drafts import check_hands
 from arena.formats.clock import find_zone
-from arena.formats.draft import Draft, Refusal
+from arena.formats.decoding import find_encoding
+from arena.formats.draft import Draft, Refusal, excerpt
 from arena.formats.sources import NOT_A_HISTORY, SUFFIXES, find_files, read_file
+from arena.log.caveats import count_unknown_rake, unknown_rake_warning
 from arena.log.manifest import MANIFEST, RUN_FILE
 from arena.log.reader import open_log
 from arena.log.writer import LogWriter
@@ -40,6 +42,7 @@ class ImportResult:
     duplicates: int = 0
     skipped: list[Skipped] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def causes(self) -> dict[str, int]:
@@ -48,17 +51,22 @@ class ImportResult:
 
 
 def import_hands(
-    paths: str | Path | Iterable[str | Path], out: str | Path, time_zone: str = "UTC"
+    paths: str | Path | Iterable[str | Path],
+    out: str | Path,
+    time_zone: str = "UTC",
+    encoding: str = "utf-8",
 ) -> ImportResult:
     """Add the no-limit hold'em cash hands in these files and folders to the log `out`.
 
     Every hand is replayed through the engine, and those that the log holds already are passed
     over. `time_zone` is the clock of files that do not name theirs: iPoker's and GGPoker's.
+    `encoding` is that of files with neither a byte-order mark nor an XML declaration.
     """
     named = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
     zone = find_zone(time_zone)
     if zone is None:
         raise InputError(f"--time-zone: {time_zone!r} is unknown; give one such as Europe/Berlin")
+    encoding = find_encoding(encoding)
     files, alone = find_files(named), set(named)
     size = sum(file.stat().st_size for file in files if file.is_file())
     job = _Import(Path(out))
@@ -67,7 +75,7 @@ def import_hands(
             job.open()
         with progress("Importing", size) as advance:
             for path in files:
-                for file, found in read_file(path, zone, advance):
+                for file, found in read_file(path, zone, encoding, advance):
                     if isinstance(found, Draft):
                         job.add(file, found)
                     elif file in alone or not _is_stray(file, found):
@@ -78,6 +86,7 @@ def import_hands(
     finally:
         job.close()
     job.result.skipped.sort()
+    job.result.warnings = job.warnings()
     if not job.result.imported and not job.result.duplicates:
         raise InputError(_why_nothing(named, job.result))
     return job.result
@@ -114,6 +123,8 @@ class _Import:
         self._session = -1
         self._file: Path | None = None
         self._sitting: Path | None = None
+        self._unknown_rake = 0
+        self._damaged_names: dict[str, Path] = {}  # with the first file of each
 
     def open(self) -> LogWriter:
         """Take the log's lock, and only then learn what it holds."""
@@ -131,6 +142,8 @@ class _Import:
             self._session += sitting != self._sitting
             self._file, self._sitting = file, sitting
         draft.session = self._session
+        for name in draft.damaged_names:
+            self._damaged_names.setdefault(name, file)
         self._waiting.append((file, draft))
         if len(self._waiting) >= BATCH_HANDS:
             self._check_waiting()
@@ -155,6 +168,20 @@ class _Import:
             writer.add_heroes(site, [owner])
         self.result.imported += len(new)
         self.result.duplicates += len(batch) - len(new)
+        self._unknown_rake += count_unknown_rake(new)
+
+    def warnings(self) -> list[str]:
+        said = []
+        if self._unknown_rake:
+            said.append(unknown_rake_warning(self._unknown_rake, self.result.imported))
+        if self._damaged_names:
+            name, file = next(iter(self._damaged_names.items()))
+            said.append(
+                f"{file} is not UTF-8 or UTF-16 throughout, though it begins as such. "
+                f"Names with damaged bytes: {len(self._damaged_names):,}, such as {excerpt(name)}. "
+                "Players whose names differ only in those bytes count as one."
+            )
+        return said
 
     def commit(self) -> None:
         if self._waiting:

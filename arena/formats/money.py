@@ -3,18 +3,17 @@
 import functools
 import re
 
-from arena.formats.draft import HandError, excerpt
+from arena.formats.draft import DAMAGE, HandError, excerpt
 from arena.log.currencies import CHIPS, CURRENCIES
-from arena_envs.engine.codes import MAX_CHIPS
 
 _SIGN = r"[^\d\s.,()+\-]{0,3}"
 # GGPoker's downloads now and then have a zero byte in place of the point.
 _POINT = re.compile(
-    rf"{_SIGN}(\d{{1,3}}(?:,\d{{2,3}})*,\d{{3}}|\d{{1,16}})(?:[.\x00](\d\d?))?", re.A
+    rf"{_SIGN}(\d{{1,3}}(?:,\d{{2,3}})*,\d{{3}}|\d{{1,19}})(?:[.\x00](\d\d?))?", re.A
 )
 # With at most two decimals, a mark before three digits can only group thousands.
 _ANY_MARK = re.compile(
-    rf"{_SIGN}\s?(\d{{1,3}}(?:[.,'\s]\d{{3}})+|\d{{1,16}})(?:[.,](\d\d?))?\s?{_SIGN}"
+    rf"{_SIGN}\s?(\d{{1,3}}(?:[.,'\s]\d{{3}})+|\d{{1,19}})(?:[.,](\d\d?))?\s?{_SIGN}"
 )
 
 
@@ -22,10 +21,7 @@ def _hundredths(pattern: re.Pattern[str], text: str) -> int:
     match = pattern.fullmatch(text) if len(text) < 30 else None
     if match is None:
         raise HandError("unreadable amount", excerpt(text))
-    amount = int(re.sub(r"\D", "", match[1]) + (match[2] or "").ljust(2, "0"))
-    if amount > MAX_CHIPS:
-        raise HandError("too large", f"the amount {excerpt(text)}")
-    return amount
+    return int(re.sub(r"\D", "", match[1]) + (match[2] or "").ljust(2, "0"))
 
 
 @functools.lru_cache(1 << 16)
@@ -43,6 +39,8 @@ def local_cents(text: str) -> int:
 def currency_of(amount: str) -> str:
     """The currency that an amount's sign stands for."""
     sign = amount.strip("0123456789., \xa0")
-    if "\ufffd" in sign:
-        raise HandError("unreadable currency", "save the file as UTF-8")
+    if DAMAGE in sign:
+        raise HandError(
+            "unreadable currency", "the file is not UTF-8; give its --encoding, such as cp1252"
+        )
     return CURRENCIES.get(sign, sign) or CHIPS

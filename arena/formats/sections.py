@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from arena.formats.draft import HandError
+from arena.formats.draft import MAX_NAME, HandError
+from arena_envs.engine.codes import MAX_ACTIONS
 
-MAX_HAND_CHARACTERS = 200_000
+LONGEST_LINE = MAX_NAME + 200
+MAX_HAND_CHARACTERS = MAX_ACTIONS * LONGEST_LINE
 
 # No start is longer than this, so one that is this far from the end has arrived whole.
 _MARGIN = 500

@@ -1,6 +1,5 @@
 """Finding the files to import, and telling each one's format from its content."""
 
-import io
 import os
 import re
 import zipfile
@@ -11,8 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-import webencodings
-
+from arena.formats.decoding import DecodedFile
 from arena.formats.draft import Draft, HandError, Refusal, excerpt
 from arena.formats.sites.ipoker import read_ipoker
 from arena.formats.sites.phh import read_phh
@@ -26,7 +24,6 @@ NOT_A_HISTORY = "not a hand history"
 SUFFIXES = (".txt", ".xml", ".phh", ".phhs")
 
 _BLOCK_BYTES = 1 << 20
-_XML_ENCODING = re.compile(rb"<\?xml[^>]{0,50}encoding=[\"'](?!utf)([\w-]+)", re.IGNORECASE)
 _PHH = re.compile(r"^[ \t]*[\"']?(?:variant|starting_stacks)[\"']?[ \t]*=", re.MULTILINE)
 _IPOKER = re.compile(r"<session[\s>]|<game gamecode")
 
@@ -59,7 +56,7 @@ def _natural_order(path: Path | str) -> str:
 
 
 def read_file(
-    path: Path, zone: tzinfo, advance: Callable[[float], None]
+    path: Path, zone: tzinfo, encoding: str, advance: Callable[[float], None]
 ) -> Iterator[tuple[Path, Draft | Refusal]]:
     """Every hand of a file or of a zip file's members, or why not. `advance` counts bytes."""
     place = path
@@ -69,7 +66,7 @@ def read_file(
         _check_size(size := path.stat().st_size)
         if path.suffix.lower() != ".zip":
             with path.open("rb") as file:
-                for found in read_bytes(_blocks(file, advance), zone, path):
+                for found in read_bytes(_blocks(file, advance), zone, path, encoding):
                     yield path, found
             return
         with zipfile.ZipFile(path) as archive:
@@ -81,12 +78,13 @@ def read_file(
                 if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                     raise HandError("unreadable file", "unpack this zip file first")
                 with archive.open(member) as packed:
-                    for found in read_bytes(_blocks(packed, lambda _: None), zone, place):
+                    blocks = _blocks(packed, lambda _: None)
+                    for found in read_bytes(blocks, zone, place, encoding):
                         yield place, found
                 advance(size / len(members))
     except OSError as error:
         yield place, Refusal(1, "unreadable file", error.strerror or "")
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
         yield place, Refusal(1, "unreadable file", excerpt(error))
     except HandError as error:
         yield place, error.at(1)
@@ -103,8 +101,11 @@ def _blocks(file: IO[bytes], advance: Callable[[float], None]) -> Iterator[bytes
         yield block
 
 
-def read_bytes(blocks: Iterator[bytes], zone: tzinfo, path: Path) -> Iterator[Draft | Refusal]:
-    pieces = _decode(blocks)
+def read_bytes(
+    blocks: Iterator[bytes], zone: tzinfo, path: Path, encoding: str = "utf-8"
+) -> Iterator[Draft | Refusal]:
+    file = DecodedFile(blocks, encoding)
+    pieces = iter(file)
     head = next(pieces, "")
     pieces = chain([head], pieces)
     if next(hand_starts(head), None) is not None:
@@ -121,19 +122,9 @@ def read_bytes(blocks: Iterator[bytes], zone: tzinfo, path: Path) -> Iterator[Dr
         try:
             if isinstance(found, Draft):
                 found.check_limits()
+                file.check_names(found)
             yield found
         except HandError as error:
             yield error.at(found.line)
     if found is None:
         yield Refusal(1, NOT_A_HISTORY, "it holds no hands")
-
-
-def _decode(blocks: Iterator[bytes]) -> Iterator[str]:
-    """UTF-8 unless a byte-order mark or XML says otherwise. A damaged byte spoils only itself."""
-    first = next(blocks, b"")
-    declared = _XML_ENCODING.match(first)
-    encoding = (declared and webencodings.lookup(declared[1].decode())) or webencodings.UTF8
-    pieces, _ = webencodings.iter_decode(chain([first], blocks), encoding)
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    for piece in pieces:
-        yield newlines.decode(piece)

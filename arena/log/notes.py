@@ -20,6 +20,7 @@ class Note(StrEnum):
     CASH_OUT = "cash-out"
     PROMOTION = "promotion"
     UNKNOWN_STACK = "unknown stack"
+    UNKNOWN_RAKE = "unknown rake"
     FAST_FOLD = "fast-fold"
 
 

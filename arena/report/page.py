@@ -8,6 +8,7 @@ from pathlib import Path
 
 import jinja2
 
+from arena.log.caveats import winrate_caveats
 from arena.log.filters import Filters
 from arena.log.manifest import RUN_FILE
 from arena.log.reader import Log, open_log
@@ -58,7 +59,8 @@ def write_report(
             advance(1)
             sections += filter(None, [build()])
     findings = [finding for section in sections for finding in section.findings]
-    findings = _caveats(log, standings) + (findings or ["There are too few hands for any finding."])
+    caveats = _caveats(log, standings) + winrate_caveats(log)
+    findings = caveats + (findings or ["There are too few hands for any finding."])
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("arena.report"), autoescape=True, trim_blocks=True
     )

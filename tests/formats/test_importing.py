@@ -47,6 +47,7 @@ def test_a_mixed_folder(arena, tmp_path):
         "duplicates": 1,
         "skipped": [{"file": str(folder / "e.txt"), "line": GG.count("\n") + 1, "reason": reason}],
         "ignored": [str(folder / "Thumbs.db")],
+        "warnings": [],
     }
     assert before == {file: file.read_bytes() for file in folder.iterdir()}
     opened = open_log(log)
@@ -171,11 +172,23 @@ def test_real_totals_match_to_the_cent(shared, tmp_path):
     assert {name: (hands[name], nets[name]) for name in hands} == expected
 
 
+def test_a_real_name_with_damaged_bytes_keeps_its_totals(shared, tmp_path):
+    with (shared / "data" / "expected" / "stars-nl50.csv").open(encoding="utf-8") as file:
+        (row,) = [row for row in csv.DictReader(file) if "\ufffd" in row["player"]]
+    files = unpack(shared, "stars-nl50", tmp_path / "in").rglob("*.txt")
+    damaged = [file for file in files if "\ufffd" in file.read_text("utf-8", "replace")]
+    result = import_hands(damaged, tmp_path / "log")
+    assert len(damaged) == 13 and row["player"][:8] in result.warnings[0]
+    seats = [seat for hand in stored(tmp_path / "log") for seat in hand.seats]
+    nets = [seat.net for seat in seats if seat.player == row["player"]]
+    assert (len(nets), sum(nets)) == (int(row["hands"]), int(row["net_cents"]))
+
+
 def test_every_pluribus_hand_reaches_its_stacks(shared, tmp_path):
     result = import_hands(unpack(shared, "pluribus", tmp_path / "in"), tmp_path / "log")
     assert (result.imported, result.skipped) == (10_000, [])
     hands = stored(tmp_path / "log")
-    assert not any(hand.rake for hand in hands)
+    assert not any(hand.rake or hand.notes for hand in hands) and not result.warnings
     assert sum(hand.decimals for hand in hands) == 8
     nets = [s.net / 10**h.decimals for h in hands for s in h.seats if s.player == "Pluribus"]
     assert sum(nets) == -70_864

@@ -1,5 +1,6 @@
 import random
 import tomllib
+from dataclasses import replace
 
 import pytest
 from pokerkit import Automation, HandHistory, NoLimitTexasHoldem
@@ -21,7 +22,7 @@ def test_unknown_stacks_and_cards():
     hand = only_hand(
         edited(PHH, "[300, 120, 400]", "[inf, inf, inf]").split("actions")[0] + actions
     )
-    assert (nets(hand)["heron"], hand.notes) == (15, "unknown stack")
+    assert (nets(hand)["heron"], hand.notes) == (15, "unknown stack, unknown rake")
 
 
 def test_a_player_who_never_shows_gives_up_the_pot():
@@ -115,7 +116,7 @@ def test_the_legal_scenarios_reach_their_stacks(shared):
         hand = only_hand(text.replace("finishing_stacks", "_withheld"))
         stacks = [seat.stack + seat.net for seat in hand.seats]
         assert stacks == tomllib.loads(text)["finishing_stacks"], file.name
-        assert only_hand(text) == hand
+        assert only_hand(text) == replace(hand, notes=hand.notes.rpartition(", ")[0] or None)
 
 
 @pytest.mark.parametrize(

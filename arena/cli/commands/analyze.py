@@ -67,6 +67,7 @@ def command(
 
     Example: arena analyze runs/demo --scheme agent --out runs/demo-plots
     """
+    from arena.cli.caveats import warn_of_winrates
     from arena.cli.evolution import print_analysis
     from arena.evolution.analysis import analyze
     from arena_envs.errors import InputError
@@ -100,6 +101,8 @@ def command(
         print_analysis(analysis)
     for warning in analysis.warnings:
         warn(f"Warning: {warning}")
+    if source.is_dir():
+        warn_of_winrates(source, filters)
     if out:
         from arena.plots.evolution import save_figures
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.options import JsonFlag
-from arena.cli.output import print_json, print_table, say
+from arena.cli.output import print_json, print_table, say, warn
 
 _LISTED = 10
 _ROUTINE = ("tournament", "another game", "cancelled")
@@ -20,6 +20,9 @@ def command(
     time_zone: Annotated[
         str, typer.Option(metavar="ZONE", help="The clock of iPoker and GGPoker files.")
     ] = "UTC",
+    encoding: Annotated[
+        str, typer.Option(metavar="NAME", help="Of the files that state none, such as cp1252.")
+    ] = "utf-8",
     list_skipped: Annotated[
         bool, typer.Option("--list-skipped", help="List every skipped hand, with file and line.")
     ] = False,
@@ -31,7 +34,9 @@ def command(
     """
     from arena.formats.importing import import_hands
 
-    result = import_hands(paths, out, time_zone)
+    result = import_hands(paths, out, time_zone, encoding)
+    for warning in result.warnings:
+        warn(f"Warning: {warning}")
     if as_json:
         print_json(vars(result) | {"skipped": [skip._asdict() for skip in result.skipped]})
         return

@@ -55,6 +55,7 @@ def command(
 
     Example: arena players runs/mine --stats three_bet,cbet_flop --min-hands 500
     """
+    from arena.cli.caveats import warn_of_winrates
     from arena.cli.players import print_players
     from arena.stats.players import players
     from arena.stats.result_tables import player_rows
@@ -73,3 +74,4 @@ def command(
         say(f"No named player has {max(min_hands, 1):,} or more hands here.")
     else:
         print_players(shown, len(table))
+    warn_of_winrates(log, filters)

@@ -1,6 +1,7 @@
 """`arena winrate`."""
 
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -33,6 +34,7 @@ def command(
 
     Example: arena winrate runs/mine --player Hero --out pictures
     """
+    from arena.cli.caveats import warn_of_winrates
     from arena.winrate.analysis import estimate_winrate
     from arena.winrate.result_tables import effects_table, estimators_table, winrate_document
     from arena_envs.errors import InputError
@@ -48,6 +50,7 @@ def command(
             show(effects_table(report))
         for finding in report.findings:
             say(textwrap.fill(finding, _LINE_WIDTH, subsequent_indent="  "))
+    warn_of_winrates(log, replace(filters, player=report.player))
     if out is not None:
         from arena.plots.winrate import save_winrate
 

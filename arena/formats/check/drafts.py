@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from arena.formats.check import records
 from arena.formats.check.betting import check_batch
 from arena.formats.check.refusals import explain
-from arena.formats.draft import IPOKER, MAX_BOARDS, SITES, UNKNOWN_STACK, Draft, Refusal
+from arena.formats.draft import IPOKER, MAX_BOARDS, SITES, Draft, Refusal
 from arena.log.batch import Batch
 from arena.log.notes import Note, write_notes
 from arena_envs.cards.notation import UNKNOWN
@@ -80,8 +80,10 @@ def _notes(draft: Draft, irregularities: int) -> str | None:
         notes.append(Note.CASH_OUT)
     if draft.promotion:
         notes.append(Note.PROMOTION)
-    if UNKNOWN_STACK in draft.stacks:
+    if draft.unknown_stack:
         notes.append(Note.UNKNOWN_STACK)
+    if draft.unknown_rake:
+        notes.append(Note.UNKNOWN_RAKE)
     if draft.fast_fold:
         notes.append(Note.FAST_FOLD)
     return write_notes(notes)

@@ -104,6 +104,7 @@ def _words(action: str) -> list[str]:
 
 def _read_seats(draft: Draft, fields: Fields) -> None:
     stacks = fields.amounts("starting_stacks")
+    draft.unknown_stack = Decimal("inf") in fields.values["starting_stacks"]
     count = fields.seats = len(stacks)
     given = fields.per_seat("players", str)
     names = [name or f"p{seat + 1}" for seat, name in enumerate(given or [""] * count)]
@@ -207,13 +208,15 @@ def _read_results(draft: Draft, fields: Fields) -> None:
     draft.fees, draft.promotion = fields.amount("_fees", 0), fields.amount("_promotion", 0)
     if "_cash_outs" in fields.values:
         draft.cash_outs = fields.amounts("_cash_outs", signed=True)
-    if "finishing_stacks" in fields.values and drafts.UNKNOWN_STACK not in draft.stacks:
+    if "finishing_stacks" in fields.values and not draft.unknown_stack:
         draft.results = fields.amounts("finishing_stacks")
         draft.results_are = drafts.FINISHING_STACKS
     elif "winnings" in fields.values and any(winnings := fields.amounts("winnings")):
         draft.results = winnings
     else:
         draft.results_are = drafts.NO_RESULTS
+    is_unstated = draft.results_are == drafts.NO_RESULTS and draft.rake == drafts.UNSTATED
+    draft.unknown_rake = is_unstated or fields.values.get("_unknown_rake") is True
 
 
 def _read_time(fields: Fields, zone: tzinfo) -> int | None:

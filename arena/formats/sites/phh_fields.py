@@ -3,8 +3,8 @@
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from arena.formats.draft import UNKNOWN_STACK, HandError, excerpt
-from arena_envs.engine.codes import MAX_CHIPS, MAX_SEATS
+from arena.formats.draft import MAX_AMOUNT, UNKNOWN_STACK, HandError, excerpt
+from arena_envs.engine.codes import MAX_SEATS
 
 MAX_DECIMALS = 6
 
@@ -82,7 +82,7 @@ class Fields:
         number: int | Decimal = value if type(value) is int else _decimal(name, value)
         if number == Decimal("inf") and name == "starting_stacks":
             return UNKNOWN_STACK
-        if not -MAX_CHIPS < number * self._scale < MAX_CHIPS:
+        if not -MAX_AMOUNT <= number * self._scale <= MAX_AMOUNT:
             raise HandError("too large", f"an amount in {name}")
         if number < 0 and not signed:
             raise _wrong(name, value)

@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator
 from datetime import tzinfo
 
 from arena.formats.draft import GGPOKER, Draft, HandError, Refusal, excerpt, read_cards
+from arena.formats.escapes import unescape
 from arena.formats.money import cents
-from arena.formats.sections import check_length, sections
+from arena.formats.sections import LONGEST_LINE, check_length, sections
 from arena.formats.sites.stars_header import hand_starts, read_header, read_origin
 from arena.log.currencies import CHIPS
 from arena_envs.engine import codes
@@ -54,8 +55,7 @@ _RUNS = {None: 0, "FIRST ": 0, "SECOND ": 1, "THIRD ": 2}
 _STREETS = {"FLOP": codes.FLOP, "TURN": codes.TURN, "RIVER": codes.RIVER}
 _SITS_OUT = (": is sitting out", ": sits out")
 _MOST_POSTS = 4 * codes.MAX_SEATS
-_LONGEST_LINE = 600
-_LONGEST_SUMMARY = 10_000
+_LONGEST_SUMMARY = 3 * codes.MAX_SEATS * LONGEST_LINE
 
 
 def read_stars(pieces: Iterable[str], zone: tzinfo) -> Iterator[Draft | Refusal]:
@@ -85,7 +85,7 @@ def read_stars(pieces: Iterable[str], zone: tzinfo) -> Iterator[Draft | Refusal]
 
 
 def _read_hand(play: str, summary: str, zone: tzinfo) -> Draft:
-    lines = [line for line in map(str.strip, play.split("\n")) if 0 < len(line) < _LONGEST_LINE]
+    lines = [line for line in map(str.strip, play.split("\n")) if 0 < len(line) < LONGEST_LINE]
     lines += ["", ""]
     draft, button = read_header(lines[0], lines[1], zone)
     if "Hand cancelled" in lines:
@@ -95,6 +95,8 @@ def _read_hand(play: str, summary: str, zone: tzinfo) -> Draft:
     seats, at = _read_seats(lines, some_sit_out=" out" in play)
     _read_play(draft, draft.seat_players(seats, button), iter(lines[at:-2]))
     _read_summary(draft, summary[:_LONGEST_SUMMARY])
+    if "\\u" in play:
+        _restore_names(draft)
     if draft.site == GGPOKER:
         draft.owner = "Hero" if "Hero" in draft.names else draft.owner
         draft.anonymous = sum(1 << i for i, name in enumerate(draft.names) if name != draft.owner)
@@ -102,6 +104,14 @@ def _read_hand(play: str, summary: str, zone: tzinfo) -> Draft:
     if draft.currency == CHIPS:
         draft.count_whole_chips()
     return draft
+
+
+def _restore_names(draft: Draft) -> None:
+    draft.names = [unescape(name) for name in draft.names]
+    draft.owner = unescape(draft.owner)
+    draft.table = unescape(draft.table)
+    if len(set(draft.names)) < len(draft.names):
+        raise HandError("impossible table", "a name comes twice")
 
 
 def _read_seats(lines: list[str], some_sit_out: bool) -> tuple[list[tuple[int, str, int]], int]:
@@ -217,7 +227,7 @@ def _read_remark(draft: Draft, seats: dict[str, int], line: str) -> bool:
 
 
 def _read_summary(draft: Draft, summary: str) -> None:
-    total = _TOTAL.match(summary, 0, _LONGEST_LINE)
+    total = _TOTAL.match(summary, 0, LONGEST_LINE)
     if total is None:
         raise HandError("cut off", "its summary has no total pot")
     draft.total_pot, draft.rake = cents(total[1]), cents(total[2])
@@ -228,6 +238,6 @@ def _read_summary(draft: Draft, summary: str) -> None:
         draft.fees -= fees["Tax"]
     if " mucked [" in summary or " showed [" in summary:
         for line in summary.partition("\n*** ")[0].split("\n"):
-            match = "ed [" in line and _MUCKED.fullmatch(line[:_LONGEST_LINE].strip())
+            match = "ed [" in line and _MUCKED.fullmatch(line[:LONGEST_LINE].strip())
             if match and int(match[1]) in draft.numbers:
                 draft.reveal(draft.numbers.index(int(match[1])), read_cards(match[2]))

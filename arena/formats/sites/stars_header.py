@@ -54,6 +54,7 @@ def read_origin(draft: Draft, summary: str) -> None:
     draft.anonymous = sum(1 << seat for seat, role in enumerate(roles) if role == "a")
     if "undated" in origin:
         draft.time = None
+    draft.unknown_rake = "unknown-rake" in origin
     if "unnamed" in origin:
         draft.table = ""
     draft.currency = origin.get("currency", draft.currency)
@@ -83,7 +84,7 @@ def read_header(first: str, second: str, zone: tzinfo) -> tuple[Draft, int]:
     if not readings:
         raise HandError("unreadable time", excerpt(clocks))
     draft.time = agreed_time(readings)
-    draft.table, draft.table_size, button = _read_table(second[:500])
+    draft.table, draft.table_size, button = _read_table(second)
     return draft, button
 
 

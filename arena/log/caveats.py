@@ -1,0 +1,38 @@
+"""What a reader must know of a log's hands before trusting a winrate from them."""
+
+import pyarrow.compute as pc
+
+from arena.log.batch import Batch
+from arena.log.currencies import CHIPS
+from arena.log.notes import Note
+from arena.log.reader import Log
+from arena.log.schema import SIMULATED
+
+# Where rake costs 10 bb/100, leaving it out of this share of the hands adds 0.1.
+_NOTICEABLE_SHARE = 0.01
+
+
+def count_unknown_rake(batch: Batch) -> int:
+    """The hands for real money whose pots were paid with no rake, since the file gave none."""
+    notes, currencies = (batch.table[name].cast("string") for name in ("notes", "currency"))
+    unraked = pc.and_(pc.match_substring(notes, Note.UNKNOWN_RAKE), pc.not_equal(currencies, CHIPS))
+    return int(pc.sum(unraked, min_count=0).as_py())
+
+
+def unknown_rake_warning(unraked: int, hands: int) -> str:
+    return (
+        f"Winrates here are too high by the rake of {unraked:,} of the {hands:,} hands: "
+        "they were played for money, but their PHH files state no winnings, "
+        "so their pots were paid in full."
+    )
+
+
+def winrate_caveats(log: Log) -> list[str]:
+    """Sentences to show beside any winrate from the hands that pass the log's filters."""
+    if all(source == SIMULATED for source, _ in log.roster.keys):
+        return []
+    unraked = hands = 0
+    for batch in log.batches(["notes", "currency"], "Reading notes"):
+        unraked += count_unknown_rake(batch)
+        hands += len(batch)
+    return [unknown_rake_warning(unraked, hands)] if unraked > _NOTICEABLE_SHARE * hands else []
