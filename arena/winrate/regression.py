@@ -7,8 +7,9 @@ from arena.winrate.estimators import Floats, mean_of
 from arena.winrate.opponents import TYPES
 from arena.winrate.spread import jackknife, reach, without_each
 from arena.winrate.starting_hands import HIDDEN
-from arena.winrate.sums import DEPTH, DEPTHS, ONE, OPPONENT, POSITION, POSITIONS, TIME, Winnings
+from arena.winrate.sums import DEPTH, DEPTHS, ONE, OPPONENT, POSITION, TIME, Winnings
 from arena_envs.cards.notation import STARTING_HANDS
+from arena_envs.engine.positions import POSITIONS
 
 FEWEST_HANDS = 200  # at a level, for it to get an interval
 COLUMNS = ["factor", "level", "against", "hands", "bb_per_100", "se", "low", "high"]

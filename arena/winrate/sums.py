@@ -16,6 +16,7 @@ from arena.winrate.census import Calendar
 from arena.winrate.flops import STRATA
 from arena.winrate.opponents import TYPES
 from arena.winrate.starting_hands import HIDDEN
+from arena_envs.engine.positions import POSITIONS
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record, new_record
 
@@ -23,7 +24,6 @@ GROUPS = 199  # a prime, so that no group keeps meeting the same seat as the but
 
 DEPTHS = ("under 40 bb", "40 to 80 bb", "80 to 120 bb", "120 to 200 bb", "over 200 bb")
 _DEPTH_BOUNDS = (40.0, 80.0, 120.0, 200.0)
-POSITIONS = ("button", "cutoff", "hijack", "early", "small blind", "big blind")
 
 # The places in a hand's vector of values. ONE counts hands.
 ONE, RAW, EQUITY, LUCK = range(4)

@@ -9,9 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.agent.action import Action
 from arena_envs.cards.holdings import HOLDING_INDEX, HOLDINGS
+from arena_envs.cards.made_hands import DRAW_NAMES, MADE_HANDS, MadeHandName, draws_of, made_hand_of
 from arena_envs.cards.notation import Card
+from arena_envs.cards.quick_equity import equity_against
+from arena_envs.cards.ranges import Range
 from arena_envs.cards.strength import strength_of, strength_of_all
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION, KINDS, MAX_SEATS, NOBODY
+from arena_envs.engine.positions import POSITIONS, position_of
 from arena_envs.engine.sizes import raise_total
 from arena_envs.engine.state import ENTRY, GAME, POCKET, STATE_BYTES, TABLE, Game, Pocket, Table
 from arena_envs.errors import IllegalActionError, InputError
@@ -84,7 +88,7 @@ class _Snapshot:
 
     @cached_property
     def history(self) -> tuple[Entry, ...]:
-        entries = np.frombuffer(self._table, ENTRY, offset=STATE_BYTES).tolist()
+        entries = self._entries().tolist()
         return tuple(
             Entry(seat, street, KINDS[kind], chips) for chips, seat, street, kind in entries
         )
@@ -92,8 +96,37 @@ class _Snapshot:
     @cached_property
     def strength(self) -> float:
         """The share of an opponent's possible holdings that this hand beats now."""
-        board = np.array(self.board, np.int8)
-        return strength_of(int(self.hole[0]), int(self.hole[1]), board, len(board))
+        first, second, board = self._cards()
+        return strength_of(first, second, board, len(board))
+
+    def equity(self, range: Range | str) -> float:
+        """This hand's share of a showdown with one opponent who holds `range`.
+
+        It is exact on the turn and river. Earlier it may be sampled, with an error below 0.01.
+        """
+        return equity_against(*self._cards(), Range(range).weights)
+
+    @property
+    def position(self) -> str:
+        """`early`, `hijack`, `cutoff`, `button`, `small blind` or `big blind`."""
+        return POSITIONS[position_of(self.seat, self.button, self.seats, self._entries())]
+
+    @property
+    def made_hand(self) -> MadeHandName:
+        """What the hole cards make, such as `top pair`. A better hand compares as greater."""
+        return MadeHandName(MADE_HANDS[made_hand_of(*self._cards())])
+
+    @property
+    def draws(self) -> tuple[str, ...]:
+        """Those that it has of `flush draw`, `open-ended` and `gutshot`."""
+        draws = draws_of(*self._cards())
+        return tuple(name for draw, name in DRAW_NAMES.items() if draws & draw)
+
+    def _cards(self) -> tuple[int, int, NDArray[np.int8]]:
+        return int(self.hole[0]), int(self.hole[1]), np.array(self.board, np.int8)
+
+    def _entries(self) -> NDArray[Any]:
+        return np.frombuffer(self._table, ENTRY, offset=STATE_BYTES)
 
 
 class View(_Snapshot):

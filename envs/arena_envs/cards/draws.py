@@ -10,16 +10,35 @@ _STRAIGHTS = 10
 
 
 @inline_kernel
+def ranks_in(cards: int) -> int:
+    return (cards | cards >> 16 | cards >> 32 | cards >> 48) & _ALL_RANKS
+
+
+@inline_kernel
+def _with_low_ace(ranks: int) -> int:
+    return ranks << 1 | ranks >> _ACE
+
+
+@inline_kernel
 def straight_ranks(cards: int) -> int:
     """How many ranks would complete a straight: one for a gutshot, two for an open-ended draw."""
-    ranks = (cards | cards >> 16 | cards >> 32 | cards >> 48) & _ALL_RANKS
-    ranks = ranks << 1 | ranks >> _ACE  # the ace also plays low
+    ranks = _with_low_ace(ranks_in(cards))
     completing = 0
     for low in range(_STRAIGHTS):
         missing = ~ranks & (_FIVE_IN_A_ROW << low)
         if missing & (missing - 1) == 0:
             completing |= missing
     return int(count_bits(completing))
+
+
+@inline_kernel
+def straight_top(cards: int) -> int:
+    """How high the best straight is, from 1 for five-high to 10 for ace-high; 0 for none."""
+    ranks = _with_low_ace(ranks_in(cards))
+    for low in range(_STRAIGHTS - 1, -1, -1):
+        if (ranks >> low) & _FIVE_IN_A_ROW == _FIVE_IN_A_ROW:
+            return low + 1
+    return 0
 
 
 @inline_kernel

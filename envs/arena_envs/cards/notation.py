@@ -47,6 +47,13 @@ def parse_cards(cards: Cards) -> list[int]:
     return numbers
 
 
+def parse_hole(hand: Cards) -> tuple[int, int]:
+    cards = parse_cards(hand)
+    if len(cards) != 2:
+        raise InputError("a hand needs exactly two hole cards")
+    return cards[0], cards[1]
+
+
 def _parse_card(card: int | str) -> int:
     if isinstance(card, str):
         number = CARD_NUMBERS.get(card.replace("10", "T").capitalize())

@@ -9,17 +9,34 @@ from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.cards.equity import exact_equity, sampled_equity
 from arena_envs.cards.evaluator import CATEGORIES, category, evaluate_rows
-from arena_envs.cards.notation import Cards, parse_cards
+from arena_envs.cards.holdings import HOLDINGS
+from arena_envs.cards.isomorphism import RENAMINGS
+from arena_envs.cards.notation import Cards, parse_cards, parse_hole
+from arena_envs.cards.range_equity import (
+    equity_over_deals,
+    list_deals,
+    merge_isomorphic,
+    sample_ranges,
+)
+from arena_envs.cards.ranges import Range, is_range, weights_of
 from arena_envs.cards.strength import strength_of
 from arena_envs.errors import InputError
-from arena_envs.jit.streams import STREAM, open_stream
+from arena_envs.jit.streams import STREAM, Stream, open_stream
 
 # Exact equity against two random hands takes seconds after the flop, and hours before it.
 _MOST_EXACT_OPPONENTS = {0: 1, 3: 2, 4: 2, 5: 2}
+# By the board's size, about a second's work with ranges, in deals times players.
+_MOST_EXACT_HANDS = {0: 1_500, 3: 600_000, 4: 2_600_000, 5: 2_600_000}
+_USUAL_SAMPLES = 250_000  # for a standard error of at most 0.001
+# Ranges that often clash get fewer deals than were asked for, and so a wider error.
+_LEAST_TRIES = 3_000_000
+_TRIES_PER_SAMPLE = 100
+_FEWEST_DEALS = 200
+_CANNOT_BE_DEALT = "these ranges cannot be dealt together"
 
 
 class Equity(NamedTuple):
-    """Each known hand's share of the pot and its standard error, which is 0 when exact."""
+    """Each hand's or range's share of the pot and its standard error, which is 0 when exact."""
 
     shares: tuple[float, ...]
     se: tuple[float, ...]
@@ -57,39 +74,111 @@ def hand_strength(hole: Cards, board: Cards = "") -> float:
 
 
 def equity(
-    hands: Sequence[Cards],
+    hands: Sequence[Cards | Range] | Range,
     board: Cards = "",
     *,
     opponents: int = 0,
     samples: int | None = None,
     seed: int = 0,
 ) -> Equity:
-    """The equity of known `hands` against each other and `opponents` random hands.
+    """The equity of `hands`, each two cards or a range, against each other and random `opponents`.
 
-    It is exact, unless `samples` asks for that many Monte Carlo deals.
+    It is exact where that is quick, and otherwise sampled. `samples` asks for that many deals.
     """
-    holes, cards = _deal([hands] if isinstance(hands, str) else hands, board)
-    if opponents < 0 or len(holes) == 0 or not 2 <= len(holes) + opponents <= 10:
-        raise InputError("equity needs 2 to 10 players, of whom at least one has known cards")
-    if samples is None:
-        if opponents > _MOST_EXACT_OPPONENTS[len(cards)]:
-            raise InputError(
-                f"exact equity against {opponents} random hands is too slow; pass samples=100_000"
-            )
-        return Equity(tuple(exact_equity(holes, cards, opponents).tolist()), (0.0,) * len(holes))
-    if samples < 2:
+    players = [hands] if isinstance(hands, str | Range) else list(hands)
+    known = [hand for hand in players if not isinstance(hand, Range) and not is_range(hand)]
+    holes, cards = _deal(known, board)
+    if opponents < 0 or not players or not 2 <= len(players) + opponents <= 10:
+        raise InputError("equity needs 2 to 10 players, of whom at least one has a hand or a range")
+    if samples is not None and samples < 2:
         raise InputError("samples must be at least 2")
-    stream = np.zeros(1, STREAM)[0]
-    open_stream(stream, seed, 0)
-    means, squares = sampled_equity(holes, cards, opponents, samples, stream).tolist()
+    if len(known) < len(players):
+        weights = _live_weights(players, holes, cards)
+        return _of_ranges(weights, cards, opponents, samples, seed)
+    if samples is None and opponents <= _MOST_EXACT_OPPONENTS[len(cards)]:
+        return _exact(exact_equity(holes, cards, opponents))
+    samples = samples or _USUAL_SAMPLES
+    return _sampled(sampled_equity(holes, cards, opponents, samples, _stream(seed)), samples)
+
+
+def _live_weights(
+    players: Sequence[Cards | Range], holes: NDArray[np.int8], board: NDArray[np.int8]
+) -> NDArray[np.float64]:
+    """The players' weights, once the board and the known hands are taken out of the ranges."""
+    weights = np.array([weights_of(hand) for hand in players])
+    blocked = np.isin(HOLDINGS, np.append(board, holes)).any(axis=1)
+    for hand, row in zip(players, weights, strict=True):
+        if is_range(hand):
+            row[blocked] = 0
+            if not row.any():
+                raise InputError(
+                    f"every hand of the range {str(hand)!r} needs a card that is on the board "
+                    "or in another hand"
+                )
+            row /= row.max()  # so that products of small weights do not vanish
+    return weights
+
+
+def _of_ranges(
+    weights: NDArray[np.float64],
+    board: NDArray[np.int8],
+    opponents: int,
+    samples: int | None,
+    seed: int,
+) -> Equity:
+    if samples is None and (exact := _enumerated(weights, board, opponents)):
+        return exact
+    wanted = samples or _USUAL_SAMPLES
+    tries = max(_LEAST_TRIES, _TRIES_PER_SAMPLE * (samples or 0))
+    sums, dealt = sample_ranges(weights.cumsum(1), board, opponents, wanted, tries, _stream(seed))
+    if dealt >= min(wanted, _FEWEST_DEALS):
+        return _sampled(sums / dealt, dealt)
+    if samples is not None and (exact := _enumerated(weights, board, opponents)):
+        return exact
+    raise InputError(f"{_CANNOT_BE_DEALT}, or too rarely to sample: they need the same cards")
+
+
+def _enumerated(
+    weights: NDArray[np.float64], board: NDArray[np.int8], opponents: int
+) -> Equity | None:
+    """The exact equity, if the deals are few enough."""
+    anything = ~np.isin(HOLDINGS, board).any(axis=1)
+    everyone = np.vstack([weights, np.tile(anything, (opponents, 1))])
+    most = _MOST_EXACT_HANDS[len(board)] // len(everyone)
+    room = most if len(board) else most * len(RENAMINGS)
+    deals = np.empty((room, len(everyone)), np.int16)
+    count = list_deals(everyone, deals)
+    if count < 0:
+        return None
+    deals = deals[:count]
+    chances = everyone[np.arange(len(everyone)), deals].prod(axis=1)
+    if not chances.any():
+        raise InputError(f"{_CANNOT_BE_DEALT}: they need the same cards")
+    if len(board) == 0:
+        deals, chances = merge_isomorphic(deals, chances)
+    if len(deals) > most:
+        return None
+    return _exact(equity_over_deals(deals, chances / chances.sum(), board)[: len(weights)])
+
+
+def _exact(shares: NDArray[np.float64]) -> Equity:
+    return Equity(tuple(shares.tolist()), (0.0,) * len(shares))
+
+
+def _sampled(moments: NDArray[np.float64], samples: int) -> Equity:
+    means, squares = moments.tolist()
     variances = (max(0, square - mean**2) for mean, square in zip(means, squares, strict=True))
     return Equity(tuple(means), tuple(math.sqrt(each / (samples - 1)) for each in variances))
 
 
+def _stream(seed: int) -> Stream:
+    stream = np.zeros(1, STREAM)[0]
+    open_stream(stream, seed, 0)
+    return stream
+
+
 def _deal(hands: Sequence[Cards], board: Cards) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
-    holes, cards = [parse_cards(hand) for hand in hands], parse_cards(board)
-    if any(len(hole) != 2 for hole in holes):
-        raise InputError("a hand needs exactly two hole cards")
+    holes, cards = [parse_hole(hand) for hand in hands], parse_cards(board)
     if len(cards) not in (0, 3, 4, 5):
         raise InputError(f"a board has 0, 3, 4 or 5 cards, not {len(cards)}")
     parse_cards([card for hole in holes for card in hole] + cards)

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena_envs.cards.holdings import HOLDING_INDEX, HOLDINGS
-from arena_envs.cards.notation import RANKS, SUITS, Cards, parse_cards
+from arena_envs.cards.notation import RANKS, SUITS, Cards, parse_hole
 from arena_envs.errors import InputError
 
 _ACE = len(RANKS) - 1
 _EVERYTHING = ("ANY", "RANDOM")
 _STARTING_HAND = re.compile(f"([{RANKS}])([{RANKS}])([SO]?)")
-_COMBO = re.compile(f"([{RANKS}][{SUITS.upper()}]){{2}}")
+_COMBO = re.compile(f"[{RANKS}][{SUITS}]..", re.IGNORECASE)
 _WEIGHT = re.compile(r"(\d+\.?\d*|\.\d+)(e-\d+)?%?")
 _DASHES = "[-\N{EN DASH}\N{EM DASH}]"
 
@@ -46,9 +46,7 @@ class Range:
 
     def __contains__(self, hand: "Cards | Range") -> bool:
         """Whether two cards, or all the combos of another range such as `AKs`, have any weight."""
-        if is_range(hand):
-            return bool(self._weights[Range(str(hand)).weights > 0].all())
-        return bool(self._weights[HOLDING_INDEX[parse_hole(hand)]])  # type: ignore[arg-type]
+        return bool(self._weights[weights_of(hand) > 0].all())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Range) and np.array_equal(self._weights, other._weights)
@@ -73,11 +71,13 @@ def is_range(hand: Cards | Range) -> bool:
     return not re.fullmatch(rf"[\s,]*((10|[{RANKS}])[{SUITS}][\s,]*){{0,3}}", hand, re.IGNORECASE)
 
 
-def parse_hole(hand: Cards) -> tuple[int, int]:
-    cards = parse_cards(hand)
-    if len(cards) != 2:
-        raise InputError("a hand needs exactly two hole cards")
-    return cards[0], cards[1]
+def weights_of(hand: Cards | Range) -> NDArray[np.float64]:
+    """A range's weights, or those of the range that is just these two cards."""
+    if isinstance(hand, Range) or is_range(hand):
+        return Range(str(hand)).weights
+    weights = np.zeros(len(HOLDINGS))
+    weights[HOLDING_INDEX[parse_hole(hand)]] = 1
+    return weights
 
 
 class _Hand(NamedTuple):
@@ -97,7 +97,7 @@ def _read(text: str) -> tuple[str, NDArray[np.float64]]:
     for part in parts:
         hands, colon, weight = part.partition(":")
         try:
-            named = _holdings(hands.upper().replace("10", "T"))
+            named = _holdings(hands.replace("10", "T"))
             weights[named] = _weight(weight) if colon else 1.0
         except InputError as error:
             raise InputError(f"{part!r} in the range: {error}") from None
@@ -118,12 +118,12 @@ def _weight(text: str) -> float:
 def _holdings(text: str) -> NDArray[np.bool_]:
     """Which of HOLDINGS a part names."""
     named = np.zeros(len(HOLDINGS), bool)
-    if text in _EVERYTHING:
+    if text.upper() in _EVERYTHING:
         return ~named
     if _COMBO.fullmatch(text):
         named[HOLDING_INDEX[parse_hole(text)]] = True
         return named
-    for high, low, suffix in _hands(text):
+    for high, low, suffix in _hands(text.upper()):
         named |= (high == _HIGH_RANKS) & (low == _LOW_RANKS) & _BY_SUFFIX[suffix]
     return named
 
