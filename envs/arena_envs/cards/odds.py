@@ -85,8 +85,9 @@ def equity(
 
     It is exact where that is quick, and otherwise sampled. `samples` asks for that many deals.
     """
-    players = [hands] if isinstance(hands, str | Range) else list(hands)
-    known = [hand for hand in players if not isinstance(hand, Range) and not is_range(hand)]
+    given = [hands] if isinstance(hands, str | Range) else hands
+    players = [Range(str(hand)) if is_range(hand) else hand for hand in given]
+    known = [hand for hand in players if not isinstance(hand, Range)]
     holes, cards = _deal(known, board)
     if opponents < 0 or not players or not 2 <= len(players) + opponents <= 10:
         raise InputError("equity needs 2 to 10 players, of whom at least one has a hand or a range")
@@ -108,7 +109,7 @@ def _live_weights(
     weights = np.array([weights_of(hand) for hand in players])
     blocked = np.isin(HOLDINGS, np.append(board, holes)).any(axis=1)
     for hand, row in zip(players, weights, strict=True):
-        if is_range(hand):
+        if isinstance(hand, Range):
             row[blocked] = 0
             if not row.any():
                 raise InputError(
