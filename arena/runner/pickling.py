@@ -13,9 +13,9 @@ import threading
 import time
 import traceback
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 import numba
@@ -26,6 +26,16 @@ from arena.version import VERSION
 from arena_envs.errors import InputError
 from arena_envs.jit.checked import given_signatures
 from arena_envs.packages import is_ours
+
+
+class Build(NamedTuple):
+    """What two processes must share. Users' code travels as bytecode, which is one Python's own."""
+
+    python: str
+    arena: str
+
+
+BUILD = Build(f"{sys.version_info.major}.{sys.version_info.minor}", VERSION)
 
 
 def _our_kernel(module: str, name: str) -> Any:
@@ -40,6 +50,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Our kernels go by name, so workers load them from their cache. Users' go by value."""
 
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, PurePath):  # Windows cannot load a PosixPath, nor the reverse
+            return Path if isinstance(value, Path) else PurePath, (value.as_posix(),)
         if not extending.is_jitted(value):
             return super().reducer_override(value)
         module, name = value.py_func.__module__, value.py_func.__name__
@@ -49,10 +61,10 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return _users_kernel, (value.py_func, options, given_signatures(value))
 
 
-def pack(plan: Plan) -> bytes:
+def pack(value: Plan | Task | Done) -> bytes:
     file = io.BytesIO()
     try:
-        _Pickler(file).dump(plan)
+        _Pickler(file).dump(value)
     except (pickle.PicklingError, TypeError, RecursionError) as error:
         raise InputError(f"the agents cannot be sent to other processes: {error}") from None
     return file.getvalue()
@@ -74,10 +86,6 @@ def start_worker(packed: bytes) -> None:
     atexit.register(unpack(packed).close)
 
 
-def close_agents(packed: bytes) -> None:
-    unpack(packed).close()
-
-
 def _interrupt_task(number: int, frame: FrameType | None) -> None:
     """A task that is interrupted tells the parent which agent it was waiting for."""
     if any(caller.f_code is perform.__code__ for caller, _ in traceback.walk_stack(frame)):
@@ -94,12 +102,35 @@ def perform_in_worker(packed: bytes, task: Task) -> Done:
     return perform(unpack(packed), task, lambda hands: None)
 
 
-def perform_on_cluster(packed: bytes, task: Task, version: str) -> tuple[Done, bytes]:
-    """On a worker with no shared disk, the part travels back as bytes."""
-    if version != VERSION:
-        raise InputError(f"a worker has holdem-arena {VERSION}, and this is {version}")
+def refuse_other_python(place: str, theirs: str, ours: str) -> None:
+    if theirs != ours:
+        raise InputError(
+            f"{place} has Python {theirs}, and this is {ours}; a cluster needs the same version"
+        )
+
+
+def _refuse_other_build(client: Build) -> None:
+    refuse_other_python("a worker", BUILD.python, client.python)
+    if client.arena != BUILD.arena:
+        raise InputError(f"a worker has holdem-arena {BUILD.arena}, and this is {client.arena}")
+
+
+def warm_up_on_cluster(packed: bytes, client: Build) -> None:
+    _refuse_other_build(client)
+    unpack(packed)
+
+
+def close_on_cluster(packed: bytes, client: Build) -> None:
+    if client == BUILD:
+        unpack(packed).close()
+
+
+def perform_on_cluster(packed: bytes, packed_task: bytes, client: Build) -> tuple[bytes, bytes]:
+    """The packed `Done`, and the part's bytes, since a worker shares no disk with the client."""
+    _refuse_other_build(client)  # it may have joined after the start
+    task = pickle.loads(packed_task)
     if task.path is None:
-        return perform_in_worker(packed, task), b""
+        return pack(perform_in_worker(packed, task)), b""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "part"
-        return perform_in_worker(packed, replace(task, path=path)), path.read_bytes()
+        return pack(perform_in_worker(packed, replace(task, path=path))), path.read_bytes()

@@ -1,6 +1,7 @@
 """Doing tasks here, on threads, in processes or on a cluster. Outcomes come back in order."""
 
 import os
+import pickle
 import signal
 import threading
 import warnings
@@ -13,7 +14,6 @@ from typing import Any
 
 from arena.runner import pickling
 from arena.runner.contest import Done, Plan, Task, Tick, perform
-from arena.version import VERSION
 from arena_envs.errors import InputError
 from arena_envs.files import synced
 from arena_envs.jit.checked import stop_loops_on
@@ -141,32 +141,40 @@ def _cluster(packed: bytes, address: str) -> Iterator[Executor]:
     client = _connect(address)
 
     def submit(task: Task) -> Any:
-        return client.submit(pickling.perform_on_cluster, packed, task, VERSION, pure=False)
+        arguments = (packed, pickling.pack(task), pickling.BUILD)
+        return client.submit(pickling.perform_on_cluster, *arguments, pure=False)
 
     def execute(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
         for task, (done, content) in _in_order(
             tasks, submit, lambda: 3 * max(1, sum(client.nthreads().values()))
         ):
             tick(task.unit.hands)
-            yield _landed(task, done, content)
+            yield _landed(task, pickle.loads(done), content)
 
     with client:
         try:
             client.wait_for_workers(1, timeout=_WAIT_FOR_WORKERS_SECONDS)
         except TimeoutError:
             raise InputError(f"--cluster {address}: the scheduler has no workers") from None
+        _check_pythons(client, address)
         from distributed import KilledWorker
 
         try:
-            client.run(_warm_up_worker, packed, on_error="ignore")
+            client.run(pickling.warm_up_on_cluster, packed, pickling.BUILD, on_error="ignore")
             yield execute
-            client.run(pickling.close_agents, packed)
+            client.run(pickling.close_on_cluster, packed, pickling.BUILD)
         except (KilledWorker, CancelledError) as error:
             raise InputError(f"--cluster {address}: {error}; --resume goes on from here") from None
 
 
-def _warm_up_worker(packed: bytes) -> None:
-    pickling.unpack(packed)
+def _check_pythons(client: Any, address: str) -> None:
+    """Dask tells the versions without any pickle."""
+    versions = client.get_versions()
+    places = {"the scheduler": versions["scheduler"]}
+    places |= {f"the worker {name}": each for name, each in versions["workers"].items()}
+    for place, each in places.items():
+        python = ".".join(each["host"]["python"].split(".")[:2])
+        pickling.refuse_other_python(f"--cluster {address}: {place}", python, pickling.BUILD.python)
 
 
 def _connect(address: str) -> Any:
