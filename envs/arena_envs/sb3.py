@@ -60,9 +60,18 @@ class SB3VecEnv(VecEnv):
     def env_method(
         self, method_name: str, *arguments: Any, indices: Any = None, **keywords: Any
     ) -> list[Any]:
-        """Call a method that gives a row for each table, such as `action_masks`."""
-        rows = getattr(self.envs.unwrapped, method_name)(*arguments, **keywords)
-        return [rows[table] for table in self._get_indices(indices)]
+        """The tables share one environment, so a method runs once, whatever the `indices`.
+
+        Each table gets its row of the result if that has rows, and otherwise all of it.
+        """
+        method, tables = getattr(self.envs.unwrapped, method_name), self._get_indices(indices)
+        if method_name == "view" and not (arguments or keywords):
+            return [method(table) for table in tables]
+        result = method(*arguments, **keywords)
+        has_rows = isinstance(result, np.ndarray) and result.shape[:1] == (self.num_envs,)
+        return [
+            result[table] if has_rows or method_name == "render" else result for table in tables
+        ]
 
     def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
         return [False for _ in self._get_indices(indices)]

@@ -188,6 +188,44 @@ def test_a_vector_table_matches_gymnasiums_own_autoreset():
             assert (info["final_obs"][0] == their_info["final_obs"][0]).all()
 
 
+def test_a_list_of_seeds_matches_gymnasiums_own_vector():
+    ours = gymnasium.make_vec(ID, 3, opponents=["random"])
+    theirs = SyncVectorEnv(
+        [lambda: gymnasium.make(ID, opponents=["random"])] * 3,
+        autoreset_mode=AutoresetMode.SAME_STEP,
+    )
+    ours.action_space.seed(0)
+    for seeds in ([7, 0, 7], [None, 5, None], [None] * 3):
+        assert (ours.reset(seed=seeds)[0] == theirs.reset(seed=seeds)[0]).all()
+        for _ in range(30):
+            actions = ours.action_space.sample()
+            for mine, expected in zip(ours.step(actions)[:3], theirs.step(actions), strict=False):
+                assert (mine == expected).all()
+
+
+@pytest.mark.parametrize(
+    ("seeds", "message"), [([1], "1 seeds are listed for 2 tables"), ([1, -1], "not -1")]
+)
+def test_a_wrong_list_of_seeds(seeds, message):
+    with pytest.raises(InputError, match=message):
+        gymnasium.make_vec(ID, 2).reset(seed=seeds)
+
+
+def test_stable_baselines_can_call_any_method(tmp_path):
+    sb3 = pytest.importorskip("arena_envs.sb3")
+    envs = gymnasium.make_vec(ID, 2, render_mode="ansi", recorder=Recorder(tmp_path))
+    adapter = sb3.SB3VecEnv(envs)
+    adapter.reset()
+    adapter.step(np.array([5, 5]))
+    assert (adapter.env_method("action_masks", indices=1)[0] == envs.action_masks()[1]).all()
+    assert adapter.env_method("render") == list(envs.render())
+    holes = [envs.view(table).hole for table in (0, 1)]
+    assert [view.hole for view in adapter.env_method("view")] == holes
+    assert [view.hole for view in adapter.env_method("view", 1)] == [holes[1]] * 2
+    assert adapter.env_method("close") == [None, None]
+    assert open_log(tmp_path).stored_hands >= 2
+
+
 def test_self_play_matches_the_pettingzoo_environment():
     envs, env = gymnasium.make_vec(ID, 2, opponents="self-play", seats=4), nlhe_v0.env(seats=4)
     observations, info = envs.reset(seed=6)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from arena_envs.agent.view import View
 from arena_envs.engine.sizes import MASKED
 from arena_envs.errors import InputError
-from arena_envs.rl.options import RENDER_MODES, HandWriter, Options
+from arena_envs.rl.options import RENDER_MODES, HandWriter, Options, checked_seed
 from arena_envs.rl.render import render
 from arena_envs.rl.spaces import MenuSpace, menu_code, observation_box, off_menu_code
 from arena_envs.rl.tables import Opponents, Tables
@@ -44,7 +44,7 @@ class SingleEnv(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        outcome = self._tables.reset(seed, options)
+        outcome = self._tables.reset(None if seed is None else checked_seed(seed), options)
         super().reset(seed=None if seed is None else int(seed))
         if self.render_mode == "human":
             self.render()

@@ -22,7 +22,6 @@ MAX_IDLE_HANDS = 100_000
 SETUP = np.dtype(
     [
         ("encoding", ENCODING),
-        ("seed", "i8"),
         ("hands", "i8"),  # in an episode
         ("self_play", "?"),  # the caller has every seat, and not only seat 0
         ("autoreset", "?"),
@@ -37,6 +36,8 @@ SLOT = np.dtype(
         ("code", "i8"),  # the caller's action
         ("seat", "i8"),  # the caller's seat to act
         ("actor", "i8"),  # the seat that made the caller's last action
+        ("seed", "i8"),
+        ("session", "i8"),  # of that seed
         ("next_hand", "i8"),
         ("hands_played", "i8"),  # in this episode
         ("acted", "?"),  # whether the caller has, in this episode
@@ -106,7 +107,7 @@ def run_tables(
 ) -> int:
     """Run each table as far as compiled code can, and count those that then wait for Python.
 
-    The outputs, but for the observations, start as zeros. Table `i` is session `i` of the seed.
+    The outputs, but for the observations, start as zeros.
     """
     setup, waiting = setups[0], 0
     for i in range(len(games)):
@@ -130,7 +131,7 @@ def run_tables(
                 if slot.phase == DEAL:  # an episode starts from fresh stacks
                     for seat in range(table.seats):
                         table.stacks[seat] = 0
-                start_hand(game, setup.seed, i, slot.next_hand)
+                start_hand(game, slot.seed, slot.session, slot.next_hand)
                 slot.next_hand += 1
             _play_on(game, slot, setup)
             if slot.acted and slot.owed_hands:

@@ -19,6 +19,7 @@ from arena_envs.rl.spot import Spot, checked_spot, deal_spot
 MAX_TABLES = 32_768
 _MAX_REDEALS = 1000
 Opponents = Sequence[tuple[str, Blueprint]]
+Seeds = int | list[int | None] | None
 
 
 class StepOutputs(NamedTuple):
@@ -90,11 +91,13 @@ class Tables:
 
     def _seat_fresh_agents(self) -> None:
         self._driver.close()
-        seed, players = int(self.setup["seed"]), []
+        players = []
+        streams = self.slots[["seed", "session"]].tolist()
         for table, seating in enumerate(self.seating.tolist()):
+            seed, session = streams[table]
             for seat, (name, index) in enumerate(zip(self.names(table), seating, strict=True)):
                 blueprint = None if index < 0 else self.opponents[index][1]
-                players.append(Player(name, blueprint, seed, table, copy=seat - 1))
+                players.append(Player(name, blueprint, seed, session, copy=seat - 1))
         self._driver = Driver(players)
         self._link()
 
@@ -109,16 +112,34 @@ class Tables:
         self.__dict__.update(state, setup=copy_record(state["setup"]))
         self._link()
 
-    def _start_afresh(self, seed: int) -> None:
-        self.setup["seed"], self.slots[:] = seed, 0
+    def _seed_all(self, seed: int | None) -> None:
+        """The tables are the sessions of one seed."""
+        checked = checked_seed(seed)
+        self.slots[:] = 0
+        self.slots["seed"], self.slots["session"] = checked, np.arange(len(self.slots))
+
+    def _seed_each(self, seeds: Sequence[int | None]) -> None:
+        """A table is the first session of its seed. With None, it goes on with its deals."""
+        given = [table for table, seed in enumerate(seeds) if seed is not None]
+        checked = [checked_seed(seeds[table]) for table in given]
+        if not self._seeded:
+            self._seed_all(None)
+        self.slots[given] = 0
+        self.slots["seed"][given] = checked
+
+    def _start_afresh(self, seed: Seeds) -> None:
+        if isinstance(seed, list):
+            self._seed_each(seed)
+        else:
+            self._seed_all(seed)
         self._seat_fresh_agents()
         self._seeded = True
 
-    def reset(self, seed: int | None, options: Mapping[str, Any] | None) -> StepOutputs:
+    def reset(self, seed: Seeds, options: Mapping[str, Any] | None) -> StepOutputs:
         """Start an episode at every table. Only a seed makes the opponents forget."""
         spot = checked_spot(options, self.options.seats)
         if seed is not None or not self._seeded:
-            self._start_afresh(checked_seed(seed))
+            self._start_afresh(seed)
         self.under_way = False
         self.slots["phase"], self.slots["hands_played"] = stepping.DEAL, 0
         self.slots["acted"] = False
@@ -129,7 +150,8 @@ class Tables:
 
     def _set_up(self, table: int, spot: Spot) -> None:
         slot = self.slots[table]
-        game = deal_spot(spot, self.options, int(self.setup["seed"]), table, int(slot["next_hand"]))
+        seed, session = int(slot["seed"]), int(slot["session"])
+        game = deal_spot(spot, self.options, seed, session, int(slot["next_hand"]))
         if game["table"]["finished"]:
             raise InputError("the hand is over at this spot, so there is nothing to decide")
         game["agents"] = self.games["agents"][table]
@@ -189,9 +211,8 @@ class Tables:
         self._driver.report(game)
         if self.recorder:
             learning = any(blueprint.remembers for _, blueprint in self.opponents)
-            context = HandContext(
-                self.options, int(self.setup["seed"]), table, self.names(table), learning
-            )
+            seed = int(self.slots["seed"][table])
+            context = HandContext(self.options, seed, table, self.names(table), learning)
             self.recorder.record(game, context)
 
     def close(self) -> None:

@@ -15,7 +15,7 @@ from arena_envs.errors import IllegalActionError, InputError
 from arena_envs.rl.options import RENDER_MODES, HandWriter, Options
 from arena_envs.rl.render import render
 from arena_envs.rl.spaces import MenusSpace, observation_box, off_menu_code
-from arena_envs.rl.tables import Opponents, StepOutputs, Tables
+from arena_envs.rl.tables import Opponents, Seeds, StepOutputs, Tables
 
 Array = NDArray[Any]
 
@@ -47,10 +47,17 @@ class ManyEnvs(VectorEnv[Array, Any, Array]):
         self._all_from_menu = np.full(num_envs, MASKED, np.int64)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self, *, seed: Seeds = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        outcome = self.tables.reset(seed, options)
-        super().reset(seed=None if seed is None else int(seed))
+        """One seed for all the tables, or a list with a seed or None for each."""
+        given: list[Any] = [] if seed is None else [seed]
+        if isinstance(seed, list | tuple | range | np.ndarray):
+            seed = list(seed)
+            if len(seed) != self.num_envs:
+                raise InputError(f"{len(seed)} seeds are listed for {self.num_envs} tables")
+            given = [each for each in seed if each is not None]
+        outcome = self.tables.reset(seed if given else None, options)
+        super().reset(seed=int(given[0]) if given else None)
         return outcome.observations, self._info(outcome)
 
     def step(
