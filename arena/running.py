@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import numba
-import yaml
 
 from arena.experiment.entrants import all_settings, enter_agents
 from arena.experiment.file import Experiment, Lineup, find_experiment
@@ -23,7 +22,7 @@ from arena.runner.workers import Executor, open_executor
 from arena.tournament.schedule import Schedule
 from arena.tournament.tournament import Precision, Tournament
 from arena.util.progress import progress
-from arena.util.user_files import read_yaml
+from arena.util.user_files import read_yaml, yaml_text
 from arena.version import VERSION
 from arena_envs.errors import InputError
 from arena_envs.settings import SettingError
@@ -147,7 +146,7 @@ def _build(keys: dict[str, Any], name: str, folder: Path, precision: Precision |
         "until": precision and vars(precision),
         "fingerprints": fingerprints,
     }
-    text = yaml.safe_dump(resolved, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    text = yaml_text(resolved)
     header = f"# As played by holdem-arena {VERSION}, with every default filled in.\n"
     return _Entry(name, contest, files | {EXPERIMENT_FILE: header + text}, identity)
 

@@ -15,7 +15,7 @@ from arena.log.roster import agent_of
 from arena.log.schema import SIMULATED
 from arena.stats.basics import COLUMNS, Vpip, aggression_factor, basics_of
 from arena.stats.shrinkage import field_shrinkage
-from arena.util.user_files import read_text
+from arena.util.user_files import read_text, refuse_bad_bytes
 from arena_envs.jit.kernels import kernel
 
 # Why a seat has no label. A hand is left out for the lowest of its seats' reasons.
@@ -41,7 +41,9 @@ class AgentLabels:
     def __init__(self, log: Log, hands_by_player: Ints) -> None:
         types = {}
         if (path := log.folder / ROOM_PLAYERS_FILE).is_file():
-            rows = list(csv.DictReader(read_text(path, max_bytes=10**9).splitlines()))
+            text = read_text(path, max_bytes=10**9)
+            refuse_bad_bytes(text, path)
+            rows = list(csv.DictReader(text.splitlines()))
             column = "agent" if len({row.get("agent") for row in rows}) > 1 else "type"
             types = {row.get("player"): row.get(column) for row in rows}
         agents = [

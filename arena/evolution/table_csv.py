@@ -11,7 +11,7 @@ import numpy as np
 from arena.evolution.game import Flags, Floats, Ints
 from arena.evolution.given import MAX_PAYOFF, table_of_matrices, table_of_matrix, table_of_rows
 from arena.evolution.table import PayoffTable
-from arena.util.user_files import read_text
+from arena.util.user_files import read_text, refuse_bad_bytes
 from arena_envs.errors import InputError, suggest
 
 MAX_BYTES = 16 * 1024 * 1024
@@ -68,7 +68,9 @@ class _Sheet:
         (self.line, self.header), *self.rows = rows[headers[0] :]
         while not self.header[-1]:
             self.header.pop()
+        refuse_bad_bytes("".join(self.header), path, self.line)
         for line, row in self.rows:
+            refuse_bad_bytes(row[0], path, line)
             if any(row[len(self.header) :]):
                 raise self.error(line, f"more cells than the header's {len(self.header)}")
             row += [""] * (len(self.header) - len(row))

@@ -1,4 +1,4 @@
-"""Reading the files that users write."""
+"""Reading the files that users write, and writing YAML that reads back the same."""
 
 import re
 from collections.abc import Callable, Hashable
@@ -18,9 +18,15 @@ MAX_YAML_BYTES = 256 * 1024
 MAX_YAML_VALUES = 100_000  # with every alias written out
 MAX_YAML_DEPTH = 32
 
+_NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
+_BAD_BYTE = re.compile("[\udc80-\udcff]")
+
 
 def read_text(path: Path, max_bytes: int) -> str:
-    """UTF-8, or UTF-16 with a byte-order mark. Lines end in `\\n`; bad bytes become U+FFFD."""
+    """UTF-8, or UTF-16 with a byte-order mark. Lines end in `\\n`.
+
+    Bad bytes become lone surrogates. Give what matters of the text to `refuse_bad_bytes`.
+    """
     try:
         with path.open("rb") as file:
             too_large = path.stat().st_size > max_bytes
@@ -29,8 +35,18 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise InputError(f"{path}: {error.strerror}") from None
     if too_large or len(raw) > max_bytes:
         raise InputError(f"{path}: larger than the limit of {max_bytes:,} bytes")
-    text: str = webencodings.decode(raw, "utf-8")[0]
+    try:
+        text: str = webencodings.decode(raw, "utf-8", errors="surrogateescape")[0]
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: this UTF-16 text is damaged; save the file as UTF-8") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def refuse_bad_bytes(text: str, path: Path, line: int = 1) -> None:
+    """Names that have lost letters could be taken for one another. The text starts on `line`."""
+    if found := _BAD_BYTE.search(text):
+        line += text.count("\n", 0, found.start())
+        raise InputError(f"{path}:{line}: {_NOT_UTF8}")
 
 
 def read_settings(path: Path, model: type[Model]) -> Model:
@@ -41,9 +57,6 @@ def read_settings(path: Path, model: type[Model]) -> Model:
 def read_yaml(path: Path, build: Callable[[dict[str, Any]], Built]) -> Built:
     """Build something from a YAML file's keys. A SettingError gets the file and the line."""
     text = read_text(path, MAX_YAML_BYTES).replace("\xa0", " ")  # as pasted from a web page
-    if "\ufffd" in (plain := re.sub(r"(^|\s)#.*", "", text, flags=re.MULTILINE)):
-        line = text.count("\n", 0, text.index(re.findall(r".*\ufffd", plain)[0])) + 1
-        raise InputError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8")
     try:
         loader = _Loader(text)
         root = loader.get_single_node()
@@ -61,6 +74,14 @@ def read_yaml(path: Path, build: Callable[[dict[str, Any]], Built]) -> Built:
         return build(values)
     except SettingError as error:
         raise InputError(f"{path}:{_line_of(root, error.place)}: {error}") from error.__cause__
+
+
+def yaml_text(values: Any) -> str:
+    """YAML from which `read_yaml` gets these values again."""
+    text = yaml.dump(
+        values, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None
+    )
+    return text.replace("\xa0", "\\_")  # it stands between double quotes
 
 
 def _cause(error: yaml.MarkedYAMLError) -> str:
@@ -90,8 +111,13 @@ class _Loader(yaml.SafeLoader):
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
+        self._text = text
         self._depth = 0
         self._sizes: dict[int, int] = {}
+
+    def check_printable(self, data: str) -> None:
+        """A bad byte does no harm in a comment. `compose_node` refuses one in a value."""
+        super().check_printable(_BAD_BYTE.sub(" ", data))
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         mark = self.peek_event().start_mark  # type: ignore[no-untyped-call]
@@ -107,6 +133,8 @@ class _Loader(yaml.SafeLoader):
             raise _refusal("an alias refers to the value that it is part of", mark)
         if self._sizes[id(node)] > MAX_YAML_VALUES:
             raise _refusal(f"more than the limit of {MAX_YAML_VALUES:,} values", mark)
+        if isinstance(node, yaml.ScalarNode) and _BAD_BYTE.search(self._text, *_span(node)):
+            raise _refusal(_NOT_UTF8, mark)
         if isinstance(node, yaml.MappingNode) and not is_alias:
             _refuse_repeated_keys(node)
         return node
@@ -116,6 +144,10 @@ class _Loader(yaml.SafeLoader):
             return super().construct_object(node, deep)
         except (ValueError, KeyError, AttributeError):  # as from the date 2024-13-45
             raise _refusal(f"cannot read {node.value!r:.60}", node.start_mark) from None
+
+
+def _span(node: yaml.Node) -> tuple[int, int]:
+    return node.start_mark.index, node.end_mark.index
 
 
 def _children(node: yaml.Node) -> list[yaml.Node]:
@@ -139,12 +171,22 @@ def _refusal(cause: str, mark: Any) -> yaml.MarkedYAMLError:
     return yaml.MarkedYAMLError(problem=cause, problem_mark=mark)
 
 
+class _Dumper(yaml.SafeDumper):
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        """Only double quotes have escapes, without which an odd line end would be folded."""
+        style = None if text.isprintable() else '"'
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
 # YAML 1.1 reads 1e6 as text, and 010 as eight.
 _Loader.add_implicit_resolver(
     "tag:yaml.org,2002:float",
     re.compile(r"[-+]?\d[\d_]*(\.\d*)?[eE][-+]?\d+$"),
     list("-+0123456789"),
 )
+# The dumper quotes whatever the loader would take for other than text.
+_Dumper.yaml_implicit_resolvers = _Loader.yaml_implicit_resolvers
+_Dumper.add_representer(str, _Dumper.represent_text)
 _Loader.add_constructor("tag:yaml.org,2002:int", lambda loader, node: int(node.value))
 # JSON writes an emoji as two escapes. Half of such a pair cannot be stored, and is refused.
 _Loader.add_constructor(

@@ -64,6 +64,15 @@ def test_a_file_written_as_json_keeps_its_names(tmp_path):
     assert api.run(tmp_path / "duel.yaml", hands=5).results["player"].tolist() == ["🦉", "b"]
 
 
+def test_the_saved_experiment_plays_again_whatever_the_names(tmp_path):
+    names = ["1e5", "a\xa0b", "no", "\ufffd"]
+    experiment = {"name": "2E3", "agents": dict.fromkeys(names, "random"), "hands": 5}
+    first = api.run(experiment | {"matchups": [names[:2], names[2:]]}, tmp_path / "run")
+    again = api.run(tmp_path / "run" / "experiment.yaml")
+    assert again.name == "2E3" and again.results.equals(first.results)
+    assert again.results["player"].tolist() == names
+
+
 def test_a_missing_file_gets_the_nearest_name(arena):
     assert "did you mean 'demo'?" in arena("run", "demoo").err
 
