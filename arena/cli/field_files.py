@@ -8,6 +8,7 @@ from arena.field.result import Field
 from arena.plots.figures import save
 from arena.plots.style_map import style_map
 from arena.util.spreadsheet import csv_text
+from arena_envs.files import write_whole
 
 
 def write_field(field: Field, folder: Path) -> list[Path]:
@@ -26,5 +27,5 @@ def write_field(field: Field, folder: Path) -> list[Path]:
     }
     for name, table in tables.items():
         paths.append(folder / f"{name}.csv")
-        paths[-1].write_text(csv_text(table, ".6g"), encoding="utf-8", newline="")
+        write_whole(paths[-1], csv_text(table, ".6g"))
     return paths

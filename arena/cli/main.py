@@ -1,7 +1,7 @@
 """The entry point: it finds the commands, and turns mistakes into one line and a status."""
 
 import atexit
-import errno
+import contextlib
 import functools
 import gc
 import importlib
@@ -16,9 +16,10 @@ import typer
 
 from arena.cli import commands
 from arena.cli.options import Command
-from arena.cli.output import warn
+from arena.cli.output import STANDARD_OUTPUT, warn
 from arena.version import VERSION
 from arena_envs.errors import InputError
+from arena_envs.files import is_disk_full, naming
 
 # Exit statuses.
 FAILURE = 1
@@ -71,6 +72,8 @@ def _reporting(command: Callable[..., None]) -> Callable[..., None]:
     def reporting(**values: Any) -> None:
         try:
             command(**values)
+            with naming(STANDARD_OUTPUT):
+                sys.stdout.flush()
         except InputError as mistake:
             _stop(mistake, str(mistake), MISTAKE)
         except KeyboardInterrupt as interrupt:
@@ -78,9 +81,12 @@ def _reporting(command: Callable[..., None]) -> Callable[..., None]:
         except BrokenPipeError:
             raise
         except OSError as error:
+            if error.filename == STANDARD_OUTPUT:
+                with contextlib.suppress(OSError):
+                    sys.stdout.close()  # or Python would try again on its way out
             place = f"{error.filename}: " if error.filename else ""
-            full = error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
-            _stop(error, f"{place}{error.strerror or error}", FAILURE if full else MISTAKE)
+            status = FAILURE if is_disk_full(error) else MISTAKE
+            _stop(error, f"{place}{error.strerror or error}", status)
 
     return reporting
 

@@ -8,6 +8,9 @@ from typing import Any
 
 from arena.results.table import ResultTable
 from arena.util.json_text import json_text
+from arena_envs.files import naming
+
+STANDARD_OUTPUT = "standard output"
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NUMBER_LIKE = re.compile(r"[-+−±\[(]?[\d$€£.][^×]*|-?")
@@ -19,7 +22,8 @@ def printable(text: object) -> str:
 
 
 def say(text: object = "") -> None:
-    print(printable(text))
+    with naming(STANDARD_OUTPUT):
+        print(printable(text))
 
 
 def warn(text: object) -> None:
@@ -27,7 +31,8 @@ def warn(text: object) -> None:
 
 
 def print_json(document: Any) -> None:
-    print(json_text(document, indent=1))
+    with naming(STANDARD_OUTPUT):
+        print(json_text(document, indent=1))
 
 
 def guard_json(as_json: bool) -> contextlib.AbstractContextManager[object]:
@@ -65,5 +70,6 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
         grid.add_row(*map(Text, row))
     if title:
         say(title)
-    Console(width=_UNLIMITED_WIDTH, highlight=False).print(grid)
+    with naming(STANDARD_OUTPUT):
+        Console(width=_UNLIMITED_WIDTH, highlight=False).print(grid)
     say()

@@ -13,7 +13,7 @@ from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
 from arena.log.schema import SCHEMA
 from arena_envs.errors import InputError, suggest
-from arena_envs.files import replacing
+from arena_envs.files import is_disk_full, replacing
 
 WRITERS = {"phh": phh_writer.WRITER, "pokerstars": stars_writer.WRITER, "csv": csv_writer.WRITER}
 
@@ -59,6 +59,8 @@ def export_hands(
                     raise InputError(f"{file}: a .phh file holds one hand; name it .phhs")
                 stream.write(bytes(text).partition(b"\n")[2] if holds_one_hand else text)
     except OSError as error:
+        if is_disk_full(error):
+            raise
         raise InputError(f"{file}: {error.strerror}") from None
     return ExportResult(layout.hands_done, file)
 

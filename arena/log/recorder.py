@@ -15,6 +15,7 @@ from arena.log.played import batch_of_played
 from arena.log.writer import PART_HANDS, LogWriter
 from arena_envs.engine.record import Recording, has_room, new_recording, record_hand
 from arena_envs.engine.state import Game
+from arena_envs.files import naming
 from arena_envs.jit.kernels import kernel
 from arena_envs.rl.options import HandContext
 
@@ -85,7 +86,7 @@ class Recorder:
 
 def _on_disk(table: pa.Table) -> pa.Table:
     """The same table, mapped from a temporary file so that it takes no memory."""
-    with tempfile.TemporaryFile() as file:
+    with naming(tempfile.gettempdir()), tempfile.TemporaryFile() as file:
         with pa.ipc.new_stream(file, table.schema) as stream:
             stream.write_table(table)
         file.flush()

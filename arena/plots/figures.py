@@ -11,6 +11,8 @@ import matplotlib
 from cycler import cycler
 from matplotlib.figure import Figure
 
+from arena_envs.files import replacing
+
 Arguments = ParamSpec("Arguments")
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -66,5 +68,6 @@ def save(figure: Figure, folder: Path, name: str, kinds: Sequence[str] = ("png",
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"{name}.{kind}" for kind in kinds]
     for path, kind in zip(paths, kinds, strict=True):
-        render(figure, path, kind)
+        with replacing(path) as file:
+            render(figure, file, kind)
     return paths

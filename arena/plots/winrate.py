@@ -12,6 +12,7 @@ from matplotlib.ticker import StrMethodFormatter
 from arena.plots.figures import COLOURS, INK, MUTED, save, styled
 from arena.winrate.census import ROLLING_DAYS
 from arena.winrate.report import WinrateReport
+from arena_envs.files import write_whole
 
 
 def winrate_figures(report: WinrateReport) -> dict[str, Figure]:
@@ -31,11 +32,11 @@ def winrate_figures(report: WinrateReport) -> dict[str, Figure]:
 def save_winrate(report: WinrateReport, folder: Path) -> None:
     for name, figure in winrate_figures(report).items():
         save(figure, folder, name)
-    report.estimators.to_csv(folder / "estimators.csv")
-    report.centrewire.to_csv(folder / "centrewire.csv", index=False)
-    report.regression.to_csv(folder / "regression.csv", index=False)
+    write_whole(folder / "estimators.csv", report.estimators.to_csv())
+    write_whole(folder / "centrewire.csv", report.centrewire.to_csv(index=False))
+    write_whole(folder / "regression.csv", report.regression.to_csv(index=False))
     if report.starting_hands is not None:
-        report.starting_hands.to_csv(folder / "starting-hands.csv", index=False)
+        write_whole(folder / "starting-hands.csv", report.starting_hands.to_csv(index=False))
 
 
 def _intervals(labels: list[str], rows: Any, colours: list[str], title: str) -> Figure:

@@ -22,6 +22,7 @@ from arena.util.user_files import read_yaml
 from arena_envs.agent.contract import Blueprint
 from arena_envs.agent.faults import AgentError
 from arena_envs.errors import InputError, suggest
+from arena_envs.files import is_disk_full, write_whole
 from arena_envs.settings import SettingError, Settings
 
 TRAINERS = ("ppo", "q-learning", "bou")
@@ -153,10 +154,12 @@ def _claim(out: Path, fixed: dict[str, Any], resume: bool) -> None:
             if holds_files(out):
                 raise InputError(f"{out}: this folder holds other files; choose a new one")
             out.mkdir(parents=True, exist_ok=True)
-            record.write_text(json.dumps(fixed, indent=1), encoding="utf-8")
+            write_whole(record, json.dumps(fixed, indent=1))
             return
         before = json.loads(record.read_bytes())
     except OSError as error:
+        if is_disk_full(error):
+            raise
         raise InputError(f"{out}: cannot be used as a folder: {error.strerror}") from None
     except json.JSONDecodeError:
         raise InputError(f"{record} is damaged; choose a new folder") from None

@@ -10,6 +10,7 @@ from arena.training.job import Job
 from arena.util.tensorboard import CurveWriter
 from arena_agents.bou.regions import MAX_PARTS
 from arena_agents.bou.situation import FEATURES, STRATEGIES
+from arena_envs.files import naming
 
 _FIRST_COORDINATES = np.cumsum([0, *FEATURES.values()])[:-1]
 
@@ -22,7 +23,8 @@ def write_summary(job: Job, fitted: FittedMap) -> None:
         for step, coverage in enumerate(fitted.coverages):
             curves.scalar("refinement/coverage", coverage, step)
     regions, verdicts = fitted.regions, fitted.verdicts
-    with (job.folder / "regions.csv").open("w", newline="", encoding="utf-8") as file:
+    path = job.folder / "regions.csv"
+    with naming(path), path.open("w", newline="", encoding="utf-8") as file:
         rows = csv.writer(file)
         outcomes = [f"{name}_bb" for name in STRATEGIES]
         rows.writerow(["region", "part", "split_by", "decisions", "plays", *STRATEGIES, *outcomes])

@@ -1,5 +1,6 @@
 """MaskablePPO on the vector environment, with checkpoints and a pool for self-play."""
 
+import io
 import pickle
 from contextlib import closing
 
@@ -111,8 +112,10 @@ class _Learning(BaseCallback):
                 [tuple(map(torch.from_numpy, layer)) for layer in each] for each in self._pool
             ],
         }
+        saved = io.BytesIO()  # torch would report a full disk as a RuntimeError
+        torch.save(state, saved)
         with replacing(self._path) as file:
-            torch.save(state, file)
+            file.write(saved.getvalue())
         save_network(self._job.agent_path, self._parameters, layers_of(self.ppo))
         self._saved_at = self.ppo.num_timesteps
 
