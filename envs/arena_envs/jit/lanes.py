@@ -6,11 +6,15 @@ Arrays are flat and contiguous, and an index counts from the start.
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float32]
 
 LANES = 8
 

@@ -3,13 +3,10 @@
 The updates are those of discounted CFR (Brown and Sandholm, 2019), with exponents 1.5, 0 and 3.
 """
 
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, NamedTuple
 
 from arena_envs.jit.kernels import inline_kernel, kernel
-from arena_envs.jit.lanes import LANES, broadcast, is_zero, load, maximum, store
+from arena_envs.jit.lanes import LANES, Floats, broadcast, is_zero, load, maximum, store
 from arena_envs.solver.subgame import Subgame, Workspace
 
 # A pass is told the number of its iteration, from 1. In place of that, it may change nothing and
@@ -22,8 +19,18 @@ _AVERAGE_EXPONENT = 3.0
 _LEAST_REGRET = 1e-25  # taken off each time, since halving alone ends in slow subnormal numbers
 
 
+class _Place(NamedTuple):
+    """Where a decision's rows begin, and how far apart they are."""
+
+    start: int  # its regrets, or its sums
+    width: int
+    own: int  # in a workspace
+    children: int
+    stride: int
+
+
 @inline_kernel
-def _matching(rows: NDArray[np.float32], start: int, width: int, actions: int) -> tuple[Any, Any]:
+def _matching(rows: Floats, start: int, width: int, actions: int) -> tuple[Any, Any]:
     """An action's probability is its positive part plus the first of these, times the second."""
     total = zero = broadcast(0.0)
     for action in range(actions):
@@ -37,29 +44,21 @@ def spread_reach(game: Subgame, work: Workspace, runout: int, seat: int, iterati
     """Carry a seat's reach down a street, and add the strategy that it plays to its average."""
     nodes, sums, reach, stride = game.nodes, game.sums, work.reach, work.stride
     street, width = game.runouts[runout].street, game.widths[seat]
-    learns = iteration > 0
-    rows = game.regrets if learns else sums
-    weight = broadcast(float(iteration) ** _AVERAGE_EXPONENT)
-    # A holding that stays away from a node still learns what to do there. This fades.
-    least_weight = broadcast(iteration)
-    zero = broadcast(0.0)
+    rows = game.regrets if iteration > 0 else sums
     for number in range(len(nodes)):
         node = nodes[number]
         if node.seat != seat or node.street != street:
             continue
         start = game.runout_starts[runout] + game.node_starts[number]
-        source, target = game.reach_rows[seat, number] * stride, node.first_child * stride
-        actions = node.children
-        for column in range(0, width, LANES):
-            floor, scale = _matching(rows, start + column, width, actions)
-            reached = load(reach, source + column)
-            share = weight * reached + least_weight
-            for action in range(actions):
-                at = start + action * width + column
-                probability = (maximum(load(rows, at), zero) + floor) * scale
-                store(reach, target + action * stride + column, reached * probability)
-                if learns:
-                    store(sums, at, load(sums, at) + share * probability)
+        own = game.reach_rows[seat, number] * stride
+        place = _Place(start, width, own, node.first_child * stride, stride)
+        # A constant number of actions unrolls the loops.
+        if node.children == 2:
+            _spread(rows, sums, reach, place, 2, iteration)
+        elif node.children == 3:
+            _spread(rows, sums, reach, place, 3, iteration)
+        else:
+            _spread(rows, sums, reach, place, node.children, iteration)
 
 
 @kernel
@@ -67,45 +66,83 @@ def gather_values(game: Subgame, work: Workspace, runout: int, seat: int, iterat
     """Carry a seat's values up a street, and update its regrets."""
     nodes, values, stride = game.nodes, work.values, work.stride
     street, width = game.runouts[runout].street, game.widths[seat]
-    learns = iteration > 0
-    rows = game.regrets if learns else game.sums
-    power = float(max(iteration - 1, 0)) ** _POSITIVE_EXPONENT
-    discount = broadcast(_NEGATIVE_DISCOUNT)
-    extra_if_positive = broadcast(power / (power + 1) - _NEGATIVE_DISCOUNT)
-    zero, least = broadcast(0.0), broadcast(_LEAST_REGRET)
+    rows = game.regrets if iteration > 0 else game.sums
     for number in range(len(nodes) - 1, -1, -1):
         node = nodes[number]
         if node.seat < 0 or node.street != street:
             continue
-        source, target, actions = node.first_child * stride, number * stride, node.children
-        if node.seat != seat or iteration == BEST_RESPONSE:
-            chooses = node.seat == seat
-            for column in range(0, width, LANES):
-                value = load(values, source + column)
-                for action in range(1, actions):
-                    other = load(values, source + action * stride + column)
-                    value = maximum(value, other) if chooses else value + other
-                store(values, target + column, value)
-            continue
         start = game.runout_starts[runout] + game.node_starts[number]
+        place = _Place(start, width, number * stride, node.first_child * stride, stride)
+        if node.seat != seat or iteration == BEST_RESPONSE:
+            _combine(values, place, node.children, node.seat == seat)
+        elif node.children == 2:
+            _play(rows, values, place, 2, iteration)
+        elif node.children == 3:
+            _play(rows, values, place, 3, iteration)
+        else:
+            _play(rows, values, place, node.children, iteration)
+
+
+@inline_kernel
+def _spread(
+    rows: Floats, sums: Floats, reach: Floats, place: _Place, actions: int, iteration: int
+) -> None:
+    start, width, own, children, stride = place
+    weight, zero = broadcast(float(iteration) ** _AVERAGE_EXPONENT), broadcast(0.0)
+    # A holding that stays away from a node still learns what to do there. This weight fades.
+    least_weight = broadcast(iteration)
+    for column in range(0, width, LANES):
+        floor, scale = _matching(rows, start + column, width, actions)
+        reached = load(reach, own + column)
+        share = weight * reached + least_weight
+        for action in range(actions):
+            at = start + action * width + column
+            probability = (maximum(load(rows, at), zero) + floor) * scale
+            store(reach, children + action * stride + column, reached * probability)
+            if iteration > 0:
+                store(sums, at, load(sums, at) + share * probability)
+
+
+@inline_kernel
+def _combine(values: Floats, place: _Place, actions: int, takes_best: bool) -> None:
+    """The best of the children's values, or their sum: the rival's choice is in its reach."""
+    _, width, own, children, stride = place
+    so_far = children
+    for action in range(min(1, actions - 1), actions):
         for column in range(0, width, LANES):
-            floor, scale = _matching(rows, start + column, width, actions)
-            value = zero
+            value = load(values, children + action * stride + column)
+            if action:
+                other = load(values, so_far + column)
+                value = maximum(value, other) if takes_best else value + other
+            store(values, own + column, value)
+        so_far = own
+
+
+@inline_kernel
+def _play(rows: Floats, values: Floats, place: _Place, actions: int, iteration: int) -> None:
+    start, width, own, children, stride = place
+    power = float(max(iteration - 1, 0)) ** _POSITIVE_EXPONENT
+    discount = broadcast(_NEGATIVE_DISCOUNT)
+    extra_if_positive = broadcast(power / (power + 1) - _NEGATIVE_DISCOUNT)
+    zero, least = broadcast(0.0), broadcast(_LEAST_REGRET)
+    for column in range(0, width, LANES):
+        floor, scale = _matching(rows, start + column, width, actions)
+        value = zero
+        for action in range(actions):
+            share = maximum(load(rows, start + action * width + column), zero) + floor
+            value += share * scale * load(values, children + action * stride + column)
+        store(values, own + column, value)
+        if iteration > 0:
             for action in range(actions):
-                share = maximum(load(rows, start + action * width + column), zero) + floor
-                value += share * scale * load(values, source + action * stride + column)
-            store(values, target + column, value)
-            if learns:
-                for action in range(actions):
-                    at = start + action * width + column
-                    regret = load(rows, at)
-                    kept = regret * discount + maximum(regret, zero) * extra_if_positive
-                    gain = load(values, source + action * stride + column) - value
-                    store(rows, at, kept + gain - least)
+                at = start + action * width + column
+                regret = load(rows, at)
+                kept = regret * discount + maximum(regret, zero) * extra_if_positive
+                gain = load(values, children + action * stride + column) - value
+                store(rows, at, kept + gain - least)
 
 
 @kernel
-def write_average(game: Subgame, runout: int, number: int, strategy: NDArray[np.float32]) -> None:
+def write_average(game: Subgame, runout: int, number: int, strategy: Floats) -> None:
     """Fill strategy[action, holding] at a decision, for the holdings that have a strategy."""
     node = game.nodes[number]
     start, width = game.runout_starts[runout] + game.node_starts[number], game.widths[node.seat]
