@@ -14,10 +14,12 @@ if TYPE_CHECKING:
     from arena.log.filters import Filters as Filters
     from arena.log.recorder import Recorder as Recorder
     from arena.plots.evolution import evolution_figures as evolution_figures
+    from arena.plots.strategy import strategy_chart as strategy_chart
     from arena.plots.style_map import style_map as style_map
     from arena.plots.winrate import winrate_figures as winrate_figures
     from arena.report.page import write_report as write_report
     from arena.running import run as run
+    from arena.solving.solver import solve as solve
     from arena.stats.players import players as players
     from arena.training.train import train as train
     from arena.winrate.analysis import estimate_winrate as estimate_winrate
@@ -37,6 +39,8 @@ _HOMES = {
     "import_hands": "arena.formats.importing",
     "players": "arena.stats.players",
     "run": "arena.running",
+    "solve": "arena.solving.solver",
+    "strategy_chart": "arena.plots.strategy",
     "study_field": "arena.field.analysis",
     "style_map": "arena.plots.style_map",
     "train": "arena.training.train",

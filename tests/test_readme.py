@@ -68,6 +68,11 @@ def test_analyse_your_own_hands(follow):
     assert "Biggest pots" in Path("mine.html").read_text(encoding="utf-8")
 
 
+def test_solve_a_spot(follow):
+    assert "The first player's value is" in follow("A first spot", ROOT / "docs" / "solver.md")
+    assert Path("solved/strategy-check.png").exists()
+
+
 def test_the_api_page_runs_and_lists_every_name(follow):
     page = ROOT / "docs" / "api.md"
     follow("Python API", page)

@@ -21,6 +21,14 @@ def starting_hand(first: int, second: int) -> int:
     return 13 * high + low if (first & 3) == (second & 3) else 13 * low + high
 
 
+def unblocked_weights(weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each holding, the sum of the weights of those that share no card with it."""
+    by_card = np.bincount(HOLDINGS.ravel(), weights.repeat(2))
+    left: NDArray[np.float64] = weights.sum() - by_card[HOLDINGS].sum(axis=1) + weights
+    left[left < 1e-12 * weights.max()] = 0  # what rounding leaves where all are blocked
+    return left
+
+
 # How many holdings make each starting hand: 6 for a pair, 4 suited, 12 offsuit.
 COMBINATIONS = np.array(
     [6 if row == column else 4 if row < column else 12 for row in range(13) for column in range(13)]

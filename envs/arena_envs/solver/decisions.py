@@ -107,15 +107,12 @@ def _spread(
 def _combine(values: Floats, place: _Place, actions: int, takes_best: bool) -> None:
     """The best of the children's values, or their sum: the rival's choice is in its reach."""
     _, width, own, children, stride = place
-    so_far = children
-    for action in range(min(1, actions - 1), actions):
-        for column in range(0, width, LANES):
-            value = load(values, children + action * stride + column)
-            if action:
-                other = load(values, so_far + column)
-                value = maximum(value, other) if takes_best else value + other
-            store(values, own + column, value)
-        so_far = own
+    for column in range(0, width, LANES):
+        value = load(values, children + column)
+        for action in range(1, actions):
+            other = load(values, children + action * stride + column)
+            value = maximum(value, other) if takes_best else value + other
+        store(values, own + column, value)
 
 
 @inline_kernel
@@ -139,18 +136,3 @@ def _play(rows: Floats, values: Floats, place: _Place, actions: int, iteration: 
                 kept = regret * discount + maximum(regret, zero) * extra_if_positive
                 gain = load(values, children + action * stride + column) - value
                 store(rows, at, kept + gain - least)
-
-
-@kernel
-def write_average(game: Subgame, runout: int, number: int, strategy: Floats) -> None:
-    """Fill strategy[action, holding] at a decision, for the holdings that have a strategy."""
-    node = game.nodes[number]
-    start, width = game.runout_starts[runout] + game.node_starts[number], game.widths[node.seat]
-    for entry in game.live[runout, node.seat, : game.live_counts[runout, node.seat]]:
-        total = 0.0
-        for action in range(node.children):
-            total += game.sums[start + action * width + entry.column]
-        holding = game.holdings[node.seat, entry.column]
-        for action in range(node.children):
-            share = game.sums[start + action * width + entry.column]
-            strategy[action, holding] = share / total if total > 0 else 1 / node.children

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena_envs.jit.kernels import kernel
-from arena_envs.solver.decisions import write_average
+from arena_envs.solver.average import write_average
 from arena_envs.solver.passes import solve_on_one_thread
 from arena_envs.solver.runouts import ROOT, list_runouts, symmetries_of
 from arena_envs.solver.subgame import new_subgame
@@ -36,7 +36,6 @@ def solve_street(
         node = nodes[number]
         if node.seat >= 0 and node.street == nodes[0].street:
             actions = strategy[node.first_child : node.first_child + node.children]
-            actions[:] = 1 / node.children
             write_average(game, ROOT, number, actions)
 
 

@@ -50,11 +50,7 @@ NODE = np.dtype(
 RAISE_LEVELS = 4
 BET_ABSTRACTION = np.dtype(
     [
-        (
-            "sizes",
-            BET_SIZES,
-            (4, RAISE_LEVELS),
-        ),  # by street and raises so far; the last level repeats
+        ("sizes", BET_SIZES, (4, RAISE_LEVELS)),  # by street and raises so far; the last repeats
         ("limps", "?"),  # whether the small blind may open by calling
         ("least_behind", "f8"),  # in pots; a raise that would leave less is dropped for all-in
     ],
@@ -210,7 +206,7 @@ def _describe(node: Record, table: Table) -> None:
 
 @kernel
 def set_spot(table: Table, street: int, pot: int, stack: int) -> None:
-    """Begin a street after the flop is dealt: the pot is nobody's, and seat 0 is first to act."""
+    """Begin the flop, turn or river: the pot is nobody's, and seat 0 is first to act."""
     table.starting_stacks[0] = table.starting_stacks[1] = stack
     clear_table(table, 2, 1, 1)
     table.pot = table.dead_money = pot

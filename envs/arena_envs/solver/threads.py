@@ -3,10 +3,11 @@
 from concurrent.futures import Executor
 
 import numpy as np
-from numpy.typing import NDArray
 
+from arena_envs.cards.holdings import HOLDINGS, unblocked_weights
 from arena_envs.solver.decisions import AVERAGE, BEST_RESPONSE
 from arena_envs.solver.passes import begin_pass, deal_cards, end_pass, new_dealt
+from arena_envs.solver.runouts import ROOT
 from arena_envs.solver.subgame import Subgame, new_workspace
 
 
@@ -20,8 +21,13 @@ class Solver:
         cards = len(self._dealt)
         self._shares = np.array_split(np.arange(cards), max(1, min(threads, cards)))
         self._workspaces = [new_workspace(game) for _ in self._shares]
-        self._weights = [self._weights_of(seat) for seat in range(2)]
-        self._pairs = self._weight_of_pairs()
+        weights = np.zeros((2, len(HOLDINGS)))
+        self._column_weights = np.zeros(game.holdings.shape)
+        for seat in range(2):
+            live = game.live[ROOT, seat, : game.live_counts[ROOT, seat]]
+            weights[seat, game.holdings[seat, live["column"]]] = live["weight"]
+            self._column_weights[seat, live["column"]] = live["weight"]
+        self._weight_of_pairs = weights[0] @ unblocked_weights(weights[1])
 
     def iterate(self) -> None:
         self.iterations += 1
@@ -38,33 +44,19 @@ class Solver:
 
     def _measure(self, seat: int, play: int) -> float:
         self._pass(seat, play)
-        weights = self._weights[seat]
-        return float(weights @ self._workspaces[0].values[: len(weights)] / self._pairs)
+        weights = self._column_weights[seat]
+        values = self._workspaces[0].values[: len(weights)]
+        return float(weights @ values / self._weight_of_pairs)
 
     def _pass(self, seat: int, iteration: int) -> None:
         game, first, dealt = self.game, self._workspaces[0], self._dealt
         begin_pass(game, first, seat, iteration)
-        others = [
-            self._pool.submit(deal_cards, game, first, work, dealt, seat, iteration, share)
-            for work, share in zip(self._workspaces[1:], self._shares[1:], strict=True)
-        ]
         if len(dealt):
+            others = [
+                self._pool.submit(deal_cards, game, first, work, dealt, seat, iteration, share)
+                for work, share in zip(self._workspaces[1:], self._shares[1:], strict=True)
+            ]
             deal_cards(game, first, first, dealt, seat, iteration, self._shares[0])
-        for other in others:
-            other.result()
+            for other in others:
+                other.result()
         end_pass(game, first, dealt, seat, iteration)
-
-    def _live(self, seat: int) -> NDArray[np.void]:
-        return self.game.live[0, seat, : self.game.live_counts[0, seat]]
-
-    def _weights_of(self, seat: int) -> NDArray[np.float64]:
-        live = self._live(seat)
-        return np.bincount(live["column"], live["weight"]).astype(np.float64)
-
-    def _weight_of_pairs(self) -> float:
-        """Of all the pairs of holdings that share no card."""
-        own, rivals = self._live(0), self._live(1)
-        by_card = np.bincount(rivals["cards"].ravel(), rivals["weight"].repeat(2), minlength=52)
-        by_column = np.bincount(rivals["column"], rivals["weight"], self.game.holdings.shape[1] + 1)
-        met = by_column.sum() - by_card[own["cards"]].sum(axis=1) + by_column[own["rival_column"]]
-        return float(own["weight"] @ met)

@@ -1,0 +1,1 @@
+"""Solving a heads-up flop, turn or river between two ranges."""

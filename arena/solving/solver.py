@@ -1,0 +1,106 @@
+"""`arena.solve`"""
+
+import functools
+import math
+import os
+import time
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import joblib
+import numpy as np
+import psutil
+
+from arena.solving.limits import DEFAULT_ACCURACY, DEFAULT_MAX_ITERATIONS
+from arena.solving.solution import Solution
+from arena.solving.spot import Spot, read_spot
+from arena.util.progress import progress
+from arena_envs.errors import InputError
+from arena_envs.solver.runouts import Runouts, list_runouts, symmetries_of
+from arena_envs.solver.subgame import bytes_needed, new_subgame
+from arena_envs.solver.threads import Solver
+from arena_envs.solver.tree import Nodes
+
+_ITERATIONS_PER_CHECK = 10  # a check costs nearly as much as an iteration
+_CONVERGENCE = 1.5  # for the progress bar: exploitability falls about as iterations to this power
+
+
+def solve(
+    spot: Spot | Mapping[str, Any] | str | os.PathLike[str],
+    *,
+    accuracy: float = DEFAULT_ACCURACY,
+    max_iterations: int = DEFAULT_MAX_ITERATIONS,
+    workers: int | None = None,
+) -> Solution:
+    """Solve a spot, from a file or a dict, until its exploitability is `accuracy` % of the pot."""
+    if not 0 < accuracy < math.inf:
+        raise InputError(f"--accuracy should be a percentage of the pot above 0, not {accuracy}")
+    if max_iterations < 1:
+        raise InputError(f"--max-iterations should be 1 or more, not {max_iterations}")
+    if workers is not None and workers < 1:
+        raise InputError(f"--workers should be 1 or more, not {workers}")
+    spot = read_spot(spot)
+    with progress("Compiling"):
+        _compile()
+    nodes, runouts = spot.tree(), _runouts_of(spot)
+    threads = max(1, min(workers or joblib.cpu_count(), int(runouts[0]["children"])))
+    needed = bytes_needed(nodes, runouts, spot.weights > 0, threads)
+    free = psutil.virtual_memory().available
+    if needed > free:
+        raise _too_large(nodes, runouts, needed, f"only {_gigabytes(free)} is free")
+    try:
+        return _solve(spot, nodes, runouts, accuracy, max_iterations, threads)
+    except MemoryError:
+        raise _too_large(nodes, runouts, needed, "this process may not have so much") from None
+
+
+def _solve(
+    spot: Spot, nodes: Nodes, runouts: Runouts, accuracy: float, max_iterations: int, threads: int
+) -> Solution:
+    with progress("Solving", total=1) as advance, ThreadPoolExecutor(threads) as pool:
+        start, done = time.perf_counter(), 0.0
+        weights = spot.weights
+        solver = Solver(new_subgame(nodes, runouts, weights, weights > 0), pool, threads)
+        exploitability = math.inf
+        while exploitability > accuracy and solver.iterations < max_iterations:
+            share = (accuracy / exploitability) ** (1 / _CONVERGENCE)
+            share = max(done, share, solver.iterations / max_iterations)
+            advance(share - done)
+            done = share
+            for _ in range(min(_ITERATIONS_PER_CHECK, max_iterations - solver.iterations)):
+                solver.iterate()
+            first, second = solver.best_responses()
+            exploitability = max(0.0, 100 * (first + second) / 2)
+        value = solver.value()
+        seconds = time.perf_counter() - start
+    # Rounding can leave the three out of order, by a hair, where the spot is solved exactly.
+    low, middle, high = (spot.pot * (0.5 + each) for each in sorted((-second, value, first)))
+    return Solution(
+        middle, (low, high), exploitability, solver.iterations, seconds, spot, solver.game
+    )
+
+
+def _runouts_of(spot: Spot) -> Runouts:
+    return list_runouts(spot.cards, symmetries_of(spot.cards, spot.weights))
+
+
+@functools.cache
+def _compile() -> None:
+    """A tiny spot calls every kernel, so that compiling is not timed."""
+    spot = read_spot({"board": "2c3c4c5c", "ranges": ["AhAd", "KhKd"], "pot": 1, "stack": 1})
+    _solve(spot, spot.tree(), _runouts_of(spot), DEFAULT_ACCURACY, 1, 1)
+
+
+def _too_large(nodes: Nodes, runouts: Runouts, needed: int, cause: str) -> InputError:
+    streets = nodes["street"][nodes["seat"] >= 0]
+    boards = np.bincount(runouts["street"])
+    return InputError(
+        f"this spot needs {_gigabytes(needed)} of memory, and {cause}. Its tree has "
+        f"{len(streets):,} decisions, or {boards[streets].sum():,} with the cards to come. "
+        "Use fewer sizes, narrower ranges or a later street"
+    )
+
+
+def _gigabytes(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB"
