@@ -47,7 +47,8 @@ def strategy_chart(solution: Solution, line: Line = "") -> Figure:
         axes.text(column + 0.5, bottom + 0.5, hand, ha="center", va="center", size=9, color=ink)
     axes.hlines(range(_SIZE + 1), 0, _SIZE, color="white")
     axes.vlines(range(_SIZE + 1), 0, _SIZE, color="white")
-    axes.set(xticks=[], yticks=[], title=textwrap.fill(solution.caption(line), 80))
+    caption = [textwrap.fill(part, 80) for part in solution.caption(line).splitlines()]
+    axes.set(xticks=[], yticks=[], title="\n".join(caption))
     axes.spines[:].set_visible(False)
     axes.set_xlabel("The solid part of a square is as high as the hand's weight.", color=MUTED)
     patches = [

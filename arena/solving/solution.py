@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PLAYERS = ("first player", "second player")
+_LEAST_PROBABILITY = 1e-9  # so that a line that is never played still has its hands
 
 
 @dataclass(frozen=True)
@@ -88,9 +89,18 @@ class Solution:
         """Who is to act, and where."""
         decision = follow(self.spot, self._game.nodes, line)
         node = self._game.nodes[decision.node]
-        after = f" after {decision.line}" if decision.line else ""
         board, pot = format_cards(decision.board, " "), chips(self.spot, node["pot"])
-        return f"The {PLAYERS[node['seat']]} on {board}{after}, with {pot:,g} in the pot"
+        caption = f"The {PLAYERS[node['seat']]} on {board}, with {pot:,g} in the pot"
+        if decision.line:
+            caption += f"\nafter {decision.line} (played {self.reach(line):.1%} of the time)"
+        return caption
+
+    def reach(self, line: Line = "") -> float:
+        """The chance that the players follow a line, given its cards."""
+        decision = follow(self.spot, self._game.nodes, line)
+        here, at_root = self._ranges_at(decision), self._ranges_at(decision._replace(node=0))
+        pairs = at_root[0] @ unblocked_weights(at_root[1])
+        return float(here[0] @ unblocked_weights(here[1]) / pairs) if pairs else 0.0
 
     def _ranges_at(self, decision: Decision) -> NDArray[np.float64]:
         nodes, number = self._game.nodes, decision.node
@@ -100,7 +110,7 @@ class Solution:
             before = int(nodes[number]["parent"])
             parent = nodes[before]
             board = decision.board[: BOARD_SIZES[parent["street"]]]
-            probabilities = average_strategy(self._game, before, board)
-            weights[parent["seat"]] *= probabilities[number - parent["first_child"]]
+            taken = average_strategy(self._game, before, board)[number - parent["first_child"]]
+            weights[parent["seat"]] *= np.maximum(taken, _LEAST_PROBABILITY)
             number = before
         return weights

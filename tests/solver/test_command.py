@@ -47,7 +47,7 @@ def test_the_terminal_chart_puts_suited_hands_top_right(arena, file):
     spot = file(board="Kc9d7h4s2c", ranges=["QQ", "AKs,65o"], bets=["all-in"])
     printed = arena("solve", spot, "--line", "all-in", "--accuracy", 0.001).out
     rows = {row[0]: row[1:] for row in map(str.split, printed.splitlines()) if len(row) == 14}
-    assert "The second player on Kc 9d 7h 4s 2c after all-in, with 25.5 in the pot" in printed
+    assert "The second player on Kc 9d 7h 4s 2c, with 25.5 in the pot\nafter all-in" in printed
     assert (rows["A"][1], rows["K"][0], rows["5"][8], rows["6"][9]) == ("c", ".", "f", ".")
 
 
@@ -58,6 +58,7 @@ def test_a_frame_follows_the_range_down_a_line(solution):
     assert later["weight"].tolist() == pytest.approx(first["bet 5.5"][later.index].tolist())
     # AsAh meets six QQ and half of AdKd, and 3s3h meets one and a half AKs.
     assert first["share"]["AsAh"] / first["share"]["3s3h"] == pytest.approx(6.5 / 7.5)
+    assert solution.reach("check") == pytest.approx(solution.frequencies()["check"])
     assert solution.chart("check").loc["AKs", "weight"] == 0.5
 
 
@@ -66,7 +67,7 @@ def test_a_frame_follows_the_range_down_a_line(solution):
     ["Check Bet 2.76 call 10H", "check,bet2.75,call,th", ["check", "bet 2.75", "call", "Th"]],
 )
 def test_a_line_may_be_spelt_freely(solution, line):
-    assert "after check, bet 2.75, call, Th, with 11 in" in solution.caption(line)
+    assert "11 in the pot\nafter check, bet 2.75, call, Th (played" in solution.caption(line)
 
 
 @pytest.mark.parametrize(
