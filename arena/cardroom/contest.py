@@ -1,5 +1,6 @@
 """A pool as a contest: the card room's sessions are its units, and results are by type."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +13,10 @@ from arena.cardroom.room import Room, open_room
 from arena.experiment.entrants import Entrant
 from arena.experiment.file import Experiment
 from arena.log.manifest import ROOM_PLAYERS_FILE
+from arena.results.table import Row
 from arena.runner.contest import Keep, Round, Tick, Unit
 from arena.runner.standings import Standings
-from arena.stats.intervals import LEAST_SESSIONS, winrate_of
+from arena.stats.intervals import LEAST_DEALS, LEAST_SESSIONS, winrate_of
 from arena.stats.samples import SUMS, add_sums, sums_of
 from arena_envs.agent.contract import CompiledBlueprint
 
@@ -44,25 +46,32 @@ class RoomPlan:
         """No agent outlives its unit."""
 
     def play(self, work: int, keep: Keep | None, tick: Tick) -> NDArray[Any]:
-        """A sample is what a type's players won in one hand, or in a session if anyone learns."""
+        """A sample is what a type's players won at one table, or in a session if anyone learns.
+
+        A table's hands share their players and stacks, so they are not independent.
+        """
         players, count = self.room.players, len(self.types)
         type_of = dict(zip(players["player"], map(self.types.index, players["agent"]), strict=True))
-        sums = np.zeros(count, SUMS)
+        sat, won = [], []
         for batch in self.room.units[work].batches():
+            tables = batch.table["table"].chunk(0)  # every batch has the session's whole dictionary
             types = np.array([type_of[name] for name in batch.players])[batch["seat_player"]]
             hands = np.repeat(np.arange(len(batch)), batch.seats)
-            won = batch["seat_net"] / batch["big_blind"][hands]
-            for kind in range(count):
-                sat = np.bincount(hands[types == kind])
-                gains = np.bincount(hands[types == kind], won[types == kind])
-                sums[kind] = add_sums(sums[kind], sums_of(gains[sat > 0], sat[sat > 0]))
+            cells = np.asarray(tables.indices, np.int64)[hands] * count + types
+            size = len(tables.dictionary) * count
+            sat.append(np.bincount(cells, minlength=size))
+            won.append(np.bincount(cells, batch["seat_net"] / batch["big_blind"][hands], size))
             tick(len(batch))
             if keep:
                 keep(batch)
-        if self.learning:
-            for kind in np.flatnonzero(sums["hands"]).tolist():
-                sums[kind] = sums_of([sums["won"][kind]], sums["hands"][kind], sessions=True)
-        return sums
+        by_table = np.sum([won, sat], axis=1).reshape(2, -1, count)
+        by_sample = by_table.sum(axis=1, keepdims=True) if self.learning else by_table
+        return np.array(
+            [
+                sums_of(gains[seats > 0], seats[seats > 0], sessions=True)
+                for gains, seats in by_sample.transpose(2, 0, 1)
+            ]
+        )
 
 
 class CardRoom:
@@ -89,7 +98,7 @@ class CardRoom:
 
     def standings(self) -> Standings:
         types = self.plan.types
-        results = []
+        results: list[Row] = []
         for kind, sums in zip(types, self._sums, strict=True):
             rate = winrate_of(np.asarray(sums))
             row = {"matchup": types, "player": kind, "hands": int(sums["hands"])}
@@ -99,4 +108,7 @@ class CardRoom:
             note = (
                 "No intervals: some players have memory, so the room's hands are not independent."
             )
+        elif any(math.isnan(row["low"]) for row in results):
+            sample = "sessions" if self.plan.learning else "tables"
+            note += f" It needs {LEAST_DEALS} hands, from {LEAST_SESSIONS} {sample} or more."
         return Standings({"results": results}, [note])

@@ -125,7 +125,7 @@ def _blinds(stakes: str | float) -> tuple[str | None, float | None, float]:
 def _at_stakes(batch: Batch, stakes: str | float) -> NDArray[np.bool_]:
     currency, small, big = _blinds(stakes)
     unit = 10.0 ** -batch["decimals"].astype(float)
-    keep = np.isclose(batch["big_blind"] * unit, big, rtol=1e-9)
+    keep: NDArray[np.bool_] = np.isclose(batch["big_blind"] * unit, big, rtol=1e-9)
     if small is not None:
         keep &= np.isclose(batch["small_blind"] * unit, small, rtol=1e-9)
     if currency:

@@ -22,6 +22,11 @@ class Statistic:
     unless: int = 0
     every_action: bool = False
 
+    @property
+    def lasts(self) -> bool:
+        """It counts a circumstance that goes on for many hands, so it has no interval."""
+        return bool(self.does & (T.SHORT_STACK | T.FULL_STACK | T.SHORT_HANDED))
+
 
 S = Statistic
 _ATTACKS = T.BETS | T.RAISES

@@ -1,6 +1,6 @@
-"""A winrate's 95% interval, and the one rule for when it has one.
+"""A winrate's 95% interval, the one rule for when it has one, and what a rate's rests on.
 
-Each function takes the SUMS of `arena.stats.samples`, or an array of them.
+`sums` are the SUMS of `arena.stats.samples`, or an array of them.
 """
 
 from typing import Any, NamedTuple
@@ -81,3 +81,37 @@ def winrate_of(sums: NDArray[Any]) -> Winrate:
     se = np.where(np.isnan(degrees), np.nan, np.where(exact, 0.0, se))
     reach = t_quantile(degrees) * se
     return Winrate(100 * rate, 100 * se, 100 * (rate - reach), 100 * (rate + reach))
+
+
+def mean_of_winrates(
+    rates: Winrate, degrees: ArrayLike, weights: NDArray[Any]
+) -> tuple[Winrate, float]:
+    """The weighted mean of independent winrates, and its degrees of freedom by Welch (1947).
+
+    `rates` has an array in each field.
+    """
+    mean = float(np.average(rates.bb_per_100, weights=weights))
+    variances = (weights * rates.se) ** 2 / weights.sum() ** 2
+    se = float(np.sqrt(variances.sum()))
+    joint = float(se**4 / (variances**2 / degrees).sum() if se > 0 else np.min(degrees))
+    reach = float(t_quantile(joint)) * se
+    return Winrate(mean, se, mean - reach, mean + reach), joint
+
+
+def effective_opportunities(sums: NDArray[Any]) -> Any:
+    """How many independent opportunities would give a rate as precisely. NaN from one session.
+
+    Here `hands` counts opportunities, and `won` those taken. A sample's opportunities are
+    related, so they may be worth fewer (Korn and Graubard, 1998).
+    """
+    samples, sessions, opportunities = sums["samples"], sums["sessions"], sums["hands"]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        rate = sums["won"] / opportunities
+        variance = standard_error(sums) ** 2
+        # With one opportunity a deal, this is the binomial's variance.
+        variance = np.where(sessions > 0, variance, variance * (samples - 1) / samples)
+        effective = np.where(variance > 0, rate * (1 - rate) / variance, samples)
+    degrees = np.where(sessions >= LEAST_SESSIONS, sessions - 1, np.nan)
+    allowance = np.ones(sums.shape)
+    allowance[sessions > 0] = (t_quantile(np.inf) / t_quantile(degrees[sessions > 0])) ** 2
+    return np.minimum(effective, opportunities) * allowance

@@ -11,6 +11,7 @@ from arena.log.reader import Log, open_log
 from arena.stats import counting, ledger
 from arena.stats.basics import Vpip, aggression_factor
 from arena.stats.catalogue import find_statistics
+from arena.stats.intervals import effective_opportunities
 from arena.stats.shrinkage import divide, rate_interval
 from arena_envs.errors import InputError, suggest
 
@@ -32,7 +33,7 @@ def players(
     statistics = find_statistics(stats)
     log = open_log(log, filters)
     book = ledger.Ledger(len(log.players), Vpip(vpip))
-    counts = counting.OpportunityCounts(statistics, len(log.players))
+    counts = counting.OpportunityCounts(statistics, len(log.players), by_sample=True)
     for batch in log.batches([*ledger.COLUMNS, *(counting.COLUMNS if statistics else ())]):
         book.add(batch)
         if statistics:
@@ -62,8 +63,13 @@ def players(
             opportunities = accounts["dealt"]
         columns.setdefault(name, divide(done, opportunities))
         columns[f"{name}_opportunities"] = opportunities.astype(np.int64)
-    for name in counts.names:
-        low, high = rate_interval(columns[name], columns[f"{name}_opportunities"])
+    for i, statistic in enumerate(statistics):
+        name, sums = statistic.name, counts.sums(i)
+        # As a share, because VPIP and PFR may be out of other hands than those counted here.
+        worth = divide(effective_opportunities(sums), sums["hands"], 1.0)
+        if statistic.lasts:
+            worth[:] = np.nan
+        low, high = rate_interval(columns[name], worth * columns[f"{name}_opportunities"])
         columns[f"{name}_ci95_low"] = low
         columns[f"{name}_ci95_high"] = high
 

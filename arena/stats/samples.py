@@ -1,7 +1,8 @@
 """Sums over independent samples, from which a winrate and its interval are worked out.
 
 A sample is a deal with all its rotations, or a whole session where something carries over from
-hand to hand. The sums add up across batches, and their size does not depend on the hands played.
+hand to hand. A card room's table counts as a session. The sums add up across batches, and their
+size does not depend on the hands played.
 """
 
 from typing import Any

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.results.table import Row
-from arena.stats.intervals import t_quantile
+from arena.stats.intervals import Winrate, mean_of_winrates
 from arena.tournament.scores import MatchupScores
 
 FAMILY_ERROR = 0.05
 
 
 def ranking(matchups: Sequence[MatchupScores]) -> list[Row]:
-    """Each agent's mean winrate over its matchups with others, best first."""
+    """Each agent's mean winrate over its matchups with others, the highest first."""
     played: dict[str, list[MatchupScores]] = {}
     for scores in _contested(matchups):
         for agent in dict.fromkeys(scores.matchup.names):
@@ -60,16 +60,14 @@ def _without_p(rows: list[Row]) -> list[Row]:
 
 
 def _mean_of(terms: Sequence[tuple[MatchupScores, NDArray[np.float64]]]) -> Row:
-    """The mean of independent winrates, with the degrees of freedom of Welch (1947)."""
+    """The mean of independent winrates, and `p` for its being zero."""
     from scipy import special
 
-    rates = [scores.winrate(weights) for scores, weights in terms]
-    mean = float(np.mean([rate.bb_per_100 for rate in rates]))
-    variances = np.array([rate.se for rate in rates]) ** 2 / len(rates) ** 2
-    se = float(np.sqrt(variances.sum()))
-    if not se > 0:
-        reach, p = se, 0.0 if se == 0 and mean else 1.0
+    rates = Winrate(*np.transpose([scores.winrate(weights) for scores, weights in terms]))
+    each_degrees = [scores.degrees for scores, _ in terms]
+    mean, degrees = mean_of_winrates(rates, each_degrees, np.ones(len(terms)))
+    if mean.se > 0:
+        p = float(2 * special.stdtr(degrees, -abs(mean.bb_per_100) / mean.se))
     else:
-        degrees = se**4 / (variances**2 / [scores.degrees for scores, _ in terms]).sum()
-        reach, p = t_quantile(degrees) * se, float(2 * special.stdtr(degrees, -abs(mean) / se))
-    return {"bb_per_100": mean, "se": se, "low": mean - reach, "high": mean + reach, "p": p}
+        p = 0.0 if mean.se == 0 and mean.bb_per_100 else 1.0
+    return mean._asdict() | {"p": p}
