@@ -1,6 +1,7 @@
 """The outcome of a run, in the terminal."""
 
 from arena.cli.output import say, show
+from arena.runner.findings import not_compared
 from arena.runner.result_tables import cross_table, ranking_table, results_table
 from arena.runner.standings import RESULTS_FILE, Standings
 
@@ -24,7 +25,7 @@ def print_standings(standings: Standings) -> None:
         show(ranking)
     if 1 < len(ranking.rows) <= _MOST_CROSSED:
         show(cross_table(standings))
-    for note in standings.notes:
+    for note in [*not_compared(standings), *standings.notes]:
         say(note)
     if standings.folder:
         say(f"Saved in {standings.folder}")

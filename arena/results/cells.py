@@ -10,6 +10,7 @@ COUNT = ",.0f"
 RATE = ".1%"
 
 NO_FIGURE = "-"
+NOT_COMPARED = "not compared"  # in place of a figure, for two that never met
 
 
 class Cell(NamedTuple):

@@ -4,10 +4,19 @@ from functools import partial
 from typing import Any
 
 from arena.log.roster import matchup_title
-from arena.results.cells import BLANK, Cell, counted, interval_cell, number, number_cell
+from arena.results.cells import (
+    BLANK,
+    NOT_COMPARED,
+    Cell,
+    counted,
+    interval_cell,
+    number,
+    number_cell,
+)
 from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, ci95
 from arena.runner.standings import Standings
 
+_NOT_MET = BLANK._replace(text=NOT_COMPARED)
 _LUCK_COLUMNS = (
     Column("raw", lambda row: number_cell(row["raw"]["bb_per_100"])),
     Column("raw interval", lambda row: interval_cell(row["raw"]["ci95"])),
@@ -22,6 +31,8 @@ def standings_document(standings: Standings) -> dict[str, Any]:
         "results": results_table(standings).rows,
         "ranking": ranking_table(standings).rows,
         "cross_table": _rows(standings, "cross_table", "agent", "opponent", "real"),
+        "balanced": standings.balanced,
+        "not_compared": standings.not_compared,
         "notes": standings.notes,
         "out": standings.folder,
     }
@@ -47,10 +58,13 @@ def results_table(standings: Standings) -> ResultTable:
 def ranking_table(standings: Standings) -> ResultTable:
     """It has no rows if no two agents met."""
     rows = _rows(standings, "ranking", "agent", "matchups", "hands")
+    title = "Ranking: each agent's mean over its matchups with others"
+    if not standings.balanced:
+        title = "Ranking: by real head-to-head wins, then by each agent's mean over its matchups"
     return ResultTable(
         [_place_column(rows), Column.words("agent"), Column.count("hands"), *WINRATE_COLUMNS],
         rows,
-        "Ranking: each agent's mean over its matchups with others",
+        title,
         "These winrates have some of the luck taken out." if standings.reduces_luck else "",
     )
 
@@ -65,7 +79,7 @@ def cross_table(standings: Standings) -> ResultTable:
         cells[pair["opponent"], pair["agent"]] = _gap_cell(-pair["bb_per_100"], pair["real"])
 
     def against(opponent: str, row: Row) -> Cell:
-        return cells.get((row["agent"], opponent), BLANK)
+        return BLANK if opponent == row["agent"] else cells.get((row["agent"], opponent), _NOT_MET)
 
     columns = [_place_column(ranking), Column.words("agent")]
     for place, row in enumerate(ranking, 1):

@@ -2,7 +2,7 @@
 
 import html
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from arena.results.table import Row
+from arena.runner.order import by_head_to_head, is_balanced, never_met, pairs_in_order
 from arena.util.json_text import json_text
 from arena_envs.errors import InputError
 from arena_envs.files import write_whole
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 RESULTS_FILE = "results.json"
+
+_UNBALANCED = (
+    "The agents did not all meet the same opposition, so a higher mean need not be a better agent."
+)
 
 
 @dataclass
@@ -48,13 +53,23 @@ class Standings:
 
     @cached_property
     def ranking(self) -> "pd.DataFrame":
-        """Each agent's mean over its matchups, best first."""
+        """Each agent's mean over its matchups. Unless `balanced`, real wins set the order."""
         return self._frame("ranking")
 
     @cached_property
     def cross_table(self) -> "pd.DataFrame":
         """A row for each pair of agents that met, and whether their difference is `real`."""
         return self._frame("cross_table")
+
+    @cached_property
+    def balanced(self) -> bool:
+        """Whether all agents met the same opposition, so that their means can be compared."""
+        return is_balanced(self.rows.get("results", []))
+
+    @cached_property
+    def not_compared(self) -> list[tuple[str, str]]:
+        """The pairs of agents in the ranking that never met."""
+        return never_met(self.rows.get("ranking", []), self.rows.get("cross_table", []))
 
     @cached_property
     def curves(self) -> "pd.DataFrame":
@@ -94,9 +109,24 @@ class Standings:
         try:
             stored = json.loads((folder / RESULTS_FILE).read_bytes())
             stored["rows"] = _with_nan(stored["rows"])
-            return cls(**stored, folder=folder)
+            return in_order(cls(**stored, folder=folder))
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{folder / RESULTS_FILE}: damaged ({error!r})") from None
+
+
+def in_order(standings: Standings) -> Standings:
+    """With a ranking that contradicts no real result, where the means cannot be compared."""
+    if standings.balanced:
+        return standings
+    pairs = standings.rows["cross_table"]
+    tiers = by_head_to_head(standings.rows["ranking"], pairs)
+    ranking = [row for tier in tiers for row in tier]
+    notes = [*standings.notes, _UNBALANCED]
+    for circle in (tier for tier in tiers if len(tier) > 1):
+        names = ", ".join(row["agent"] for row in circle)
+        notes.append(f"These beat each other in a circle, so no order fits their results: {names}.")
+    rows = standings.rows | {"ranking": ranking, "cross_table": pairs_in_order(ranking, pairs)}
+    return replace(standings, rows=rows, notes=list(dict.fromkeys(notes)))
 
 
 def _with_nan(value: Any) -> Any:

@@ -12,7 +12,7 @@ from arena.experiment.file import MAX_SESSIONS
 from arena.luck.audit import misstatement
 from arena.results.table import Row
 from arena.runner.contest import Round, Unit
-from arena.runner.standings import Standings
+from arena.runner.standings import Standings, in_order
 from arena.stats.intervals import LEAST_DEALS, LEAST_SESSIONS
 from arena.tournament.ranking import cross_table, ranking
 from arena.tournament.schedule import LEARNER_REPEATS, Schedule, Stretch
@@ -112,7 +112,7 @@ class Tournament:
         )
         experiment = self.schedule.experiment
         reduces_luck = experiment.duplicate or experiment.variance_reduction != "none"
-        return Standings(rows, list(self._notes()), reduces_luck)
+        return in_order(Standings(rows, list(self._notes()), reduces_luck))
 
     def _notes(self) -> Iterator[str]:
         bare = [scores for scores in self.by_matchup if not scores.has_interval]

@@ -44,9 +44,9 @@ def test_the_cross_table_mirrors_each_pair():
     ]
     rows = {"ranking": [{"agent": name} for name in "abc"], "cross_table": pairs}
     assert texts(cross_table(Standings(rows, [])).cells()) == [
-        ["1", "a", "", "+7.0*", ""],
+        ["1", "a", "", "+7.0*", "not compared"],
         ["2", "b", "-7.0*", "", "-2.0 "],
-        ["3", "c", "", "+2.0 ", ""],
+        ["3", "c", "not compared", "+2.0 ", ""],
     ]
 
 
