@@ -19,6 +19,7 @@ def print_players(players: pd.DataFrame, total: int) -> None:
         show(players_table(rows))
         if statistics:
             show(statistics_table(rows, statistics))
+    say("Winrates here include luck; `arena winrate` takes out what it can.")
     if statistics and len(rows) > 1:
         say("In brackets: the number of opportunities.")
     if players["ci95_low"].isna().any():

@@ -11,6 +11,7 @@ from matplotlib.ticker import StrMethodFormatter
 
 from arena.plots.figures import COLOURS, INK, MUTED, save, styled
 from arena.winrate.census import ROLLING_DAYS
+from arena.winrate.regression import in_words
 from arena.winrate.report import WinrateReport
 from arena_envs.files import write_whole
 
@@ -66,7 +67,7 @@ def estimators_figure(report: WinrateReport) -> Figure:
 
 @styled
 def regression_figure(report: WinrateReport) -> Figure:
-    rows = report.effects
+    rows = in_words(report.effects)
     labels = [f"{row.factor}: {row.level} v {row.against}" for row in rows.itertuples()]
     colours = [COLOURS[code] for code in rows["factor"].factorize()[0]]
     return _intervals(labels, rows, colours, f"{report.player}: effects, all else being equal")
@@ -115,7 +116,8 @@ def starting_hands_figure(report: WinrateReport) -> Figure:
     norm = AsinhNorm(limit / 15, -limit, limit)
     figure = Figure(figsize=(12, 6))
     panels = figure.subplots(1, 2)
-    for axes, column in zip(panels, ("actual", "predicted"), strict=True):
+    titles = {"actual": "Actual", "predicted": "Predicted: the usual curve, fitted to the results"}
+    for axes, column in zip(panels, titles, strict=True):
         image = axes.imshow(table[column].to_numpy().reshape(13, 13), "RdBu", norm)
         for index, (name, rate) in enumerate(zip(table["hand"], table[column], strict=True)):
             colour = "white" if abs(rate) > limit / 3 else INK
@@ -123,11 +125,11 @@ def starting_hands_figure(report: WinrateReport) -> Figure:
             axes.text(index % 13, index // 13, text, ha="center", va="center", size=6.5, c=colour)
         row, place = np.divmod(np.flatnonzero(table["leak"]), 13)
         axes.scatter(place, row, 720, "none", marker="s", edgecolors=INK, linewidths=2)
-        axes.set_title(column.capitalize())
+        axes.set_title(titles[column])
         axes.set_axis_off()
     ticks = [round(limit * share) for share in (-0.99, -0.3, -0.1, 0, 0.1, 0.3, 0.99)]
     bar = figure.colorbar(image, ax=panels, shrink=0.7, ticks=ticks, format="{x:,.0f}")
     bar.set_label("bb/100")
     bar.minorticks_off()
-    figure.suptitle(f"{report.player}: winrate by starting hand")
+    figure.suptitle(f"{report.player}: winrate by starting hand, over {report.hands:,} hands")
     return figure

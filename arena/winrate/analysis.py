@@ -9,6 +9,7 @@ from arena.log.reader import Log, open_log
 from arena.winrate.card_luck import board_weight
 from arena.winrate.census import take_census
 from arena.winrate.centrewire import centrewire_of
+from arena.winrate.corrected import corrected_of
 from arena.winrate.estimates import NEED_CARDS, estimates_of, headline_of, trusted_base
 from arena.winrate.lasso import FEWEST_HANDS, predicted_winrates
 from arena.winrate.leaks import starting_hand_table
@@ -42,7 +43,7 @@ def estimate_winrate(
     number = log.player_id(log.filters.only_player("a winrate") if player is None else player)
     name = log.players[number]
     log = open_log(log, dataclasses.replace(log.filters, player=name))
-    calendar, seen = take_census(log, number)
+    calendar, seen, corrected_hands = take_census(log, number)
     hands = calendar.hands
     with_cards = seen >= LEAST_WITH_CARDS * hands
     results = results_of(log, number, board_luck=with_cards and board_weight(hands) > 0)
@@ -64,18 +65,21 @@ def estimate_winrate(
         predicted = predicted_winrates(won.sum(axis=0), dealt.sum(axis=0), l1_ratio)
         starting_hands = starting_hand_table(won, dealt, predicted)
 
-    estimators = estimates_of(winnings, with_cards, predicted)
+    corrected = corrected_of(log, number) if corrected_hands else None
+    estimators = estimates_of(winnings, with_cards, predicted, corrected)
     # A window's error follows from its hands only if samples are single deals, not sessions.
     one_hand = error_of_mean(winnings, base) * math.sqrt(hands)
     single_deals = hands <= MAX_SEATS * samples
     one_hand_reach = 100 * reach(winnings) * one_hand if single_deals else math.nan
+    duplicate = single_deals and hands >= 2 * samples
     return WinrateReport(
         player=name,
         hands=hands,
         samples=samples,
         all_ins=int(winnings.totals["all_ins"]),
         hidden_all_ins=int(winnings.totals["hidden"]),
-        headline=headline_of(estimators, duplicate=single_deals and hands >= 2 * samples),
+        corrected_hands=corrected_hands,
+        headline=headline_of(estimators, duplicate, corrected_hands / hands),
         estimators=estimators,
         left_out=left_out,
         centrewire=centrewire_of(winnings.blocks, calendar, with_cards, one_hand_reach),

@@ -1,8 +1,8 @@
-"""A first pass over a player's hands: how many, when, and whether their cards are known."""
+"""A first pass over a player's hands: how many, when, and what the log knows of them."""
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from arena.log.schema import NO_TIME
 from arena.winrate.results import seats_of
 
 ROLLING_DAYS = 30
+_COLUMNS = ("time", "seat_player", "seat_card1", "seat_card2", "seat_corrected")
 _DAY = 86_400_000
 _FEWEST_DAYS = 5
 _MOST_BLOCKS = 400
@@ -48,15 +49,21 @@ class Calendar:
         return self.days.searchsorted(self.days - ROLLING_DAYS, "right")
 
 
-def take_census(log: Log, player: int) -> tuple[Calendar, int]:
-    """The player's calendar, and in how many hands the log has their hole cards."""
+class Census(NamedTuple):
+    calendar: Calendar
+    with_cards: int  # the hands in which the log has the player's hole cards
+    corrected: int  # and those in which it has their result with luck taken out
+
+
+def take_census(log: Log, player: int) -> Census:
     hands_by_day: Counter[int] = Counter()
-    with_cards = 0
-    for batch in log.batches(["time", "seat_player", "seat_card1", "seat_card2"], "Finding hands"):
+    with_cards = corrected = 0
+    for batch in log.batches(_COLUMNS, "Finding hands"):
         hands, seats = seats_of(batch, player)
         days, counts = np.unique(batch["time"][hands] // _DAY, return_counts=True)
         hands_by_day.update(dict(zip(days.tolist(), counts.tolist(), strict=True)))
         with_cards += int((np.minimum(batch["seat_card1"], batch["seat_card2"])[seats] >= 0).sum())
+        corrected += int(np.isfinite(batch["seat_corrected"][seats]).sum())
     if NO_TIME // _DAY in hands_by_day or len(hands_by_day) < _FEWEST_DAYS:
-        return Calendar.of_hands(hands_by_day.total()), with_cards
-    return Calendar.of_days(hands_by_day), with_cards
+        return Census(Calendar.of_hands(hands_by_day.total()), with_cards, corrected)
+    return Census(Calendar.of_days(hands_by_day), with_cards, corrected)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from arena.results.table import Row
 from arena.stats.intervals import (
     Winrate,
     degrees_of_freedom,
@@ -12,6 +13,7 @@ from arena.stats.intervals import (
     why_no_interval,
     winrate_of,
 )
+from arena.winrate.corrected import Corrected
 from arena.winrate.estimators import BASES, Floats, card_luck_totals, eight_estimates
 from arena.winrate.spread import (
     error_of_mean,
@@ -39,6 +41,8 @@ NEED_CARDS = (
 _FEWEST_HANDS = 1000
 _HIOS_FLOP_HANDS = (10_000, 200_000)
 _BEYOND_LUCK = 0.9995
+_FAR_FROM_RAW = "it is further from the raw mean than luck explains"
+_LEAST_CORRECTED = 0.5  # of the hands; the rest count with all their luck
 _DUST = 1e-9  # rounding error, all that is left when a player meets their copy in duplicate
 
 
@@ -59,7 +63,6 @@ def _replicates(
     estimates = eight_estimates(sums, 0, int(winnings.totals["hands"]), with_cards)
     base, hands = trusted_base(winnings), winnings.products[:, ONE, ONE]
     if predicted is not None:
-        # In total this is the predictions weighted as a fair deck deals them.
         luck = winnings.by_hand[:, :HIDDEN, ONE] @ (predicted - DEALT @ predicted)
         estimates["lasso"] = means_without_each(winnings.products[:, ONE, base] - luck, hands)
     if with_cards:
@@ -82,7 +85,7 @@ def _doubt(name: str, winnings: Winnings, from_raw: Floats) -> str | None:
     if winnings.totals["hands"] < fewest:
         return f"its interval cannot be trusted below {fewest:,} hands"
     if abs(from_raw[0]) > reach(winnings, _BEYOND_LUCK) * jackknife(from_raw) + _DUST:
-        return "it is further from the raw mean than luck explains"
+        return _FAR_FROM_RAW
     return None
 
 
@@ -94,7 +97,32 @@ def _winrate(rate: float, error: float, reaches: float) -> Winrate:
     return Winrate(winrate, se, winrate - reaches * se, winrate + reaches * se)
 
 
-def estimates_of(winnings: Winnings, with_cards: bool, predicted: Floats | None) -> pd.DataFrame:
+def _row(found: Winrate, reaches: float, hands: int, doubt: str | None) -> Row:
+    more_hands = hands_to_settle(found.bb_per_100, found.se, reaches, hands)
+    return found._asdict() | {
+        "more_hands": math.nan if doubt else more_hands,
+        "reliable": doubt is None,
+        "doubt": doubt or "",
+    }
+
+
+def _corrected_row(corrected: Corrected, winnings: Winnings) -> Row:
+    """It stands wherever the run gave an interval, unless the true chips contradict it."""
+    doubt = why_no_interval(winnings.plain[RAW])
+    luck = winrate_of(corrected.luck)
+    reaches = t_quantile(degrees_of_freedom(corrected.luck), _BEYOND_LUCK)
+    if abs(luck.bb_per_100) > reaches * luck.se + _DUST:
+        doubt = _FAR_FROM_RAW
+    hands = int(winnings.totals["hands"])
+    return _row(corrected.winrate, float(t_quantile(corrected.degrees)), hands, doubt)
+
+
+def estimates_of(
+    winnings: Winnings,
+    with_cards: bool,
+    predicted: Floats | None,
+    corrected: Corrected | None = None,
+) -> pd.DataFrame:
     """A row for each estimator, in bb/100. `predicted` is the Lasso's, in big blinds a hand."""
     replicates = _replicates(winnings, with_cards, predicted)
     # The groups' errors are themselves a little noisy, in much the same way for related
@@ -115,17 +143,16 @@ def estimates_of(winnings: Winnings, with_cards: bool, predicted: Floats | None)
             reaches = reach(winnings)
             found = _winrate(values[0], jackknife(values) * scales.get(base, 1.0), reaches)
         doubt = _doubt(name, winnings, values - replicates["raw"])
-        more_hands = hands_to_settle(found.bb_per_100, found.se, reaches, hands)
-        rows[name] = found._asdict() | {
-            "more_hands": math.nan if doubt else more_hands,
-            "reliable": doubt is None,
-            "doubt": doubt or "",
-        }
+        rows[name] = _row(found, reaches, hands, doubt)
+    if corrected is not None:
+        rows["corrected"] = _corrected_row(corrected, winnings)
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("estimator")
 
 
-def headline_of(estimates: pd.DataFrame, duplicate: bool) -> str:
+def headline_of(estimates: pd.DataFrame, duplicate: bool, corrected_share: float) -> str:
     """The estimator to quote. The order is fixed: picking the narrowest would flatter it."""
+    if corrected_share >= _LEAST_CORRECTED and estimates["doubt"]["corrected"] != _FAR_FROM_RAW:
+        return "corrected"
     reliable = estimates.index[np.asarray(estimates["reliable"])]
     # A deal's rotations cancel most card luck, so taking it out again only adds noise.
     order = ("equity",) if duplicate else ("card_luck", "equity")

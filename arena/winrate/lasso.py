@@ -5,34 +5,83 @@ import warnings
 import numpy as np
 
 from arena.winrate.estimators import Floats
-from arena.winrate.starting_hands import EQUITIES
+from arena.winrate.starting_hands import DEALT, EQUITIES
 
 DEGREE = 3  # 55 terms; degree 4 predicted fresh hands no better
 FOLDS = 10
 FEWEST_HANDS = 500  # below this the folds have next to nothing to predict
 _PENALTIES = 20
 
+# The prior, in big blinds a hand above the player's mean. It puts aces 10 above the worst hands,
+# kings 6, ace-king suited 1.6 and eights 0.6, about as real players' results at six seats do.
+_CURVE = 170 * EQUITIES[:, 4] ** 4
+USUAL_CURVE = _CURVE - DEALT @ _CURVE
+_STEEPNESS_SPREAD = 1.0  # between players, where the usual curve's is 1
+_VARIANCES = 0.1 + _CURVE  # of one deal's result, in proportion: stronger hands play bigger pots
+
 
 def predicted_winrates(won: Floats, dealt: Floats, l1_ratio: float = 1.0) -> Floats:
+    """The usual curve, made as steep as the results suggest, and bent where they call for it.
+
+    Thousands of hands hold only a few dozen of those that win most, so a fit to them alone
+    comes out flat, or follows a few big pots.
+    """
+    expected: Floats = _steepness(won, dealt) * USUAL_CURVE
+    return expected + _lasso(won - dealt * expected, dealt, l1_ratio)
+
+
+def _steepness(won: Floats, dealt: Floats) -> float:
+    """The posterior mean of the slope of results on the usual curve. It is never negative."""
+    from scipy.stats import truncnorm
+
+    seen = dealt > 0
+    if seen.sum() < FOLDS:
+        return 1.0
+    curve, hands = USUAL_CURVE[seen], dealt[seen]
+    curve = curve - np.average(curve, weights=hands)
+    rates = won[seen] / hands - won.sum() / hands.sum()
+    information = hands @ curve**2
+    slope = hands @ (curve * rates) / information
+    # Strong hands set the slope, and they swing the most, so the noise is judged from them.
+    noise = np.average(hands * (rates - slope * curve) ** 2, weights=np.abs(curve)) / information
+    if noise == 0:
+        return max(float(slope), 0.0)
+    prior_share = noise / (noise + _STEEPNESS_SPREAD**2)
+    mean = prior_share + (1 - prior_share) * slope
+    spread = np.sqrt(prior_share) * _STEEPNESS_SPREAD
+    return float(truncnorm.mean(-mean / spread, np.inf, mean, spread))
+
+
+def _basis() -> Floats:
+    """The usual curve, and each term of the polynomial less what it shares with that curve."""
+    from sklearn.preprocessing import PolynomialFeatures, scale
+
+    terms = PolynomialFeatures(DEGREE, include_bias=False).fit_transform(EQUITIES)
+    weights = DEALT / _VARIANCES
+    curve = _CURVE - np.average(_CURVE, weights=weights)
+    shared = (weights * curve) @ terms / (weights @ curve**2)
+    return np.asarray(scale(np.column_stack([terms - np.outer(curve, shared), curve])))
+
+
+def _lasso(won: Floats, dealt: Floats, l1_ratio: float) -> Floats:
     """A Lasso (an elastic net, for `l1_ratio` below 1) on polynomials in the five equities.
 
-    Hands are weighted by how often they were dealt. The penalty is the largest whose
+    Hands are weighted by the precision of their means. The penalty is the largest whose
     cross-validated error is within one standard error of the least. The Lasso is from
     Tibshirani (1996), and the elastic net from Zou and Hastie (2005).
     """
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import ElasticNet, ElasticNetCV
     from sklearn.model_selection import KFold
-    from sklearn.preprocessing import PolynomialFeatures, scale
 
-    basis = scale(PolynomialFeatures(DEGREE, include_bias=False).fit_transform(EQUITIES))
+    basis = _basis()
     seen = dealt > 0
     rates = won[seen] / dealt[seen]
     # A unit spread keeps the elastic net's balance of its two penalties free of the stakes.
     unit = rates.std()
     if unit == 0 or seen.sum() < FOLDS:
         return np.full(len(dealt), won.sum() / dealt.sum())
-    sample = basis[seen], rates / unit, dealt[seen]
+    sample = basis[seen], rates / unit, (dealt / _VARIANCES)[seen]
     largest = (
         np.abs(np.cov(*sample[:2], rowvar=False, aweights=sample[2])[-1, :-1]).max() / l1_ratio
     )

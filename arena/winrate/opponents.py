@@ -19,6 +19,15 @@ TYPES = (*STYLES, "stranger")
 STRANGER = TYPES.index("stranger")
 HANDS_FOR_A_READ = 30
 
+# For people to read. Agents bear the styles' own names, and may be seen to play another style.
+TYPE_WORDS = {
+    "rock": "tight-passive players",
+    "shark": "tight-aggressive players",
+    "fish": "loose-passive players",
+    "gambler": "loose-aggressive players",
+    "stranger": "strangers",
+}
+
 _SEEN = np.dtype([(name, "i8") for name in ("hands", "played", "bets", "calls")], align=True)
 
 

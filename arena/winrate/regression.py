@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from arena.winrate.estimators import Floats, mean_of
-from arena.winrate.opponents import TYPES
+from arena.winrate.opponents import TYPE_WORDS, TYPES
 from arena.winrate.spread import jackknife, reach, without_each
 from arena.winrate.starting_hands import HIDDEN
 from arena.winrate.sums import DEPTH, DEPTHS, ONE, OPPONENT, POSITION, TIME, Winnings
@@ -20,6 +20,11 @@ _FACTORS = {
     "position": (POSITION, POSITIONS),
     "opponents": (OPPONENT, TYPES),
 }
+
+
+def in_words(rows: pd.DataFrame) -> pd.DataFrame:
+    """Rows of the regression, with the opponents' types described."""
+    return rows.replace({"level": TYPE_WORDS, "against": TYPE_WORDS})
 
 
 def _terms(hands: Floats, gram: Floats) -> dict[int, tuple[str, str, str, float]]:

@@ -10,6 +10,7 @@ from arena.results.cells import counted
 from arena.results.findings import Finding, Kind, of_kind, sentences
 from arena.stats.intervals import t_quantile
 from arena.winrate.leaks import FEWEST_DEALT
+from arena.winrate.regression import in_words
 from arena.winrate.spread import two_figures
 
 _SAMPLES_TO_COMPARE = 30  # with fewer, the ratio of two errors is mostly noise
@@ -26,6 +27,7 @@ class WinrateReport:
     samples: int
     all_ins: int
     hidden_all_ins: int  # left at their real result, as a hand was not shown
+    corrected_hands: int  # those whose luck the run took out
     headline: str  # the estimator to quote
     estimators: pd.DataFrame
     left_out: dict[str, str]  # method: reason
@@ -58,7 +60,7 @@ class WinrateReport:
     def findings_with_kinds(self) -> list[Finding]:
         return [
             *of_kind(Kind.ANSWER, self._verdict()),
-            *of_kind(Kind.DETAIL, self._samples() + self._luck()),
+            *of_kind(Kind.DETAIL, self._samples() + self._correction() + self._luck()),
             *self._leaks(),
             *of_kind(Kind.DETAIL, self._clear_effects() + self._gaps()),
         ]
@@ -89,6 +91,14 @@ class WinrateReport:
             return [f"Errors count {counted(self.samples, 'independent sample')}, not hands."]
         return []
 
+    def _correction(self) -> list[str]:
+        if not self.corrected_hands:
+            return []
+        line = "The estimator `corrected` uses the run's own correction for luck"
+        if self.corrected_hands < self.hands:
+            line += f" in {counted(self.corrected_hands, 'hand')}, and real results in the rest"
+        return [f"{line}."]
+
     def _luck(self) -> list[str]:
         if self.headline == "raw":
             return []
@@ -116,6 +126,8 @@ class WinrateReport:
             "No starting hand stands out as a leak among 169 comparisons. That rules out only "
             f"large ones: AJo would have to fall {example.detectable:,.0f} bb/100 short."
         )
+        if unjudged := int(self.starting_hands["detectable"].isna().sum()):
+            none_found += f" Dealt too seldom to judge at all: {unjudged} of the 169."
         return [Finding(Kind.DETAIL, none_found)]
 
     def _clear_effects(self) -> list[str]:
@@ -126,7 +138,7 @@ class WinrateReport:
         reach = t_quantile(self.samples - 1, 1 - _FAMILY_ERROR / len(rows))
         clear = rows[rows["bb_per_100"].abs() > reach * rows["se"]]
         nothing = f"No clear effect was found for: {', '.join(rows['factor'].unique())}."
-        return [_effect(row) for row in clear.itertuples()] or [nothing]
+        return [_effect(row) for row in in_words(clear).itertuples()] or [nothing]
 
     def _gaps(self) -> list[str]:
         lines = []
@@ -155,13 +167,13 @@ def _leak(row: Any) -> str:
 
 _EFFECTS = {
     "stack depth": "with a stack of {0.level} than with {0.against}",
-    "opponents": "at a table of {0.level}s than at one of {0.against}s",
+    "opponents": "at a table of {0.level} than at one of {0.against}",
     "time": "at the end of these hands than at the start",
 }
 
 
 def _effect(row: Any) -> str:
-    where = _EFFECTS[row.factor].format(row).replace("fishs", "fish")
+    where = _EFFECTS[row.factor].format(row)
     low, high = sorted((abs(row.low), abs(row.high)))
     better = "better" if row.bb_per_100 > 0 else "worse"
     return f"Results are {low:,.0f} to {high:,.0f} bb/100 {better} {where}."

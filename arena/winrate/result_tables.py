@@ -6,6 +6,7 @@ import pandas as pd
 
 from arena.results.cells import COUNT, Cell, number_cell
 from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, ci95
+from arena.winrate.regression import in_words
 from arena.winrate.report import WinrateReport
 
 _COUNTLESS = 100_000_000  # near a winrate of zero the hands needed run away
@@ -19,6 +20,7 @@ def winrate_document(report: WinrateReport) -> dict[str, Any]:
         "samples": report.samples,
         "all_ins": report.all_ins,
         "hidden_all_ins": report.hidden_all_ins,
+        "corrected_hands": report.corrected_hands,
         "headline": report.headline,
         "estimators": dict(zip(report.estimators.index, _rows(report.estimators), strict=True)),
         "left_out": report.left_out,
@@ -69,7 +71,7 @@ def effects_table(report: WinrateReport) -> ResultTable:
         Column.count("hands"),
         *WINRATE_COLUMNS,
     ]
-    return ResultTable(columns, _rows(report.effects))
+    return ResultTable(columns, _rows(in_words(report.effects)))
 
 
 def leaks_table(report: WinrateReport) -> ResultTable:

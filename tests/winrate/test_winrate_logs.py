@@ -8,6 +8,7 @@ from arena.log.hand import LoggedEntry
 from arena.log.reader import open_log
 from arena.plots.figures import render
 from arena.plots.winrate import winrate_figures
+from arena.stats.styles import STYLES
 from arena.winrate.analysis import estimate_winrate
 from arena.winrate.estimates import NEED_CARDS
 from arena.winrate.opponents import HANDS_FOR_A_READ, STRANGER
@@ -113,6 +114,19 @@ def test_the_pictures_are_saved(arena, played, tmp_path):
     outcome = arena("winrate", played, "--player", "optimistic", "--out", tmp_path)
     assert "quote this" in outcome.out
     assert len(list(tmp_path.glob("*.png"))) == 5
+
+
+def test_opponents_are_described_in_words_that_name_no_agent(arena, tmp_path):
+    agents = {"me": "optimistic", "first": "always-call", "second": "always-raise"}
+    matchups = [["me", "first"], ["me", "second"]]
+    run({"agents": agents, "matchups": matchups, "hands": 3000}, tmp_path, workers=1)
+    report = estimate_winrate(tmp_path, "me")
+    labels = winrate_figures(report)["regression"].axes[0].get_yticklabels()
+    for text in (arena("winrate", tmp_path, "--player", "me").out, str(labels)):
+        assert "loose-passive" in text
+        assert "loose-aggressive" in text
+        assert not any(name in text for name in STYLES)
+    assert {"fish", "gambler"} <= {*report.regression.level, *report.regression.against}
 
 
 def test_one_hand_of_an_oddly_named_player(arena, shove, log_of, tmp_path):

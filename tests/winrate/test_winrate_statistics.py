@@ -118,6 +118,24 @@ def test_predictions_are_nearer_the_truth_than_the_results(l1_ratio):
     assert DEALT @ (predicted - WORTH) ** 2 < 0.4 * DEALT @ (won / dealt - WORTH) ** 2
 
 
+@pytest.mark.parametrize("hands", [500, 4000])
+def test_few_hands_with_big_pots_still_put_aces_above_eights_above_seven_deuce(hands):
+    rng = np.random.default_rng(8)
+    aces, eights, worst = (STARTING_HANDS.index(name) for name in ("AA", "88", "72o"))
+    for _ in range(10):
+        dealt = rng.choice(169, hands, p=DEALT)
+        big_pot = rng.random(hands) < EQUITIES[dealt, 4] ** 2
+        won = WORTH[dealt] + big_pot * rng.choice([-100, 100], hands)
+        predicted = predicted_winrates(np.bincount(dealt, won, 169), np.bincount(dealt, None, 169))
+        assert predicted[aces] > predicted[eights] > predicted[worst]
+
+
+def test_the_prior_gives_way_to_a_player_whose_cards_make_no_difference():
+    dealt = 5000 * DEALT
+    won = -0.75 * dealt + 0.25 * dealt**0.5 * np.random.default_rng(9).standard_normal(169)
+    assert predicted_winrates(won, dealt) == pytest.approx(-0.75, abs=0.1)
+
+
 def test_a_planted_leak_is_named_and_a_lumpy_but_sound_player_is_not():
     rng, dealt = np.random.default_rng(7), np.tile(5000 * DEALT, (100, 1))
     lumpy = WORTH + 0.6 * (EQUITIES[:, 0] > 0.55)
