@@ -32,7 +32,7 @@ def predicted_winrates(won: Floats, dealt: Floats, l1_ratio: float = 1.0) -> Flo
 
 def _steepness(won: Floats, dealt: Floats) -> float:
     """The posterior mean of the slope of results on the usual curve. It is never negative."""
-    from scipy.stats import truncnorm
+    from scipy import special
 
     seen = dealt > 0
     if seen.sum() < FOLDS:
@@ -49,7 +49,8 @@ def _steepness(won: Floats, dealt: Floats) -> float:
     prior_share = noise / (noise + _STEEPNESS_SPREAD**2)
     mean = prior_share + (1 - prior_share) * slope
     spread = np.sqrt(prior_share) * _STEEPNESS_SPREAD
-    return float(truncnorm.mean(-mean / spread, np.inf, mean, spread))
+    # The mean of a normal cut off at zero, in a form that stays exact far into its tail.
+    return float(mean + spread * np.sqrt(2 / np.pi) / special.erfcx(-mean / spread / np.sqrt(2)))
 
 
 def _basis() -> Floats:

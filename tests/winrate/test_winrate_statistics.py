@@ -9,7 +9,7 @@ from arena.winrate.card_luck import HOLE_LUCK, ON_HOLE
 from arena.winrate.census import Calendar
 from arena.winrate.estimates import estimates_of
 from arena.winrate.flops import ENDS_PREFLOP
-from arena.winrate.lasso import predicted_winrates
+from arena.winrate.lasso import USUAL_CURVE, predicted_winrates
 from arena.winrate.leaks import starting_hand_table
 from arena.winrate.regression import regression_of
 from arena.winrate.results import ROW
@@ -130,10 +130,11 @@ def test_few_hands_with_big_pots_still_put_aces_above_eights_above_seven_deuce(h
         assert predicted[aces] > predicted[eights] > predicted[worst]
 
 
-def test_the_prior_gives_way_to_a_player_whose_cards_make_no_difference():
-    dealt = 5000 * DEALT
-    won = -0.75 * dealt + 0.25 * dealt**0.5 * np.random.default_rng(9).standard_normal(169)
-    assert predicted_winrates(won, dealt) == pytest.approx(-0.75, abs=0.1)
+@pytest.mark.parametrize(("steepness", "noise"), [(0, 0.25), (0, 0), (-1, 1e-6), (3, 1e-6)])
+def test_the_prior_gives_way_to_clear_results(steepness, noise):
+    dealt, truth = 5000 * DEALT, steepness * USUAL_CURVE - 0.75
+    won = dealt * truth + noise * dealt**0.5 * np.random.default_rng(9).standard_normal(169)
+    assert predicted_winrates(won, dealt) == pytest.approx(truth, abs=0.1)
 
 
 def test_a_planted_leak_is_named_and_a_lumpy_but_sound_player_is_not():
