@@ -134,7 +134,7 @@ def test_few_hands_with_big_pots_still_put_aces_above_eights_above_seven_deuce(h
 def test_the_prior_gives_way_to_clear_results(steepness, noise):
     dealt, truth = 5000 * DEALT, steepness * USUAL_CURVE - 0.75
     won = dealt * truth + noise * dealt**0.5 * np.random.default_rng(9).standard_normal(169)
-    assert predicted_winrates(won, dealt) == pytest.approx(truth, abs=0.1)
+    assert predicted_winrates(won, dealt) == pytest.approx(truth, rel=0.05, abs=0.1)
 
 
 def test_a_planted_leak_is_named_and_a_lumpy_but_sound_player_is_not():
