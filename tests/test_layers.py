@@ -32,7 +32,7 @@ LAYERS = {
         "engine",
         "cards",
         "jit settings",
-        "errors files packages",
+        "errors files fonts packages",
     ],
 }
 

@@ -74,7 +74,7 @@ def _draw_panel(axes: Axes, panel: list[Curve], palette: list[str]) -> None:
     keys = {}
     for curve in panel:
         agent = agent_of(curve["player"])
-        colour = COLOURS[palette.index(agent) % len(COLOURS)]
+        colour = COLOURS[palette.index(agent)]
         hands, mean, low, high = (
             np.append(0, curve[key]) for key in ("hand", "bankroll", "low", "high")
         )

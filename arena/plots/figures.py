@@ -9,14 +9,20 @@ from typing import Any, ParamSpec
 
 import matplotlib
 from cycler import cycler
+from matplotlib.colors import hsv_to_rgb, to_hex
 from matplotlib.figure import Figure
 
 from arena_envs.files import replacing
+from arena_envs.fonts import add_fallback_fonts
 
 Arguments = ParamSpec("Arguments")
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#6B4C9A", "#7F7F7F"]
+# One for each seat of the largest table. The first six are Okabe and Ito's, which colour-blind
+# readers can tell apart.
+COLOURS = [
+    *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"),
+    *("#56B4E9", "#6B4C9A", "#7F7F7F", "#5C3310", "#A6C41C"),
+]
 INK = "#222222"
 MUTED = "#777777"
 
@@ -37,6 +43,14 @@ _STYLE: Any = {
 }
 
 
+def palette(count: int) -> list[str]:
+    """So many colours, all different."""
+    if count <= len(COLOURS):
+        return COLOURS[:count]
+    # Neighbouring hues take turns to be dark and light.
+    return [to_hex(tuple(hsv_to_rgb((i / count, 0.8, (0.55, 0.9)[i % 2])))) for i in range(count)]
+
+
 def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
     """Decorate a function that builds a `matplotlib.figure.Figure`. Its text is never TeX."""
 
@@ -44,6 +58,7 @@ def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
     def drawn(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
         with matplotlib.rc_context(_STYLE):
             figure = draw(*args, **kwargs)
+            add_fallback_fonts(figure)
         # A notebook otherwise shows figures only once pyplot has been used.
         vars(figure)["_repr_png_"] = functools.partial(png_of, figure)
         return figure
@@ -54,7 +69,7 @@ def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
 def render(figure: Figure, target: Any, kind: str) -> None:
     """Write a figure to a path or a binary file as `png`, `svg` or `pdf`."""
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # names come in any script
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # no installed font has it
         figure.savefig(target, format=kind)
 
 

@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 
 from arena.field.result import Field
 from arena.log.roster import agent_of
-from arena.plots.figures import COLOURS, INK, MUTED, styled
+from arena.plots.figures import INK, MUTED, palette, styled
 
 _MOST_NAMED = 30
 _LONGEST_NAME = 24
@@ -24,11 +24,12 @@ def style_map(field: Field) -> Figure:
     players = field.players
     placed = players.dropna(subset="cluster")
     size = 90 if len(placed) <= _MOST_NAMED else 14
+    colours = palette(len(field.groups))
     for group in field.groups.itertuples():
         members = placed[placed["cluster"] == group.cluster]
         faint = members[members["provisional"]]
         firm = members[~members["provisional"]]
-        look = {"color": COLOURS[group.cluster % len(COLOURS)], "linewidths": 0}
+        look = {"color": colours[group.cluster], "linewidths": 0}
         label = f"{group.cluster}: {group.style}, {group.vpip:.0%}/{group.pfr:.0%}"
         axes.scatter(faint["x"], faint["y"], size / 2, alpha=0.25, **look)
         axes.scatter(firm["x"], firm["y"], size, alpha=0.85, label=label, zorder=2, **look)

@@ -82,6 +82,8 @@ def _picture(view: View, seats: list[_Seat]) -> NDArray[np.uint8]:
     from matplotlib.figure import Figure
     from matplotlib.patches import Ellipse
 
+    from arena_envs.fonts import add_fallback_fonts
+
     figure = Figure(figsize=(8, 5.6), dpi=100, facecolor="#1f2937")
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-4, 4), ylim=(-2.8, 2.8))
     axes.set_axis_off()
@@ -96,6 +98,7 @@ def _picture(view: View, seats: list[_Seat]) -> NDArray[np.uint8]:
         _write(axes, x, y - 0.27, f"{name[:16]}\n{stack:,}\n{status}", 9, colour)
         if number == view.button:
             _write(axes, 0.66 * x, 0.54 * y, "D", 9, "black", {"boxstyle": "circle", "fc": "white"})
+    add_fallback_fonts(figure)
     canvas: Any = FigureCanvasAgg(figure)
     canvas.draw()
     return np.array(canvas.buffer_rgba())[..., :3].copy()
