@@ -1,37 +1,33 @@
 """The whole analysis, from a log, a table or matrices to rest points and basins."""
 
 import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arena.evolution import findings, gaps
+from arena.evolution import findings, gaps, notes
+from arena.evolution.dynamics import Dynamics, solve
 from arena.evolution.given import table_of_matrices, table_of_matrix
 from arena.evolution.options import Options
-from arena.evolution.portrait import Portrait, portray
+from arena.evolution.portrait import Portrait
+from arena.evolution.support import Doubt
 from arena.evolution.survey import Survey, chosen, survey
 from arena.evolution.table import PayoffTable
 from arena.evolution.table_csv import read_table, write_table
 from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
 from arena.results.findings import Finding, Kind, sentences
-from arena.util.progress import progress
 from arena_envs.errors import InputError
+from arena_envs.files import write_whole
 from arena_envs.settings import SettingError
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _ABOUT_HANDS = {"scheme", "labels", "window", "unknown", "vpip", "rake", "payoffs"}
-
-
-@dataclass(frozen=True)
-class Dynamics:
-    selection: Portrait
-    selection_mutation: Portrait
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,6 +41,7 @@ class Analysis:
     selection: Portrait | None = None
     selection_mutation: Portrait | None = None
     without: dict[str, Dynamics] = field(default_factory=dict)  # each of four strategies left out
+    doubt: Doubt | None = None
 
     def __repr__(self) -> str:
         return "\n".join(self.findings + self.warnings)
@@ -52,6 +49,11 @@ class Analysis:
     @property
     def strategies(self) -> list[str]:
         return list(self.payoff_table.strategies)
+
+    @property
+    def conclusive(self) -> bool:
+        """Whether the data support any claim about where the population ends."""
+        return self.too_little_data is None and self.doubt is None
 
     @property
     def hands_used(self) -> int | None:
@@ -72,17 +74,18 @@ class Analysis:
     def findings_with_kinds(self) -> list[Finding]:
         if self.selection is None or self.selection_mutation is None:
             return [Finding(Kind.TOO_LITTLE_DATA, str(self.too_little_data))]
-        return findings.long_run(self.selection, self.selection_mutation)
+        portraits = self.selection, self.selection_mutation
+        return findings.long_run(portraits, self.doubt, self.survey)
 
     @property
     def notes(self) -> list[str]:
         """Which hands were used, and how."""
-        return findings.notes(self.payoff_table, self.survey, self.options)
+        return notes.notes(self.payoff_table, self.survey, self.options)
 
     @property
     def warnings(self) -> list[str]:
         answered = self.too_little_data is None
-        return findings.warnings(self.payoff_table, self.survey, self.options, answered)
+        return notes.warnings(self.payoff_table, self.survey, self.options, answered)
 
     def to_dict(self) -> dict[str, Any]:
         def dynamics(found: "Analysis | Dynamics") -> dict[str, Any]:
@@ -93,7 +96,8 @@ class Analysis:
             "strategies": self.strategies,
             "hands_used": self.hands_used,
             "too_little_data": self.too_little_data,
-            **({"labels": self.options.labels, **asdict(self.survey)} if self.survey else {}),
+            "conclusive": self.conclusive,
+            **({"labels": self.options.labels, **self.survey.to_dict()} if self.survey else {}),
             "table": self.payoff_table.rows(),
             **dynamics(self),
             "without": {
@@ -108,12 +112,9 @@ class Analysis:
     def save(self, folder: str | Path) -> list[Path]:
         """Write table.csv and analysis.json."""
         table, summary = Path(folder, "table.csv"), Path(folder, "analysis.json")
-        try:
-            Path(folder).mkdir(parents=True, exist_ok=True)
-            write_table(self.payoff_table, table)
-            summary.write_text(json.dumps(self.to_dict(), indent=1), encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"{error.filename}: cannot write here ({error.strerror})") from None
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        write_table(self.payoff_table, table)
+        write_whole(summary, json.dumps(self.to_dict(), indent=1))
         return [table, summary]
 
 
@@ -145,25 +146,11 @@ def analyze(
     else:
         table = _narrowed(_given_table(source, against, settings), filters or Filters(), settings)
     if lacking := gaps.shortfall(table, settings.min_hands):
-        answer = findings.too_little_data(lacking, table, found, settings)
+        answer = notes.too_little_data(lacking, table, found, settings)
         return Analysis(table, settings, found, answer)
-
-    count, draws = len(table.strategies), 0 if table.draws is None else len(table.draws)
-    left_out = range(count) if count == 4 and not table.population.any() else ()
-    with progress("Solving the dynamics", 2 * draws * (1 + len(left_out)) or None) as advance:
-
-        def solve(table: PayoffTable) -> Dynamics:
-            games = table.games(paper_fitness=settings.fitness == "paper")
-            both = games, replace(games, tau=settings.tau)
-            return Dynamics(*(portray(table.strategies, each, advance) for each in both))
-
-        whole = solve(table)
-        without = {
-            table.strategies[out]: solve(table.among([i for i in range(count) if i != out]))
-            for out in left_out
-        }
+    whole, without, doubt = solve(table, found.blind_table if found else None, settings)
     return Analysis(
-        table, settings, found, None, whole.selection, whole.selection_mutation, without
+        table, settings, found, None, whole.selection, whole.selection_mutation, without, doubt
     )
 
 

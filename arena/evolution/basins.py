@@ -23,12 +23,14 @@ class Outcome:
     points: Points
     kinds: Ints
     ends: Ints  # for each start: its attractor's index in `points`, UNSETTLED or STALLED
+    shares: Floats  # for each start: its attractor, or else where it was last seen
 
 
 def settle(games: Games, points: Points, kinds: Ints, starts: Points) -> Outcome:
     """Follow the starts to their attractors, adding any rest point that the search had missed."""
     ends = np.full(len(starts.game), UNSETTLED)
     moving, logs = np.arange(len(ends)), starts.logs
+    shares = games.shares(logs)
     targets = _Targets(games, points, kinds)
     span, effort, looked = 2.0, 0, False
     while len(moving) and effort < _EFFORT and span < 1e9:
@@ -40,7 +42,8 @@ def settle(games: Games, points: Points, kinds: Ints, starts: Points) -> Outcome
             looked = True
             points, kinds = _with_missed(games, points, kinds, Points(logs, game))
             targets = _Targets(games, points, kinds)
-        ends[moving] = targets.reached(games.shares(logs), game)
+        shares[moving] = games.shares(logs)
+        ends[moving] = targets.reached(shares[moving], game)
         if second_look:
             for own in np.unique(game[targets.count[game] == 1]):
                 (only,) = np.flatnonzero((kinds == ATTRACTOR) & (points.game == own))
@@ -54,7 +57,8 @@ def settle(games: Games, points: Points, kinds: Ints, starts: Points) -> Outcome
             going &= ~hopeless
         moving, logs = moving[going], logs[going]
     ends[moving[at_rest(games, logs, starts.game[moving])]] = STALLED
-    return Outcome(points, kinds, ends)
+    shares[ends >= 0] = points.shares[ends[ends >= 0]]
+    return Outcome(points, kinds, ends, shares)
 
 
 def _pulls_everything(games: Games, game: int, attractor: Floats, stragglers: Floats) -> bool:

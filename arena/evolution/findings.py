@@ -1,25 +1,17 @@
-"""An analysis in plain sentences."""
+"""Where a population ends, in plain sentences that claim only what the data support."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from arena.evolution.game import Floats
-from arena.evolution.options import Options
 from arena.evolution.portrait import Portrait, RestPoint
-from arena.evolution.rest_points import MAX_FACES
+from arena.evolution.support import SMALLEST_SHARE, Doubt, firm, undetermined
 from arena.evolution.survey import Survey
-from arena.evolution.table import MISSING, THIN, PayoffTable
 from arena.results.findings import Finding, Kind, of_kind
 
-SMALLEST_SHARE = 0.005  # less than this rounds to 0%
-
-_LEFT_OUT = {
-    "table_size": "at other table sizes",
-    "anonymous": "with an anonymous player",
-    "few_hands": "with a player of fewer than {window} hands",
-    "first_window": "with a player who has no previous window",
-    "other_strategy": "with a strategy that was not chosen",
-    "no_rule": "with a player whom no rule fits",
-}
+UNDETERMINED = "undetermined"
 
 
 def dynamic_name(portrait: Portrait) -> str:
@@ -27,42 +19,101 @@ def dynamic_name(portrait: Portrait) -> str:
     return f"selection and mutation (τ = {tau:g})" if tau else "selection"
 
 
-def long_run(selection: Portrait, selection_mutation: Portrait) -> list[Finding]:
-    # An attractor with no error bar may be luck, so it is not given as the answer.
-    bootstrapped = all(point.exists is not None for point in selection.attractors)
-    kind = Kind.ANSWER if bootstrapped else Kind.DETAIL
-    return of_kind(kind, _outcomes(selection) + _outcomes(selection_mutation))
+def long_run(
+    portraits: Sequence[Portrait], doubt: Doubt | None, survey: Survey | None
+) -> list[Finding]:
+    sees_luck = survey is not None and survey.blind_table is not None
+    outcomes = [sentence for portrait in portraits for sentence in _outcomes(portrait, sees_luck)]
+    if doubt is None:
+        found = of_kind(Kind.ANSWER, outcomes)
+    elif doubt is Doubt.NO_DRAWS:
+        # An attractor with no error bar may be luck, so it is not given as the answer.
+        found = of_kind(Kind.DETAIL, [not_conclusive(doubt, survey)])
+        if not sees_luck:
+            found += of_kind(Kind.DETAIL, outcomes)
+    else:
+        found = of_kind(Kind.ANSWER, [not_conclusive(doubt, survey)])
+    if sees_luck:
+        found += of_kind(Kind.DETAIL, _at_face_value(portraits, doubt))
+    return found
 
 
-def _outcomes(portrait: Portrait) -> list[str]:
+def not_conclusive(doubt: Doubt, survey: Survey | None) -> str:
+    sees_luck = survey is not None and survey.blind_table is not None
+    blind = "previous-window labels, which cannot see a hand's luck"
+    if doubt is Doubt.NO_DRAWS:
+        reason = "with no bootstrap draws, any outcome may be luck"
+        if survey is None:
+            reason = "these payoffs are estimates, and only their log can show what is luck"
+    elif doubt is Doubt.TOO_FEW_BLIND_LABELS:
+        reason = f"too few hands have {blind}"
+    elif doubt is Doubt.NO_DIFFERENCE:
+        reason = "the payoff table shows no difference beyond chance"
+        if sees_luck:
+            reason += f" under {blind}"
+    else:
+        reason = "the strategies earn differently, but no outcome holds across the bootstrap draws"
+        if sees_luck:
+            reason += " under both kinds of label"
+    return f"Not conclusive about where the population ends: {reason}."
+
+
+def _outcomes(portrait: Portrait, sees_luck: bool) -> list[str]:
     opening = f"Under {dynamic_name(portrait)},"
     sentences = []
-    for point in portrait.attractors:
-        share = f"{point.basin:.0%}".replace("100%", "over 99%")
-        share = "under 1%" if share == "0%" else share
-        where = "every mix ends" if point.basin == 1 else f"{share} of mixes end"
-        sentence = f"{opening} {where} at {_listed(shares_in_words(portrait, point))}."
+    for point in portrait.shown_attractors:
+        sentence = f"{opening} {_who_ends(point)} at {listed(shares_in_words(portrait, point))}."
         if point.exists is not None:
             sentence += f" This attractor appears in {point.exists:.0%} of bootstrap draws."
         sentences.append(sentence)
-    if portrait.unsettled >= SMALLEST_SHARE:
-        share = percent(portrait.unsettled, portrait.unsettled_ci95)
-        sentences.append(f"{opening} {share} of mixes never settle.")
-    if portrait.stalled >= SMALLEST_SHARE:
-        sentences.append(
-            f"{opening} {portrait.stalled:.0%} of mixes come to rest at neutral points, which "
-            "nothing pulls them back to."
-        )
+    if not sentences and portrait.fates:
+        fates = listed(fates_in_words(portrait))
+        if sees_luck:
+            fates += " by previous-window labels"
+        sentences.append(f"{opening} {fates}; the attractor itself is {UNDETERMINED}.")
+    sentences += [f"{opening} {phrase}." for phrase in restless_in_words(portrait)]
+    return sentences or [f"{opening} where the population ends is {UNDETERMINED}."]
+
+
+def _who_ends(point: RestPoint) -> str:
+    assert point.basin is not None
+    if undetermined(point.basin_ci95):
+        return f"an {UNDETERMINED} share of mixes end"
+    share = percent(point.basin, point.basin_ci95)
+    if share == "100%":
+        return "every mix ends" if point.basin == 1 else "over 99% of mixes end"
+    return "under 1% of mixes end" if share == "0%" else f"{share} of mixes end"
+
+
+def _at_face_value(portraits: Sequence[Portrait], doubt: Doubt | None) -> list[str]:
+    """What the paper's method would conclude, where that is more than the data support."""
+    verdict = "previous-window labels do not bear that out"
+    if doubt in (Doubt.NO_DRAWS, Doubt.TOO_FEW_BLIND_LABELS):
+        verdict = "that is unchecked"
+    sentences = []
+    for portrait in portraits:
+        for point in portrait.attractors[:1]:
+            if not point.supported and (point.exists is None or firm(point)):
+                mix = listed(shares_in_words(portrait, replace(point, x_ci95=None)))
+                sentences.append(
+                    f"Same-window labels can mistake luck for style. They suggest {mix} under "
+                    f"{dynamic_name(portrait)}, but {verdict}."
+                )
     return sentences
 
 
 def percent(share: float, ci95: Floats | None) -> str:
-    """With its interval in brackets, unless that rounds to a point."""
-    if ci95 is not None:
-        low, high = (f"{100 * end:.0f}" for end in ci95)
-        if low != high:
-            return f"{share:.0%} ({low}–{high})"
-    return f"{share:.0%}"
+    """With its interval in brackets, unless that rounds to a point or says nothing."""
+    if undetermined(ci95):
+        return UNDETERMINED
+    if ci95 is None or "–" not in _span(ci95):
+        return f"{share:.0%}"
+    return f"{share:.0%} ({_span(ci95)})"
+
+
+def _span(ci95: Floats) -> str:
+    low, high = (f"{100 * end:.0f}" for end in ci95)
+    return low if low == high else f"{low}–{high}"
 
 
 def shares_in_words(portrait: Portrait, point: RestPoint) -> list[str]:
@@ -76,92 +127,23 @@ def shares_in_words(portrait: Portrait, point: RestPoint) -> list[str]:
     return parts
 
 
-def _listed(parts: list[str]) -> str:
+def fates_in_words(portrait: Portrait) -> list[str]:
+    """The largest first."""
+    fates = sorted(portrait.fates.items(), key=lambda fate: -fate[1][1])
+    return [f"{name} ends at {_span(ci95)}%" for name, ci95 in fates]
+
+
+def restless_in_words(portrait: Portrait) -> list[str]:
+    """The mixes that reach no attractor."""
+    phrases = []
+    if portrait.unsettled >= SMALLEST_SHARE and portrait.unsettled_supported is not False:
+        share = percent(portrait.unsettled, portrait.unsettled_ci95)
+        phrases.append(f"{share} of mixes never settle")
+    # Noise breaks any tie, so the draws cannot bear out a neutral point.
+    if portrait.stalled >= SMALLEST_SHARE and portrait.ends is None:
+        phrases.append(f"{portrait.stalled:.0%} of mixes come to rest at neutral points")
+    return phrases
+
+
+def listed(parts: list[str]) -> str:
     return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
-
-
-def too_little_data(
-    lacking: list[str], table: PayoffTable, survey: Survey | None, options: Options
-) -> str:
-    remedies = []
-    if survey and survey.window and options.unknown != "shrink":
-        remedies.append("--unknown shrink, which labels players with few hands")
-    if survey and (survey.window or survey.left_out["table_size"]) and len(survey.sizes) == 1:
-        remedies.append("--seats all, which combines table sizes")
-    if survey and survey.tournament and not survey.window and (table.status == MISSING).any():
-        remedies.append("a tournament with `matchups: all-profiles`, which plays every mix")
-    if np.bincount(table.population).max() > 2:
-        remedies.append("--strategies A,B to leave out a rare strategy")
-    remedies.append("more hands" if table.hands is not None else "more rows")
-    *first, last = remedies
-    advice = f"{'; '.join(first)}; or {last}" if first else last
-    return f"Too little data: {'; '.join(lacking)}. Try {advice}."
-
-
-def notes(table: PayoffTable, survey: Survey | None, options: Options) -> list[str]:
-    said = []
-    sizes = _listed([str(size) for size in np.unique(table.seats)])
-    if survey is None:
-        said.append("A table has no hands to resample, so its rest points have no intervals.")
-    else:
-        total = sum(survey.hands_by_size.values())
-        left_out = sum(survey.left_out.values())
-        labels = f"{options.labels} labels of {survey.window} hands" if survey.window else "labels"
-        said.append(
-            f"{total - left_out:,} of {total:,} hands used, at {sizes} seats, with {labels} from "
-            f"the {survey.scheme} scheme."
-        )
-        if reasons := [
-            f"{hands:,} {_LEFT_OUT[reason].format(window=survey.window)}"
-            for reason, hands in survey.left_out.items()
-            if hands
-        ]:
-            said.append(f"Left out: {_listed(reasons)}.")
-        if survey.left_out["table_size"]:
-            common = max(survey.hands_by_size, key=survey.hands_by_size.__getitem__)
-            said.append(f"The most common table has {common} seats; --seats chooses the size.")
-        if options.unknown == "shrink" and survey.window:
-            said.append(
-                f"{survey.shrunk_share:.0%} of the seats used were labelled from statistics shrunk "
-                "toward the field."
-            )
-        if survey.corrected:
-            said.append("Payoffs are corrected for luck; --payoffs raw uses the true chips.")
-    if len(np.unique(table.seats)) > 1:
-        weight = "equally" if table.hands is None else "by the seats dealt at each"
-        said.append(f"Fitness is averaged over tables of {sizes} players, weighted {weight}.")
-    if 2 ** len(table.strategies) > MAX_FACES:
-        said.append("With so many strategies, saddles that mix many of them may be missed.")
-    return said
-
-
-def warnings(
-    table: PayoffTable, survey: Survey | None, options: Options, answered: bool
-) -> list[str]:
-    said = []
-    thin = np.count_nonzero(table.status == THIN)
-    missing = np.count_nonzero(table.status == MISSING)
-    if answered and thin + missing:
-        said.append(
-            f"The table's {len(table.status)} rows include {thin} thin and {missing} missing. "
-            "Their payoffs come from a pairwise model fitted to all the rows."
-        )
-    if survey is None:
-        return said
-    if answered and options.bootstrap and table.draws is None:
-        said.append(
-            "There are no intervals: a row rests on a single session in which an agent learns, "
-            "and that is one sample. Play more repeats."
-        )
-    if gaps := [
-        f"{each.strategy} wins {each.same_window.bb_per_100:+.0f} bb/100 under same-window labels "
-        f"and {each.previous_window.bb_per_100:+.0f} under previous-window labels"
-        for each in survey.winrates
-        if each.disagree
-    ]:
-        advice = "; try --labels previous-window" if options.labels == "same-window" else ""
-        said.append(
-            f"The two kinds of label disagree: {'; '.join(gaps)}. Same-window labels mistake a run "
-            f"of good or bad cards for a style{advice}."
-        )
-    return said

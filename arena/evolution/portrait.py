@@ -14,6 +14,7 @@ from arena.evolution.rest_points import ATTRACTOR, KINDS, MAX_FACES, Points
 NEARBY = 0.25  # a draw has a rest point if it has one of that kind with every share this close
 _STARTS = 4096
 _DRAW_STARTS = 256
+_FEW_DRAW_STARTS = 32
 _DRAWS_AT_ONCE = 100
 
 
@@ -26,9 +27,10 @@ class RestPoint:
     basin_ci95: Floats | None = None
     exists: float | None = None  # the share of bootstrap draws that have it
     cloud: Floats | None = field(default=None, repr=False)  # where those draws have it
+    supported: bool | None = None  # by the data; None if there are no draws to tell
 
     def to_dict(self) -> dict[str, Any]:
-        keys = ("x", "kind", "basin", "x_ci95", "basin_ci95", "exists")
+        keys = ("x", "kind", "basin", "x_ci95", "basin_ci95", "exists", "supported")
         return {key: np.asarray(getattr(self, key)).tolist() for key in keys}
 
 
@@ -45,6 +47,11 @@ class Portrait:
     games: Games = field(repr=False)
     _outcome: Outcome = field(repr=False)
     _order: Ints = field(repr=False)
+    # [draw, starting mix, strategy]. Once claims are judged, under the labels blind to luck.
+    ends: Floats | None = field(default=None, repr=False)
+    unsettled_supported: bool | None = None
+    # The 95% range of a strategy's final share, if the data put that above or below an even one.
+    fates: dict[str, Floats] = field(default_factory=dict)
 
     @property
     def attractors(self) -> list[RestPoint]:
@@ -57,6 +64,20 @@ class Portrait:
             return list(self.rest_points)
         faces = self._outcome.points.face[self._order]
         return [point for point, face in zip(self.rest_points, faces, strict=True) if face.all()]
+
+    @property
+    def shown(self) -> list[RestPoint]:
+        """The notable rest points, less those that were tested and found wanting."""
+        return [point for point in self.notable if point.supported is not False]
+
+    @property
+    def shown_attractors(self) -> list[RestPoint]:
+        return [point for point in self.attractors if point.supported is not False]
+
+    @property
+    def conclusive(self) -> bool:
+        attracts = any(point.supported for point in self.attractors)
+        return attracts or bool(self.unsettled_supported) or bool(self.fates)
 
     def destinations(self, mixes: Floats) -> Ints:
         """For each mix, the index of the attractor that it reaches; negative if none."""
@@ -72,7 +93,9 @@ class Portrait:
             "rest_points": [point.to_dict() for point in self.rest_points],
             "unsettled": self.unsettled,
             "unsettled_ci95": np.asarray(self.unsettled_ci95).tolist(),
+            "unsettled_supported": self.unsettled_supported,
             "stalled": self.stalled,
+            "fates": {name: ci95.tolist() for name, ci95 in self.fates.items()},
         }
 
 
@@ -106,8 +129,14 @@ def portray(
             found[index] = _with_intervals(point, marks[index], rivals, draws)
     unsettled, stalled = (float(np.mean(ends == end)) for end in (UNSETTLED, STALLED))
     ordered = tuple(found[index] for index in order)
-    unsettled_ci95 = _interval([draw.unsettled for draw in draws]) if draws else None
-    return Portrait(strategies, ordered, unsettled, unsettled_ci95, stalled, game, outcome, order)
+    portrait = Portrait(strategies, ordered, unsettled, None, stalled, game, outcome, order)
+    if not draws:
+        return portrait
+    return replace(
+        portrait,
+        unsettled_ci95=interval_around(unsettled, [draw.unsettled for draw in draws]),
+        ends=np.array([draw.ends for draw in draws]),
+    )
 
 
 @dataclass(frozen=True)
@@ -116,6 +145,7 @@ class _Draw:
     kinds: Ints
     basins: Floats
     unsettled: float
+    ends: Floats  # [starting mix, strategy]
 
 
 def _marks(games: Games, points: Points) -> Floats:
@@ -132,7 +162,7 @@ def _solve_draws(games: Games, seed: int, estimate: Points) -> list[_Draw]:
     points, kinds = rest_points.classify(games, points)
     # A lone attractor has no border to trace; a few starts show whether anything escapes it.
     rivalry = np.bincount(points.game[kinds == ATTRACTOR], minlength=len(games)) > 1
-    counts = np.where(rivalry, _DRAW_STARTS, _DRAW_STARTS // 8)
+    counts = np.where(rivalry, _DRAW_STARTS, _FEW_DRAW_STARTS)
     # Each draw has its own starts, so that the error of counting them is in the interval too.
     mixes = np.vstack([games.spread(count, seed + game) for game, count in enumerate(counts)])
     outcome = settle(games, points, kinds, Points(np.log(mixes), each.repeat(counts)))
@@ -140,10 +170,12 @@ def _solve_draws(games: Games, seed: int, estimate: Points) -> list[_Draw]:
     basins = np.bincount(ends[ends >= 0], minlength=len(kinds)) / counts[points.game]
     marks = _marks(games, points)
     unsettled = np.bincount(each.repeat(counts), ends == UNSETTLED) / counts
-    return [
-        _Draw(marks[own], kinds[own], basins[own], share)
-        for own, share in zip(points.game == each[:, None], unsettled, strict=True)
-    ]
+    draws = []
+    for game, shares in enumerate(np.split(outcome.shares, counts.cumsum()[:-1])):
+        own = points.game == game
+        few = shares[:: len(shares) // _FEW_DRAW_STARTS]
+        draws.append(_Draw(marks[own], kinds[own], basins[own], unsettled[game], few))
+    return draws
 
 
 def _with_intervals(
@@ -170,12 +202,17 @@ def _with_intervals(
     places = nearest if point.basin is not None else cloud
     return replace(
         point,
-        x_ci95=_interval(places).T if places else None,
-        basin_ci95=None if point.basin is None else _interval(basins),
+        x_ci95=interval_around(point.x, places).T if places else None,
+        basin_ci95=None if point.basin is None else interval_around(point.basin, basins),
         exists=len(cloud) / len(draws),
         cloud=np.reshape(cloud, (-1, len(mark))),
     )
 
 
-def _interval(values: Any) -> Floats:
-    return np.asarray(np.quantile(values, [0.025, 0.975], axis=0, method="weibull"))
+def interval_around(estimate: float | Floats, draws: Any) -> Floats:
+    """The middle 95% of the draws, stretched if need be to reach the estimate.
+
+    A rest point jumps when payoffs change a little, so nearly all draws may fall to one side.
+    """
+    low, high = np.quantile(draws, [0.025, 0.975], axis=0, method="weibull")
+    return np.array([np.minimum(low, estimate), np.maximum(high, estimate)])

@@ -56,15 +56,15 @@ def _winrate_columns(labels: str, heading: str, interval_heading: str) -> list[C
 
 
 def rest_points_table(portrait: Portrait, without: str | None = None) -> ResultTable:
-    """Only the attractors, if the rest points are many or a strategy has been left out."""
-    if without is None and len(portrait.notable) <= _MOST_REST_POINTS:
+    """Those that the data support: only the attractors, if they are many or `without` is given."""
+    if without is None and len(portrait.shown) <= _MOST_REST_POINTS:
         return _points_table(
-            portrait, portrait.notable, f"Rest points under {dynamic_name(portrait)}"
+            portrait, portrait.shown, f"Rest points under {dynamic_name(portrait)}"
         )
     title = f"Attractors under {dynamic_name(portrait)}"
     if without is not None:
         title += f", without {without}"
-    return _points_table(portrait, portrait.attractors, title)
+    return _points_table(portrait, portrait.shown_attractors, title)
 
 
 def _points_table(portrait: Portrait, points: list[RestPoint], title: str) -> ResultTable:

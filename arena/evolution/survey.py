@@ -1,11 +1,12 @@
 """One log read into a payoff table, with an account of the hands that were left out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
-from arena.evolution.game import Floats, Ints
+from arena.evolution.game import Flags, Floats, Ints
 from arena.evolution.labels import (
     FEW_HANDS,
     FIRST_WINDOW,
@@ -51,6 +52,13 @@ class Survey:
     shrunk_share: float  # of the seats used
     corrected: bool
     winrates: list[Comparison]
+    # Under previous-window labels, if the analysis's own labels see a hand's luck.
+    blind_table: PayoffTable | None = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        facts = asdict(replace(self, blind_table=None))
+        del facts["blind_table"]
+        return facts
 
 
 def chosen(names: Sequence[str], wanted: Sequence[str] | None) -> list[int]:
@@ -94,7 +102,10 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
     renumber[kept] = np.arange(len(kept))
     population = np.arange(options.populations).repeat(len(names))
     by_role = tuple(f"{role}: {name}" for role in ROLES for name in names)
-    payoff_sums = PayoffSums(by_role if options.populations == 2 else names, population, sizes)
+    strategies = by_role if options.populations == 2 else names
+    payoff_sums = PayoffSums(strategies, population, sizes)
+    sees_luck = scheme is not None and options.labels == "same-window"
+    blind_sums = PayoffSums(strategies, population, sizes) if sees_luck else None
     winrates = LabelledWinnings(names)
 
     # A tournament's samples are independent. Elsewhere neighbouring hands share their players.
@@ -118,16 +129,23 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
         sessions |= bool(batch["learning"].any())
         winrates.add(same, previous, payoffs, np.where(sized, blocks, -1).repeat(batch.seats))
 
-        reason = np.where(sized, np.minimum(np.minimum.reduceat(labels, starts), 0), _OTHER_SIZE)
+        reason = _reasons(labels, starts, sized)
         outcomes += np.bincount(-reason, minlength=len(outcomes))
         seats_used += batch.seats[reason == 0].sum()
         seats_shrunk += (shrunk & (reason == 0).repeat(batch.seats)).sum()
+        roles = np.zeros_like(labels)
         if options.populations == 2:
-            labels[starts] += len(names)  # heads-up, the first seat is the big blind
-        payoff_sums.add(batch.seat_offsets, labels, payoffs, np.where(reason == 0, blocks, -1))
+            roles[starts] = len(names)  # heads-up, the first seat is the big blind
+        used = np.where(reason == 0, blocks, -1)
+        payoff_sums.add(batch.seat_offsets, labels + roles, payoffs, used)
+        if blind_sums:
+            used = np.where(_reasons(previous, starts, sized) == 0, blocks, -1)
+            blind_sums.add(batch.seat_offsets, previous + roles, payoffs, used)
 
-    table = payoff_sums.table(zero_sum, options.min_hands, run > 1, options.bootstrap, options.seed)
-    return table, Survey(
+    def table_of(sums: PayoffSums) -> PayoffTable:
+        return sums.table(zero_sum, options.min_hands, run > 1, options.bootstrap, options.seed)
+
+    return table_of(payoff_sums), Survey(
         scheme=name,
         tournament=tournament,
         window=scheme.window if scheme else None,
@@ -137,7 +155,13 @@ def survey(log: Log, options: Options) -> tuple[PayoffTable, Survey]:
         shrunk_share=float(seats_shrunk / max(seats_used, 1)),
         corrected=corrected,
         winrates=winrates.comparisons(sessions),
+        blind_table=table_of(blind_sums) if blind_sums else None,
     )
+
+
+def _reasons(labels: Ints, starts: Ints, sized: Flags) -> Ints:
+    """For each hand, why it is left out, or 0."""
+    return np.where(sized, np.minimum(np.minimum.reduceat(labels, starts), 0), _OTHER_SIZE)
 
 
 def _take_census(log: Log) -> tuple[Ints, Ints, bool]:

@@ -70,6 +70,11 @@ class PayoffTable:
         return np.asarray((self.profiles > 0).sum(axis=1) > 1)
 
     @property
+    def estimated(self) -> bool:
+        """Whether the payoffs were measured from hands, as against given exactly."""
+        return self.hands is not None or self.errors is not None
+
+    @property
     def size_weights(self) -> Floats:
         """For each row, the chance that a player sits at a table of its size."""
         seats = self.seats

@@ -13,6 +13,7 @@ from arena.evolution.given import MAX_PAYOFF, table_of_matrices, table_of_matrix
 from arena.evolution.table import PayoffTable
 from arena.util.user_files import read_text, refuse_bad_bytes
 from arena_envs.errors import InputError, suggest
+from arena_envs.files import write_whole
 
 MAX_BYTES = 16 * 1024 * 1024
 MAX_PLAYERS = 40
@@ -26,7 +27,7 @@ def write_table(table: PayoffTable, path: Path) -> None:
 
     from arena.util.spreadsheet import csv_text
 
-    path.write_text(csv_text(pd.DataFrame(table.columns())), encoding="utf-8", newline="")
+    write_whole(path, csv_text(pd.DataFrame(table.columns())))
 
 
 def read_table(path: Path, against: Path | None = None, populations: int = 1) -> PayoffTable:

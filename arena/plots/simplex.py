@@ -10,15 +10,22 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb
 from matplotlib.patches import Polygon
 
-from arena.evolution.findings import SMALLEST_SHARE, percent, shares_in_words
+from arena.evolution.findings import (
+    UNDETERMINED,
+    fates_in_words,
+    percent,
+    restless_in_words,
+    shares_in_words,
+)
 from arena.evolution.game import Floats
 from arena.evolution.portrait import Portrait
 from arena.plots import streamlines
-from arena.plots.figures import COLOURS, INK, MUTED
+from arena.plots.figures import COLOURS, INK, MUTED, palette
 
 FLOW = "#2F3E4E"
 SMALL_PRINT = "#555555"
 LINE_POINTS = 13
+START = "x"
 MARKS: dict[str, dict[str, Any]] = {
     "attractor": {"marker": "o", "ms": 12, "mfc": INK, "mec": "white", "mew": 1.6},
     "saddle": {"marker": "D", "ms": 6.5, "mfc": "#B8BEC6", "mec": INK, "mew": 1.0},
@@ -31,12 +38,13 @@ _HEIGHT = np.sqrt(3) / 2
 CORNERS: dict[tuple[int, ...], Floats] = {
     (2,): np.array([[1.0, 0], [0, 0]]),
     (3,): np.array([[0.5, _HEIGHT], [0, 0], [1, 0]]),
-    (4,): np.array([[0.47, _HEIGHT], [0, 0.13], [0.69, 0], [1, 0.3]]),
+    (4,): np.array([[0.55, _HEIGHT], [0, 0.24], [0.65, 0], [1, 0.38]]),
     (2, 2): np.array([[_HEIGHT, 0], [0, 0], [0, _HEIGHT], [0, 0]]),
 }
 _PIXELS = 121
 _MOST_CAPTIONED = 4  # attractors
-_CAPTION_WIDTH = 66
+_LETTERS_AN_INCH = 13
+_LONGEST_PATH = 1.3  # in a tetrahedron, whose edges are about 1
 _LONGEST_NAME = 24
 
 
@@ -48,8 +56,8 @@ def short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
 
 
-def draw(axes: Axes, portrait: Portrait, arrows: bool) -> None:
-    """Trajectories, or else an arrow field, over the basins, with the rest points on top."""
+def draw(axes: Axes, portrait: Portrait, arrows: bool, inches: float) -> None:
+    """Trajectories or an arrow field, with the basins and rest points that the data support."""
     shape = shape_of(portrait)
     corners = CORNERS[shape]
     colours = _basin_colours(portrait)
@@ -61,45 +69,70 @@ def draw(axes: Axes, portrait: Portrait, arrows: bool) -> None:
             _tetrahedron(axes, portrait, colours, arrows)
         else:
             _plane(axes, portrait, colours, arrows)
-        _name_corners(axes, portrait)
+        _name_corners(axes, portrait, inches)
         axes.set(xlim=(-0.14, corners.max() + 0.14), ylim=(-0.1, _HEIGHT + 0.1), aspect="equal")
+    if has_ends_cloud(portrait):
+        assert portrait.ends is not None
+        each = np.arange(len(portrait.ends))
+        _cloud(axes, portrait.ends[each, each % portrait.ends.shape[1]] @ corners, COLOURS[0])
     for rank, point in enumerate(portrait.notable):
+        if point.supported is False:
+            continue
         attracts = point.kind == "attractor"
         place = point.x @ corners
-        if point.cloud is not None and (attracts or shape != (4,)):
-            shade = colours[rank] if attracts else MUTED
-            axes.plot(*(point.cloud @ corners).T, ".", ms=5, mew=0, c=shade, alpha=0.5, zorder=4)
         axes.plot(*place, ls="", zorder=6 if attracts else 5, clip_on=False, **MARKS[point.kind])
         if attracts:
             axes.plot(*place, "o", ms=4.5, mew=0, color=colours[rank], zorder=7, clip_on=False)
-    for number, (text, colour) in enumerate(caption(portrait)):
+            if point.cloud is not None:
+                _cloud(axes, point.cloud @ corners, colours[rank])
+            if shape == (4,):
+                _plumb_line(axes, point.x)
+    for number, (text, colour) in enumerate(caption(portrait, inches)):
         below = (0, -LINE_POINTS * number - (26 if shape == (2,) else 2))
         at: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
         axes.annotate(text, (0.5, 0), below, ha="center", va="top", size=9, color=colour, **at)
 
 
+def has_ends_cloud(portrait: Portrait) -> bool:
+    """With no attractor to show, where each draw ends shows how much is known."""
+    return bool(portrait.fates) and not portrait.shown_attractors
+
+
+def _cloud(axes: Axes, places: Floats, colour: str) -> None:
+    axes.plot(*places.T, ".", ms=5, mew=0, color=colour, alpha=0.5, zorder=4, clip_on=False)
+
+
 def _basin_colours(portrait: Portrait) -> list[str]:
-    return [COLOURS[rank % len(COLOURS)] for rank in range(len(portrait.attractors))]
+    """Grey for an attractor that the data do not support."""
+    colours = iter(palette(len(portrait.shown_attractors)))
+    return [MUTED if point.supported is False else next(colours) for point in portrait.attractors]
 
 
-def caption(portrait: Portrait) -> list[tuple[str, Any]]:
-    """Lines of text and their colours."""
-    lines = []
-    for point, colour in zip(portrait.attractors[:_MOST_CAPTIONED], COLOURS, strict=False):
-        mix = ", ".join(part.replace(" ", "\xa0") for part in shares_in_words(portrait, point))
-        lines += [(line, colour) for line in textwrap.wrap(f"●\xa0{mix}", _CAPTION_WIDTH)]
+def caption(portrait: Portrait, inches: float) -> list[tuple[str, str]]:
+    """Lines of text that fit this width, and their colours."""
+    attractors = portrait.shown_attractors
+    texts = []
+    for point, colour in zip(attractors[:_MOST_CAPTIONED], palette(len(attractors)), strict=False):
+        texts.append((f"●\xa0{_unbroken(shares_in_words(portrait, point))}", colour))
         basin = f"basin {percent(point.basin or 0, point.basin_ci95)}"
         if point.exists is not None:
             basin += f", found in {point.exists:.0%} of bootstrap draws"
-        lines.append((basin, SMALL_PRINT))
-    if len(portrait.attractors) > _MOST_CAPTIONED:
-        lines.append((f"and {len(portrait.attractors) - _MOST_CAPTIONED} more", SMALL_PRINT))
-    if portrait.unsettled >= SMALLEST_SHARE:
-        share = percent(portrait.unsettled, portrait.unsettled_ci95)
-        lines.append((f"{share} of mixes never settle", SMALL_PRINT))
-    if portrait.stalled >= SMALLEST_SHARE:
-        lines.append((f"{portrait.stalled:.0%} of mixes stop at neutral points", SMALL_PRINT))
-    return lines
+        texts.append((basin, SMALL_PRINT))
+    if len(attractors) > _MOST_CAPTIONED:
+        texts.append((f"and {len(attractors) - _MOST_CAPTIONED} more", SMALL_PRINT))
+    if has_ends_cloud(portrait):
+        texts.append((_unbroken(fates_in_words(portrait)), COLOURS[0]))
+        texts.append(("by labels blind to luck", COLOURS[0]))
+        texts.append((f"attractor {UNDETERMINED}", SMALL_PRINT))
+    texts += [(phrase, SMALL_PRINT) for phrase in restless_in_words(portrait)]
+    if not texts:
+        texts.append((f"outcome {UNDETERMINED}", SMALL_PRINT))
+    width = int(inches * _LETTERS_AN_INCH)
+    return [(line, colour) for text, colour in texts for line in textwrap.wrap(text, width)]
+
+
+def _unbroken(parts: list[str]) -> str:
+    return ", ".join(part.replace(" ", "\xa0") for part in parts)
 
 
 def _velocity(portrait: Portrait, mixes: Floats) -> Floats:
@@ -169,10 +202,10 @@ def _quiver(axes: Axes, portrait: Portrait, mixes: Floats, colour: Any) -> None:
     axes.quiver(*places.T, *arrows.T, color=colour, pivot="mid", headwidth=4.5, zorder=2, **size)
 
 
-def _flow(axes: Axes, lines: list[Floats], colour: Any) -> None:
-    axes.add_collection(LineCollection(lines, colors=colour, linewidths=0.7, alpha=0.8, zorder=2))
+def _flow(axes: Axes, lines: list[Floats], colour: Any, width: float = 0.7) -> None:
+    axes.add_collection(LineCollection(lines, colors=colour, linewidths=width, alpha=0.8, zorder=2))
     heads, head_colours = [], []
-    dart = np.array([0.011, -0.009 + 0.007j, -0.005, -0.009 - 0.007j])
+    dart = np.array([0.011, -0.009 + 0.007j, -0.005, -0.009 - 0.007j]) * (0.3 + width)
     for number, line in enumerate(lines):
         count = max(1, round(len(line) * streamlines.STEP / 0.4))
         # Staggered, so that the heads of neighbouring lines do not form ranks.
@@ -185,21 +218,41 @@ def _flow(axes: Axes, lines: list[Floats], colour: Any) -> None:
 
 
 def _tetrahedron(axes: Axes, portrait: Portrait, colours: list[Any], arrows: bool) -> None:
+    """A wire frame on a ruled floor. More than a few paths in it could not be told apart."""
     corners = CORNERS[4,]
-    for face, shade in (([0, 1, 2], "#F6F7F9"), ([0, 2, 3], "#E9ECF0")):
-        axes.add_patch(Polygon(corners[face], fc=shade, lw=0, zorder=0))
+    floor = corners[1:]
+    axes.add_patch(Polygon(floor, fc="#EEF1F4", lw=0, zorder=0))
+    rules = [
+        share * apex + (1 - share) * np.delete(floor, i, axis=0)
+        for i, apex in enumerate(floor)
+        for share in (0.25, 0.5, 0.75)
+    ]
+    axes.add_collection(LineCollection(rules, colors="#D0D6DD", linewidths=0.6, zorder=0))
     for edge in itertools.combinations(range(4), 2):
         hidden = edge == (1, 3)
         style = {"ls": (0, (4, 3)), "lw": 0.8} if hidden else {"lw": 1.2}
         axes.plot(*corners[list(edge)].T, color=INK, zorder=1 if hidden else 3, **style)
-    mixes = _lattice(4, 7) if arrows else portrait.games.normalised(_lattice(4, 4) ** 1.8)
-    shades = np.array([*colours, MUTED], object)[portrait.destinations(mixes)]
+    # Slightly uneven, so that no start lies on the border between two basins of a symmetric game.
+    tilt = np.linspace(1, 1.03, 4)
+    mixes = _lattice(4, 5) if arrows else np.vstack([np.ones(4), 1 + 12 * np.eye(4)])
+    mixes = portrait.games.normalised(mixes * tilt)
+    shades = np.array([*colours, MUTED], object)[portrait.destinations(mixes).clip(min=-1)]
     if arrows:
         _quiver(axes, portrait, mixes, list(shades))
         return
+    x, y = (mixes @ corners).T
+    axes.scatter(x, y, s=22, marker=START, c=list(shades), linewidths=1, zorder=3)
     lines = streamlines.paths(portrait.games, corners, mixes)
     long = [i for i, line in enumerate(lines) if len(line) > 5]
-    _flow(axes, [lines[i] for i in long], list(shades[long]))
+    steps = int(_LONGEST_PATH / streamlines.STEP)
+    _flow(axes, [lines[i][:steps] for i in long], list(shades[long]), width=1.3)
+
+
+def _plumb_line(axes: Axes, mix: Floats) -> None:
+    """From a point in the tetrahedron to the floor, which shows its depth."""
+    foot = np.append(0, mix[1:] + mix[0] / 3)
+    line = np.array([foot, mix]) @ CORNERS[4,]
+    axes.plot(*line.T, ls=":", lw=1, marker="_", markevery=[0], color=INK, zorder=3)
 
 
 def _line(axes: Axes, portrait: Portrait, colours: list[Any]) -> None:
@@ -225,16 +278,17 @@ def _line(axes: Axes, portrait: Portrait, colours: list[Any]) -> None:
         label.set_fontweight("bold")
 
 
-def _name_corners(axes: Axes, portrait: Portrait) -> None:
+def _name_corners(axes: Axes, portrait: Portrait, inches: float) -> None:
     shape = shape_of(portrait)
     top = _HEIGHT + 0.06
     low = -0.065
     places = {
         (3,): [(0.5, top), (0, low), (1, low)],
-        (4,): [(0.47, top), (0, 0.05), (0.69, low), (1.04, 0.19)],
+        (4,): [(0.55, top), (0, 0.14), (0.65, low), (1.04, 0.24)],
         (2, 2): [(0.7, low), (0.17, low), (low, 0.69), (low, 0.18)],
     }[shape]
-    style: dict[str, Any] = {"size": 9 if shape == (2, 2) else 11.5, "weight": "bold", "c": INK}
+    size = 9 if shape == (2, 2) else max(2.3 * inches, 8.5)
+    style: dict[str, Any] = {"size": size, "weight": "bold", "c": INK}
     for name, (x, y) in zip(map(short, portrait.strategies), places, strict=True):
         upright = x != low
         half = 0 if shape == (2, 2) else 0.013 * len(name)  # a long name moves inwards

@@ -21,7 +21,8 @@ from arena.winrate.result_tables import estimators_table, leaks_table
 
 _CAPTIONS = {
     "estimators": "Each estimator with its 95% interval.",
-    "simplex": "Where a population of these strategies goes, from any start.",
+    "simplex": "How the payoff table moves a population of these strategies, from any start.",
+    "shares": "Each strategy's share over time, from one starting mix.",
 }
 _MOST_TABLE_STRATEGIES = 8
 _MOST_LEAKS_ON_TOP = 3

@@ -2,6 +2,7 @@
 
 import io
 import json
+import resource
 
 import numpy as np
 import pytest
@@ -41,11 +42,13 @@ def test_a_log_gives_json_a_table_and_pictures(arena, tournament, tmp_path):
         (attractor,) = found[dynamic]["attractors"]
         assert attractor["x"][found["strategies"].index("_owl")] > 0.99
         assert (attractor["basin"], attractor["exists"]) == (1, 1)
+    assert found["conclusive"] and found["selection"]["attractors"][0]["supported"]
     assert json.loads((out / "analysis.json").read_text()) == found
     for kind, start in {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}.items():
         assert (out / f"simplex.{kind}").read_bytes().startswith(start)
 
     again = arena("analyze", out / "table.csv", "--json").json
+    assert not again["conclusive"]  # the table cannot show how much of it is luck
     for row, first in zip(again["table"], found["table"], strict=True):
         assert row.items() <= first.items()
     assert again["selection"]["attractors"][0]["x"] == found["selection"]["attractors"][0]["x"]
@@ -156,6 +159,22 @@ def test_bad_tables_and_options(arena, file, text, options, message):
 def test_the_table_being_read_is_not_replaced(arena, file, tmp_path):
     assert arena("analyze", file(HAWK_DOVE), "--out", tmp_path).status == 2
     assert (tmp_path / "table.csv").read_text() == HAWK_DOVE
+
+
+@pytest.mark.parametrize(("most_bytes", "name"), [(10, "table.csv"), (10_000, "simplex.png")])
+def test_a_full_disk_names_the_file(arena, file, tmp_path, most_bytes, name):
+    words = ["analyze", file(HAWK_DOVE), "--format", "png", "--out", tmp_path / "out"]
+    assert arena(*words).status == 0
+    whole = (tmp_path / "out" / name).read_bytes()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, limits[1]))
+    try:
+        outcome = arena(*words)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert outcome.status == 1
+    assert f"{tmp_path / 'out' / name}: File too large" in outcome.err
+    assert (tmp_path / "out" / name).read_bytes() == whole
 
 
 def test_bad_schemes(arena, file, tournament):
