@@ -9,7 +9,7 @@ from PIL import Image
 
 import arena
 from arena.evolution.analysis import Analysis
-from arena.evolution.findings import percent, shares_in_words
+from arena.evolution.findings import percent
 from arena.evolution.portrait import Portrait
 from studies.logs import real_log
 from studies.page import save_picture, table, write_page
@@ -49,7 +49,9 @@ files sits in nearly every hand.
 
 ## Attractors
 
-Shares with 95% intervals, at the attractor with the largest basin. A star marks a game with a
+Shares with 95% intervals, at the attractor with the largest basin. The data
+[support](../evolution.md#what-the-data-support) only those in bold; the others are here to set
+beside the paper's. A star marks a game with a
 second attractor, and a dagger a share whose interval leaves out the paper's. The last three rows
 are under selection alone, and the others under selection and mutation.
 
@@ -57,6 +59,10 @@ are under selection alone, and the others under selection and mutation.
 
 An attractor depends on the few rows near it, such as five sharks and one gambler, and even a
 million hands leave those noisy. Most intervals are too wide to confirm or refute the paper.
+
+An analysis is conclusive if it supports any claim, if only that one strategy ends rare.
+
+{conclusive}
 
 ![The post-flop dynamics of the iPoker hands](../images/evolution-ipoker.png)
 
@@ -87,6 +93,8 @@ def share_cell(portrait: Portrait | None, strategy: str, paper: int) -> str:
     index = portrait.strategies.index(strategy)
     low, high = point.x_ci95[index]
     cell = percent(point.x[index], point.x_ci95[index])
+    if point.supported:
+        cell = f"**{cell}**"
     if len(portrait.attractors) > 1:
         cell += r"\*"
     if not round(100 * low) <= paper <= round(100 * high):
@@ -103,6 +111,12 @@ def attractor_rows(analyses: Analyses) -> Iterator[list[str]]:
         triangles = [each["complete"].without.get(absent) for each in analyses.values()]
         cells = [share_cell(each and each.selection, "shark", paper) for each in triangles]
         yield [f"shark, with no {absent}", f"{paper}%", *cells]
+
+
+def conclusive_rows(analyses: Analyses) -> Iterator[list[str]]:
+    for scheme in SCHEMES:
+        verdicts = ("yes" if each[scheme].conclusive else "no" for each in analyses.values())
+        yield [f"`{scheme}`", *verdicts]
 
 
 def with_margin(bb_per_100: float | None, ci95: tuple[float, float] | None) -> str:
@@ -135,14 +149,11 @@ def zoom_row(labels: str) -> list[str]:
     analysis = arena.analyze(
         real_log("stars-zoom"), labels=labels, unknown="shrink", seats="all", bootstrap=DRAWS
     )
-    portrait = analysis.selection_mutation
-    point = portrait.attractors[0]
     return [
         labels,
         f"{analysis.hands_used:,}",
         f"{analysis.survey.shrunk_share:.0%}",
-        ", ".join(shares_in_words(portrait, point)),
-        f"{point.exists:.0%}",
+        analysis.findings[0],
     ]
 
 
@@ -169,10 +180,11 @@ def main(room: Path) -> None:
             [used_row(log, analyses) for log in logs],
         ),
         attractors=table(["", "Paper", *columns], attractor_rows(analyses)),
+        conclusive=table(["Conclusive", *columns], conclusive_rows(analyses)),
         winrates=table(["Strategy", *logs], winrate_rows(analyses, list(logs))),
         zoom_kept=arena.analyze(real_log("stars-zoom"), bootstrap=0).hands_used,
         zoom=table(
-            ["Labels", "Hands used", "Seats shrunk", "Under selection and mutation", "In draws"],
+            ["Labels", "Hands used", "Seats shrunk", "First finding"],
             map(zoom_row, LABELS),
         ),
     )
