@@ -147,7 +147,7 @@ def test_a_fault_is_laid_on_the_agent(seat, bot, message, events):
     assert bot == "Clings" or happened.count("made") == happened.count("closed")
 
 
-@pytest.mark.parametrize("seat", [each for each in SEATINGS if each is not exploit])
+@pytest.mark.parametrize("seat", SEATINGS)
 def test_a_compiled_agents_illegal_action_is_refused(seat):
     with pytest.raises(InputError, match=r"in hand \d+ of session \d+: raise to \d+ is illegal"):
         seat("unruly:compiled_cheat")
