@@ -43,5 +43,5 @@ def measure() -> Iterator[Row]:
             work = "duplicate" if method == "none" else f"duplicate + {method}"
             note = f"a second is worth {precision / raw_precision:.2g} of raw play"
             yield Row(f"{work}, {name}", speed, "hands/s", note=note)
-    speed = rate(lambda: exploitability("conservative", hands=1000).hands)
+    speed = rate(lambda: exploitability("conservative", method="local", hands=1000).hands)
     yield Row("exploit, a mixture agent", speed, "hands/s")
