@@ -173,3 +173,9 @@ def test_mistakes_in_use_are_named():
         nlhe_v0.env(seat=3)
     with pytest.raises(InputError, match="small to large"):
         nlhe_v0.env(pot_fractions=[1, 0.5])
+
+
+def test_a_raise_can_be_as_large_as_a_stack_that_carries_over():
+    assert Action.raise_to(10**17).amount == 10**17
+    with pytest.raises(IllegalActionError):
+        Action.raise_to(2**63)

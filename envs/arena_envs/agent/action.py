@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION, MAX_CHIPS
+from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
 from arena_envs.errors import IllegalActionError
 
 
@@ -24,7 +24,7 @@ class Action:
     @staticmethod
     def raise_to(total: int) -> "Action":
         """Bet or raise so that this seat's bet on this street comes to `total` chips."""
-        if not (1 <= total <= 10 * MAX_CHIPS and total == int(total)):
+        if not (1 <= total < 2**63 and total == int(total)):
             raise IllegalActionError(f"cannot raise to {total}: give a whole number of chips")
         return Action(int(total))
 
