@@ -23,5 +23,5 @@ def measure() -> Iterator[Row]:
             "postflop-solver",
             60 / case["peer_seconds_to_0.1"],
             target=1 / 3,
-            note=f"{seconds:.3g} s; the peer's time is from another run, on a busy machine",
+            note=f"{seconds:.3g} s, and ours goes on to 0.05%; the peer's time is a recorded one",
         )

@@ -25,7 +25,7 @@ _LEAST_PROBABILITY = 1e-9  # so that a line that is never played still has its h
 @dataclass(frozen=True)
 class Solution:
     value: float  # the chips that the first player takes from the pot, less what they put in
-    value_bounds: tuple[float, float]  # an equilibrium's value is between these
+    value_bounds: tuple[float, float]  # an equilibrium's is between these, and `value` midway
     exploitability: float  # the mean gain of the two best responses, in percent of the pot
     iterations: int
     seconds: float

@@ -33,7 +33,11 @@ def solve(
     max_iterations: int = DEFAULT_MAX_ITERATIONS,
     workers: int | None = None,
 ) -> Solution:
-    """Solve a spot, from a file or a dict, until its exploitability is `accuracy` % of the pot."""
+    """Solve a spot, from a file or a dict.
+
+    It stops when the two best responses together gain `accuracy` percent of the pot or less. The
+    exploitability and the value's error are then at most half of that.
+    """
     if not 0 < accuracy < math.inf:
         raise InputError(f"--accuracy should be a percentage of the pot above 0, not {accuracy}")
     if max_iterations < 1:
@@ -62,23 +66,22 @@ def _solve(
         start, done = time.perf_counter(), 0.0
         weights = spot.weights
         solver = Solver(new_subgame(nodes, runouts, weights, weights > 0), pool, threads)
-        exploitability = math.inf
-        while exploitability > accuracy and solver.iterations < max_iterations:
-            share = (accuracy / exploitability) ** (1 / _CONVERGENCE)
-            share = max(done, share, solver.iterations / max_iterations)
-            advance(share - done)
-            done = share
+        while solver.iterations < max_iterations:
             for _ in range(min(_ITERATIONS_PER_CHECK, max_iterations - solver.iterations)):
                 solver.iterate()
             first, second = solver.best_responses()
             exploitability = max(0.0, 100 * (first + second) / 2)
-        value = solver.value()
+            if 2 * exploitability <= accuracy:
+                break
+            share = (accuracy / 2 / exploitability) ** (1 / _CONVERGENCE)
+            share = max(done, share, solver.iterations / max_iterations)
+            advance(share - done)
+            done = share
         seconds = time.perf_counter() - start
-    # Rounding can leave the three out of order, by a hair, where the spot is solved exactly.
-    low, middle, high = (spot.pot * (0.5 + each) for each in sorted((-second, value, first)))
-    return Solution(
-        middle, (low, high), exploitability, solver.iterations, seconds, spot, solver.game
-    )
+    value = spot.pot * (1 + first - second) / 2
+    margin = spot.pot * exploitability / 100
+    bounds = (value - margin, value + margin)
+    return Solution(value, bounds, exploitability, solver.iterations, seconds, spot, solver.game)
 
 
 def _runouts_of(spot: Spot) -> Runouts:

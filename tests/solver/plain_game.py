@@ -87,8 +87,8 @@ class PlainGame:
         )
         return share * (self.pot + sum(node.paid)) - node.paid[0]
 
-    def value(self, policy, responder=None):
-        """The first player's, by `policy(node, choices so far, board)`, or with a best response."""
+    def value(self, policy, responder):
+        """The first player's, when one best responds to `policy(node, choices so far, board)`."""
 
         def walk(node, path, board, chances):
             if len(board) < node.cards:
@@ -101,7 +101,7 @@ class PlainGame:
                 rows = policy(node, path, board)
                 below = [chances * (row if node.seat else row[:, None]) for row in rows]
             values = [
-                walk(child, (*path, i), board, below[i]) + np.zeros(len(self.held[responder or 0]))
+                walk(child, (*path, i), board, below[i]) + np.zeros(len(self.held[responder]))
                 for i, child in enumerate(node.children)
             ]
             if node.seat != responder:

@@ -36,7 +36,7 @@ def test_the_command_gives_the_figures_frames_and_charts(arena, file, tmp_path):
     solution = api.solve(SPOT, accuracy=0.5)
     assert result == json.loads((out / "solution.json").read_text())
     assert (result["value"], result["iterations"]) == (solution.value, solution.iterations)
-    assert 0 < result["exploitability"] <= 0.5
+    assert 0 < result["exploitability"] <= 0.25
     for name, each in [("strategy", ""), ("strategy-check-bet-2.75-call-2c", line)]:
         written = pd.read_csv(out / f"{name}.csv", index_col="hand")
         pd.testing.assert_frame_equal(written, solution.strategy(each), check_dtype=False)

@@ -41,7 +41,7 @@ FLOP_SPOT = spot_of("9s6s2s", "AKs", "99:0.5,As7h,As7d,As7c", stack=60)
 @pytest.mark.parametrize("spot", [RIVER_SPOT, TURN_SPOT, TINY_STACK])
 def test_the_value_is_that_of_a_linear_program(spot):
     exact = PlainGame(spot).equilibrium_value()
-    solution = arena.solve(spot, accuracy=0.005, workers=1)
+    solution = arena.solve(spot, accuracy=0.01, workers=1)
     low, high = solution.value_bounds
     assert solution.exploitability <= 0.005
     assert low - 1e-4 <= exact <= high + 1e-4
@@ -50,14 +50,14 @@ def test_the_value_is_that_of_a_linear_program(spot):
 
 def assert_measured_rightly(solution, game, policy):
     pot, (low, high) = game.pot, solution.value_bounds
-    assert game.value(policy) == pytest.approx(solution.value, abs=1e-5 * pot)
+    assert solution.value == pytest.approx((low + high) / 2)
     assert game.value(policy, responder=0) == pytest.approx(high, abs=1e-5 * pot)
     assert game.value(policy, responder=1) == pytest.approx(low, abs=1e-5 * pot)
     assert solution.exploitability == pytest.approx(100 * (high - low) / 2 / pot)
     assert solution.exploitability > 0.1
 
 
-@pytest.mark.parametrize("spot", [RIVER_SPOT, TURN_SPOT])
+@pytest.mark.parametrize("spot", [RIVER_SPOT, TURN_SPOT | {"stack": 60}])
 def test_the_frames_of_all_lines_have_the_stated_value_and_exploitability(spot):
     solution, game = arena.solve(spot, max_iterations=12), PlainGame(spot)
 

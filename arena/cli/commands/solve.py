@@ -19,7 +19,10 @@ def command(
     ],
     accuracy: Annotated[
         float,
-        typer.Option(metavar="PERCENT", help="Stop at this exploitability, in percent of the pot."),
+        typer.Option(
+            metavar="PERCENT",
+            help="The most that the two best responses may gain together, in percent of the pot.",
+        ),
     ] = DEFAULT_ACCURACY,
     line: Annotated[
         list[str] | None,
@@ -60,7 +63,7 @@ def command(
     if out:
         out.mkdir(parents=True, exist_ok=True)
     solution = solve(spot, accuracy=accuracy, max_iterations=max_iterations, workers=workers)
-    if solution.exploitability > accuracy:
+    if 2 * solution.exploitability > accuracy:
         warn(f"It stopped at --max-iterations, short of {accuracy:g}% of the pot.")
     if out:
         _write(solution, lines, out)

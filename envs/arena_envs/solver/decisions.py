@@ -9,9 +9,9 @@ from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.lanes import LANES, Floats, broadcast, is_zero, load, maximum, store
 from arena_envs.solver.subgame import Subgame, Workspace
 
-# A pass is told the number of its iteration, from 1. In place of that, it may change nothing and
-# measure how a seat does against the rival's average strategy, playing:
-BEST_RESPONSE, AVERAGE = -1, -2
+# A pass is told the number of its iteration, from 1. With this in its place it changes nothing,
+# and values the best response to the rival's average strategy.
+BEST_RESPONSE = -1
 
 _POSITIVE_EXPONENT = 1.5
 _NEGATIVE_DISCOUNT = 0.5
@@ -44,7 +44,7 @@ def spread_reach(game: Subgame, work: Workspace, runout: int, seat: int, iterati
     """Carry a seat's reach down a street, and add the strategy that it plays to its average."""
     nodes, sums, reach, stride = game.nodes, game.sums, work.reach, work.stride
     street, width = game.runouts[runout].street, game.widths[seat]
-    rows = game.regrets if iteration > 0 else sums
+    rows = sums if iteration == BEST_RESPONSE else game.regrets
     for number in range(len(nodes)):
         node = nodes[number]
         if node.seat != seat or node.street != street:
@@ -66,7 +66,7 @@ def gather_values(game: Subgame, work: Workspace, runout: int, seat: int, iterat
     """Carry a seat's values up a street, and update its regrets."""
     nodes, values, stride = game.nodes, work.values, work.stride
     street, width = game.runouts[runout].street, game.widths[seat]
-    rows = game.regrets if iteration > 0 else game.sums
+    regrets = game.regrets
     for number in range(len(nodes) - 1, -1, -1):
         node = nodes[number]
         if node.seat < 0 or node.street != street:
@@ -76,11 +76,11 @@ def gather_values(game: Subgame, work: Workspace, runout: int, seat: int, iterat
         if node.seat != seat or iteration == BEST_RESPONSE:
             _combine(values, place, node.children, node.seat == seat)
         elif node.children == 2:
-            _play(rows, values, place, 2, iteration)
+            _play(regrets, values, place, 2, iteration)
         elif node.children == 3:
-            _play(rows, values, place, 3, iteration)
+            _play(regrets, values, place, 3, iteration)
         else:
-            _play(rows, values, place, node.children, iteration)
+            _play(regrets, values, place, node.children, iteration)
 
 
 @inline_kernel
@@ -99,7 +99,7 @@ def _spread(
             at = start + action * width + column
             probability = (maximum(load(rows, at), zero) + floor) * scale
             store(reach, children + action * stride + column, reached * probability)
-            if iteration > 0:
+            if iteration != BEST_RESPONSE:
                 store(sums, at, load(sums, at) + share * probability)
 
 
@@ -116,23 +116,22 @@ def _combine(values: Floats, place: _Place, actions: int, takes_best: bool) -> N
 
 
 @inline_kernel
-def _play(rows: Floats, values: Floats, place: _Place, actions: int, iteration: int) -> None:
+def _play(regrets: Floats, values: Floats, place: _Place, actions: int, iteration: int) -> None:
     start, width, own, children, stride = place
-    power = float(max(iteration - 1, 0)) ** _POSITIVE_EXPONENT
+    power = float(iteration - 1) ** _POSITIVE_EXPONENT
     discount = broadcast(_NEGATIVE_DISCOUNT)
     extra_if_positive = broadcast(power / (power + 1) - _NEGATIVE_DISCOUNT)
     zero, least = broadcast(0.0), broadcast(_LEAST_REGRET)
     for column in range(0, width, LANES):
-        floor, scale = _matching(rows, start + column, width, actions)
+        floor, scale = _matching(regrets, start + column, width, actions)
         value = zero
         for action in range(actions):
-            share = maximum(load(rows, start + action * width + column), zero) + floor
+            share = maximum(load(regrets, start + action * width + column), zero) + floor
             value += share * scale * load(values, children + action * stride + column)
         store(values, own + column, value)
-        if iteration > 0:
-            for action in range(actions):
-                at = start + action * width + column
-                regret = load(rows, at)
-                kept = regret * discount + maximum(regret, zero) * extra_if_positive
-                gain = load(values, children + action * stride + column) - value
-                store(rows, at, kept + gain - least)
+        for action in range(actions):
+            at = start + action * width + column
+            regret = load(regrets, at)
+            kept = regret * discount + maximum(regret, zero) * extra_if_positive
+            gain = load(values, children + action * stride + column) - value
+            store(regrets, at, kept + gain - least)

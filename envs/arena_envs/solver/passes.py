@@ -11,7 +11,7 @@ from arena_envs.engine.codes import RIVER
 from arena_envs.jit.kernels import fast_math_kernel, kernel
 from arena_envs.solver.decisions import gather_values, spread_reach
 from arena_envs.solver.runouts import ROOT
-from arena_envs.solver.subgame import Subgame, Workspace, exits_of, new_workspace
+from arena_envs.solver.subgame import Subgame, Workspace, exits_of
 from arena_envs.solver.terminals import value_terminals
 
 
@@ -24,14 +24,15 @@ def new_dealt(game: Subgame) -> NDArray[np.float32]:
 
 
 @kernel
-def solve_on_one_thread(game: Subgame, iterations: int) -> None:
-    work, dealt = new_workspace(game), new_dealt(game)
-    rows = np.arange(len(dealt))
-    for iteration in range(1, iterations + 1):
-        for seat in range(2):
-            begin_pass(game, work, seat, iteration)
-            deal_cards(game, work, work, dealt, seat, iteration, rows)
-            end_pass(game, work, dealt, seat, iteration)
+def iterate_alone(
+    game: Subgame, work: Workspace, dealt: NDArray[np.float32], iteration: int
+) -> None:
+    """Both seats' passes, on this thread."""
+    for seat in range(2):
+        begin_pass(game, work, seat, iteration)
+        if len(dealt):
+            deal_cards(game, work, work, dealt, seat, iteration, np.arange(len(dealt)))
+        end_pass(game, work, dealt, seat, iteration)
 
 
 @kernel

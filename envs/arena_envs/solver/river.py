@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from arena_envs.jit.kernels import kernel
 from arena_envs.solver.average import write_average
-from arena_envs.solver.passes import solve_on_one_thread
+from arena_envs.solver.passes import iterate_alone, new_dealt
 from arena_envs.solver.runouts import ROOT, list_runouts, symmetries_of
-from arena_envs.solver.subgame import new_subgame
+from arena_envs.solver.subgame import new_subgame, new_workspace
 from arena_envs.solver.tree import Nodes
 
 
@@ -31,7 +31,9 @@ def solve_street(
     """
     runouts = list_runouts(board, symmetries_of(board, weights))
     game = new_subgame(nodes, runouts, weights, np.ones(weights.shape, np.bool_))
-    solve_on_one_thread(game, iterations)
+    work, dealt = new_workspace(game), new_dealt(game)
+    for iteration in range(1, iterations + 1):
+        iterate_alone(game, work, dealt, iteration)
     for number in range(len(nodes)):
         node = nodes[number]
         if node.seat >= 0 and node.street == nodes[0].street:

@@ -5,8 +5,8 @@ from concurrent.futures import Executor
 import numpy as np
 
 from arena_envs.cards.holdings import HOLDINGS, unblocked_weights
-from arena_envs.solver.decisions import AVERAGE, BEST_RESPONSE
-from arena_envs.solver.passes import begin_pass, deal_cards, end_pass, new_dealt
+from arena_envs.solver.decisions import BEST_RESPONSE
+from arena_envs.solver.passes import begin_pass, deal_cards, end_pass, iterate_alone, new_dealt
 from arena_envs.solver.runouts import ROOT
 from arena_envs.solver.subgame import Subgame, new_workspace
 
@@ -31,19 +31,18 @@ class Solver:
 
     def iterate(self) -> None:
         self.iterations += 1
+        if len(self._workspaces) == 1:
+            iterate_alone(self.game, self._workspaces[0], self._dealt, self.iterations)
+            return
         for seat in range(2):
             self._pass(seat, self.iterations)
 
-    def value(self) -> float:
-        """What seat 0 wins when both play their average strategies."""
-        return self._measure(0, AVERAGE)
-
     def best_responses(self) -> tuple[float, float]:
         """The most that each seat can win from the other's average strategy."""
-        return self._measure(0, BEST_RESPONSE), self._measure(1, BEST_RESPONSE)
+        return self._best_response(0), self._best_response(1)
 
-    def _measure(self, seat: int, play: int) -> float:
-        self._pass(seat, play)
+    def _best_response(self, seat: int) -> float:
+        self._pass(seat, BEST_RESPONSE)
         weights = self._column_weights[seat]
         values = self._workspaces[0].values[: len(weights)]
         return float(weights @ values / self._weight_of_pairs)
