@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import joblib
@@ -22,6 +23,7 @@ from arena_envs.solver.subgame import bytes_needed, new_subgame
 from arena_envs.solver.threads import Solver
 from arena_envs.solver.tree import Nodes
 
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _ITERATIONS_PER_CHECK = 10  # a check costs nearly as much as an iteration
 _CONVERGENCE = 1.5  # for the progress bar: exploitability falls about as iterations to this power
 
@@ -50,13 +52,21 @@ def solve(
     nodes, runouts = spot.tree(), _runouts_of(spot)
     threads = max(1, min(workers or joblib.cpu_count(), int(runouts[0]["children"])))
     needed = bytes_needed(nodes, runouts, spot.weights > 0, threads)
-    free = psutil.virtual_memory().available
+    free = _free_bytes()
     if needed > free:
         raise _too_large(nodes, runouts, needed, f"only {_gigabytes(free)} is free")
     try:
         return _solve(spot, nodes, runouts, accuracy, max_iterations, threads)
     except MemoryError:
         raise _too_large(nodes, runouts, needed, "this process may not have so much") from None
+
+
+def _free_bytes() -> int:
+    """psutil sees the machine's memory, and not the limit of a container."""
+    free = int(psutil.virtual_memory().available)
+    if _CONTAINER_LIMIT.exists() and (limit := _CONTAINER_LIMIT.read_text().strip()).isdigit():
+        free = min(free, int(limit) - psutil.Process().memory_info().rss)
+    return free
 
 
 def _solve(

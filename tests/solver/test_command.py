@@ -130,6 +130,14 @@ def test_a_spot_that_will_not_fit_is_refused_with_its_size(arena, file, monkeypa
     assert " GB of memory, and only 1.0 GB is free. Its tree has " in outcome.err
 
 
+def test_the_limit_of_a_container_counts(arena, file, monkeypatch, tmp_path):
+    (limit := tmp_path / "memory.max").write_text("2000000000\n")
+    monkeypatch.setattr("arena.solving.solver._CONTAINER_LIMIT", limit)
+    outcome = arena("solve", file(board="Kc9d7h", ranges=["any", "any"]))
+    assert outcome.status == 2
+    assert " GB of memory, and only " in outcome.err
+
+
 def test_endless_raises_are_refused(arena, file):
     outcome = arena("solve", file(board="Kc9d7h4s2c", bets=[1e-6], raises=[1e-6]))
     assert outcome.status == 2
