@@ -14,13 +14,14 @@ import numba
 
 from arena.experiment.entrants import all_settings, enter_agents
 from arena.experiment.file import Experiment, Lineup, find_experiment
-from arena.runner.contest import Contest, Round, Task, Tick
+from arena.runner.contest import Contest, Round, Task
 from arena.runner.limits import DEFAULT_MAX_HANDS, MAX_WORKERS
 from arena.runner.run_folder import EXPERIMENT_FILE, RunFolder, fingerprint, refuse_used
 from arena.runner.standings import Standings
 from arena.runner.workers import Executor, open_executor
 from arena.tournament.schedule import Schedule
 from arena.tournament.tournament import Precision, Tournament
+from arena.util.pools import Tick
 from arena.util.progress import progress
 from arena.util.user_files import read_yaml, yaml_text
 from arena.version import VERSION

@@ -14,10 +14,11 @@ from arena.experiment.entrants import Entrant
 from arena.experiment.file import Experiment
 from arena.log.manifest import ROOM_PLAYERS_FILE
 from arena.results.table import Row
-from arena.runner.contest import Keep, Round, Tick, Unit
+from arena.runner.contest import Keep, Round, Unit
 from arena.runner.standings import Standings
 from arena.stats.intervals import LEAST_DEALS, LEAST_SESSIONS, winrate_of
 from arena.stats.samples import SUMS, add_sums, sums_of
+from arena.util.pools import Tick
 from arena_envs.agent.contract import CompiledBlueprint
 
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from arena.log.batch import Batch
 from arena.log.parts import PartWriter, StagedPart
 from arena.runner.standings import Standings
+from arena.util.pools import Tick
 
-Tick = Callable[[int], None]  # told of hands played; it raises to stop the work
 Keep = Callable[[Batch], None]  # takes the hands that are to be logged, in order
 
 

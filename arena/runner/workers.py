@@ -1,26 +1,24 @@
 """Doing tasks here, on threads, in processes or on a cluster. Outcomes come back in order."""
 
+import functools
 import os
 import pickle
 import signal
-import threading
 import warnings
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
 from arena.runner import pickling
-from arena.runner.contest import Done, Plan, Task, Tick, perform
+from arena.runner.contest import Done, Plan, Task, perform
+from arena.util.pools import Threads, Tick, in_order
 from arena_envs.errors import InputError
 from arena_envs.files import synced
-from arena_envs.jit.checked import stop_loops_on
 
 Executor = Callable[[Iterable[Task], Tick], Iterator[Done]]
 
-_INTERRUPT_SECONDS = 2
 _CONNECT_SECONDS = 10
 _WAIT_FOR_WORKERS_SECONDS = 60
 
@@ -48,63 +46,10 @@ def _here(plan: Plan) -> Iterator[Executor]:
         yield lambda tasks, tick: (perform(plan, task, tick) for task in tasks)
 
 
-def _in_order(
-    tasks: Iterable[Task],
-    submit: Callable[[Task], Any],
-    ahead: Callable[[], int],
-    interrupt_tasks: Callable[[], None] | None = None,
-) -> Iterator[tuple[Task, Any]]:
-    """Only a few tasks are ever out, so memory does not grow with the run."""
-    pending: deque[tuple[Task, Any]] = deque()
-
-    def oldest() -> tuple[Task, Any]:
-        task, future = pending[0]
-        try:
-            outcome = future.result()
-        except KeyboardInterrupt as interrupt:
-            if interrupt_tasks and not hasattr(interrupt, "__notes__"):
-                interrupt_tasks()
-                _pass_on_notes(future, interrupt)
-            raise
-        pending.popleft()
-        return task, outcome
-
-    for task in tasks:
-        pending.append((task, submit(task)))
-        if len(pending) > ahead():
-            yield oldest()
-    while pending:
-        yield oldest()
-
-
-def _pass_on_notes(future: Any, interrupt: KeyboardInterrupt) -> None:
-    """The task that the run was waiting for says which agent held it up, if one did."""
-    if wait([future], _INTERRUPT_SECONDS).done:
-        for note in getattr(future.exception(), "__notes__", ()):
-            interrupt.add_note(note)
-
-
 @contextmanager
 def _threads(plan: Plan, workers: int) -> Iterator[Executor]:
-    stopping = threading.Event()
-    pool = ThreadPoolExecutor(workers, initializer=stop_loops_on, initargs=(stopping,))
-
-    def execute(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
-        def tick_or_stop(hands: int) -> None:
-            if stopping.is_set():
-                raise CancelledError
-            tick(hands)
-
-        def submit(task: Task) -> Any:
-            return pool.submit(perform, plan, task, tick_or_stop)
-
-        return (done for _, done in _in_order(tasks, submit, lambda: 3 * workers, stopping.set))
-
-    try:
-        yield execute
-    finally:
-        stopping.set()
-        pool.shutdown(cancel_futures=True)
+    with closing(Threads(workers)) as pool:
+        yield lambda tasks, tick: pool.map(functools.partial(perform, plan), tasks, tick)
 
 
 @contextmanager
@@ -122,7 +67,7 @@ def _processes(packed: bytes, workers: int) -> Iterator[Executor]:
                 os.kill(process, signal.SIGINT)
 
     def execute(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
-        for task, done in _in_order(tasks, submit, lambda: 3 * workers, interrupt_tasks):
+        for task, done in in_order(tasks, submit, lambda: 3 * workers, interrupt_tasks):
             tick(task.unit.hands)
             yield done
 
@@ -145,7 +90,7 @@ def _cluster(packed: bytes, address: str) -> Iterator[Executor]:
         return client.submit(pickling.perform_on_cluster, *arguments, pure=False)
 
     def execute(tasks: Iterable[Task], tick: Tick) -> Iterator[Done]:
-        for task, (done, content) in _in_order(
+        for task, (done, content) in in_order(
             tasks, submit, lambda: 3 * max(1, sum(client.nthreads().values()))
         ):
             tick(task.unit.hands)

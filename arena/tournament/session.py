@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from arena.log.parts import ROW_GROUP_HANDS
 from arena.log.played import batch_of_played
 from arena.luck.audit import AUDIT_SHAPE
-from arena.runner.contest import Keep, Tick
+from arena.runner.contest import Keep
 from arena.tournament.play_deals import RECORDING_FULL, SCORE, SESSION, play_deals
 from arena.tournament.schedule import Schedule, Stretch
+from arena.util.pools import Tick
 from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.agent.session import Driver, Player
 from arena_envs.engine.codes import MAX_SEATS

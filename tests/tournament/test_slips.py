@@ -78,6 +78,16 @@ def mostly_raises(table, pocket, params, memory, stream):
 
 compiled_coin = CompiledBlueprint(mostly_raises, half_and_half, params=record_of(p=0.5))
 
+@njit
+def stating_looper(table, pocket, params, memory, choices):
+    if table.hand_number == 3:
+        print("looping")
+    while table.hand_number == 3:
+        pass
+    offer(choices, CALL_ACTION, 1.0)
+
+slow_to_state = CompiledBlueprint(probabilities=stating_looper)
+
 class Plain:
     remembers = False
     def act(self, view):
@@ -210,6 +220,19 @@ def test_ctrl_c_stops_an_agent_that_loops_and_names_it(folder, tmp_path, bot, wo
             run.send_signal(signal.SIGINT)
             assert run.wait(30) == 130
             assert "The agent 'stuck' was still busy with hand 3" in run.stderr.read()
+        finally:
+            run.kill()
+
+
+def test_ctrl_c_stops_an_agent_that_loops_under_the_exploiter(folder):
+    command = [sys.executable, "-um", "arena", "exploit", "slips:slow_to_state", "--hands", "20"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, cwd=folder, preexec_fn=hear_ctrl_c, **pipes) as run:
+        try:
+            assert run.stdout.readline() == "looping\n"
+            run.send_signal(signal.SIGINT)
+            assert run.wait(30) == 130
+            assert "'slips:slow_to_state' was still busy with hand 3" in run.stderr.read()
         finally:
             run.kill()
 
