@@ -3,7 +3,7 @@ BIN := .venv/bin
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 STUDIES := $(basename $(notdir $(shell grep -l 'import.*write_page' studies/*.py)))
 
-.PHONY: demo install test test-bounds test-wheel test-lowest test-newest lint bench studies default-bou
+.PHONY: demo install test test-bounds test-wheel test-lowest test-newest lint bench studies default-bou default-cfr
 
 demo: install
 	$(BIN)/arena run demo --out $(DEMO)
@@ -36,8 +36,8 @@ bench: .venv/.bench
 studies: install
 	for name in $(or $(ONLY),$(STUDIES)); do $(BIN)/python -m studies.$$name || exit; done
 
-default-bou: install
-	$(BIN)/python -m studies.default_bou
+default-bou default-cfr: install
+	$(BIN)/python -m studies.default_agent $(@:default-%=%)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-# The default bou. `python -m studies.default_bou` trains it and puts it in the package.
+# The default bou. `make default-bou` trains it and puts it in the package.
 #   arena train experiments/train-bou.yaml --out runs/bou
 # To train on hands of your own, replace `opponents` with `log: FOLDER` under `train`.
 seed: 7000

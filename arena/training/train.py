@@ -25,8 +25,9 @@ from arena_envs.errors import InputError, suggest
 from arena_envs.files import is_disk_full, write_whole
 from arena_envs.settings import SettingError, Settings
 
-TRAINERS = ("ppo", "q-learning", "bou")
+TRAINERS = ("ppo", "q-learning", "bou", "cfr")
 SETTINGS_FILE = "training.json"
+_MAY_CHANGE = {"steps", "iterations", "threads"}  # when a training is resumed
 _LOCK = ".lock"
 
 
@@ -115,22 +116,23 @@ def _prepare(values: dict[str, Any], folder: Path, out: Path) -> _Training:
     trainer = importlib.import_module(f"{__package__}.{agent_type.replace('-', '_')}")
     with _under_train():
         parameters = trainer.Parameters.checked(settings, {"folder": folder})
-    job = Job(file.seed, file.table, _opponents(file, folder), out)
+    needed = getattr(trainer, "NEEDS_OPPONENTS", True) and "log" not in file.train
+    job = Job(file.seed, file.table, _opponents(file, folder, needed), out)
     if hasattr(trainer, "check"):
         with _under_train():
             trainer.check(job, parameters)
     seeds = [(file.seed + number) % 2**63 for number in range(file.seeds)]
     jobs = [replace(job, seed=seed, folder=out / f"seed-{seed}") for seed in seeds]
     fixed = file.model_dump(mode="json", exclude={"name"})
-    fixed["train"] = {"type": agent_type} | parameters.model_dump(mode="json", exclude={"steps"})
+    fixed["train"] = {"type": agent_type} | parameters.model_dump(mode="json", exclude=_MAY_CHANGE)
     return _Training(trainer, parameters, jobs if file.seeds > 1 else [job], fixed)
 
 
-def _opponents(file: TrainingFile, folder: Path) -> dict[str, Blueprint]:
+def _opponents(file: TrainingFile, folder: Path, needed: bool) -> dict[str, Blueprint]:
     """Each is one of the file's agents, or any AGENT. Left out, they are all the file's agents."""
     entrants = enter_agents(file.agents, folder)
     names = list(entrants) if file.opponents is None else list(file.opponents)
-    if names == [SELF_PLAY] or (not names and "log" in file.train):
+    if names == [SELF_PLAY] or not (names or needed):
         return {}
     if not names or SELF_PLAY in names:
         raise SettingError(("opponents",), f"list some agents, or write {SELF_PLAY} alone")

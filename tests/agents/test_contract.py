@@ -48,6 +48,11 @@ def design(kind, tmp_path_factory):
     return blueprint(kind, settings_for(kind, tmp_path_factory.mktemp("agent")))
 
 
+@pytest.fixture
+def most_seats(kind):
+    return 2 if kind == "cfr" else 10
+
+
 def play(config, agents, hands, seed=0, before_decision=lambda game, agent: None, first_hand=0):
     """Play through views, checking each action. Returns every hand's history."""
     game, histories = config.new_game(), []
@@ -87,7 +92,9 @@ def test_it_describes_itself(kind):
 
 
 @pytest.mark.parametrize("seats", range(2, 11))
-def test_its_actions_are_legal(design, seats):
+def test_its_actions_are_legal(design, seats, most_seats):
+    if seats > most_seats:
+        pytest.skip("it is for a smaller table")
     agents = among_others(design, seats)
     if isinstance(agents[0], CompiledAgent):
         play_in_engine(rough_table(seats), agents, 60)
@@ -95,28 +102,31 @@ def test_its_actions_are_legal(design, seats):
         play(rough_table(seats), agents, 10)
 
 
-def test_a_seed_gives_the_same_play_even_after_pickling(design):
+def test_a_seed_gives_the_same_play_even_after_pickling(design, most_seats):
+    seats = min(3, most_seats)
     copy = cloudpickle.loads(cloudpickle.dumps(design))
     first, again, other = (
-        play(rough_table(3), among_others(each, 3, seed), 20, seed)
+        play(rough_table(seats), among_others(each, seats, seed), 20, seed)
         for each, seed in [(design, 1), (copy, 1), (design, 2)]
     )
     assert first == again != other
 
 
-def test_it_plays_alike_in_the_engine_and_through_views(design):
+def test_it_plays_alike_in_the_engine_and_through_views(design, most_seats):
     if not isinstance(design.fresh(), CompiledAgent):
         pytest.skip("the engine cannot call it")
-    config = rough_table(4)
-    in_engine = play_in_engine(config, among_others(design, 4, 3), 30, 3)
-    assert in_engine == play(config, among_others(design, 4, 3), 30, 3)
+    seats = min(4, most_seats)
+    config = rough_table(seats)
+    in_engine = play_in_engine(config, among_others(design, seats, 3), 30, 3)
+    assert in_engine == play(config, among_others(design, seats, 3), 30, 3)
 
 
-def test_it_is_blind_to_hidden_cards(design):
+def test_it_is_blind_to_hidden_cards(design, most_seats):
     """Every card that the actor cannot see is swapped for its decision, and then put back."""
-    config, rng = TableConfig(seats=3), np.random.default_rng(0)
-    expected = play(config, among_others(design, 3), 20)
-    game, agents, histories = config.new_game(), among_others(design, 3), []
+    seats = min(3, most_seats)
+    config, rng = TableConfig(seats=seats), np.random.default_rng(0)
+    expected = play(config, among_others(design, seats), 20)
+    game, agents, histories = config.new_game(), among_others(design, seats), []
     table = game["table"]
     for hand in range(20):
         start_hand(game, 0, 0, hand)
@@ -125,7 +135,7 @@ def test_it_is_blind_to_hidden_cards(design):
             kept = {name: game[name].copy() for name in ("pockets", "runout", "deck")}
             seen = [*game["pockets"][seat]["cards"], *game["runout"][:shown]]
             unseen = rng.permutation(np.setdiff1d(range(52), seen)).tolist()
-            for other in {0, 1, 2} - {seat}:
+            for other in set(range(seats)) - {seat}:
                 give_cards(game, other, unseen.pop(), unseen.pop())
             game["runout"][shown:] = unseen[: 5 - shown]
             rng.shuffle(game["deck"])

@@ -17,7 +17,7 @@ from arena_envs.engine.sizes import BetSizes
 from arena_envs.engine.state import TABLE
 from arena_envs.jit.records import new_record
 from arena_envs.solver.average import average_strategy
-from arena_envs.solver.river import solve_river, solve_street
+from arena_envs.solver.in_play import solve_street
 from arena_envs.solver.runouts import NO_SYMMETRY, list_runouts, symmetries_of
 from arena_envs.solver.subgame import bytes_needed
 from arena_envs.solver.tree import bet_abstraction, betting_tree, set_spot
@@ -165,7 +165,7 @@ def test_the_river_kernel_from_a_bet_calls_by_the_pot_odds():
     for bluffs, calls in [(0.45, 0), (0.55, 1)]:  # a third of the bets must be bluffs
         weights = 1e-20 * np.array([Range(f"AA,33:{bluffs}").weights, queens], np.float32)
         strategy = np.full((len(nodes), len(HOLDINGS)), np.nan, np.float32)
-        solve_river(nodes, board, weights, 60, strategy)
+        solve_street(nodes, board, weights, 60, strategy)
         assert strategy[1] + strategy[2] == pytest.approx(1)
         assert strategy[2, queens] == pytest.approx(calls, abs=0.001)
         # These have no weight.

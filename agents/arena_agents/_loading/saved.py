@@ -16,7 +16,7 @@ from arena_envs.files import replacing
 
 FORMAT = 1
 MAX_MEGABYTES = 256
-SAVED_TYPES = ("trained", "q-learning", "bou")
+SAVED_TYPES = ("trained", "q-learning", "bou", "cfr")
 
 
 class Saved(NamedTuple):

@@ -22,6 +22,9 @@ class Linkable(Protocol):
     def memory(self) -> Record | None: ...
 
     @property
+    def remembers(self) -> bool: ...
+
+    @property
     def is_users(self) -> bool: ...
 
     def addresses(self) -> tuple[int, int, int]: ...
@@ -33,7 +36,9 @@ class Copies:
     def __init__(self, blueprint: Linkable, count: int) -> None:
         self._blueprint = blueprint
         memory = new_record(NOTHING) if blueprint.memory is None else blueprint.memory
-        self.memories = _repeated(memory, count)
+        # The memory of an agent that does not remember is only a workspace, and one will do.
+        self._count = count
+        self.memories = _repeated(memory, count if blueprint.remembers or blueprint.is_users else 1)
         self._guards = Guards(count) if blueprint.is_users else None
         shares_params = blueprint.params.nbytes > _MOST_COPIED_BYTES
         self._params = None if shares_params else _repeated(blueprint.params, count)
@@ -44,7 +49,7 @@ class Copies:
 
     def seated(self) -> NDArray[Any]:
         """A SEATED for each copy. It holds in this process only, so ask again after a pickle."""
-        seated = np.zeros(len(self.memories), SEATED)
+        seated = np.zeros(self._count, SEATED)
         seated["act"], seated["probabilities"], seated["learn"] = self._blueprint.addresses()
         seated["memory"] = addresses_of(self.memories)
         if self._params is None:

@@ -5,9 +5,12 @@ import itertools
 import numpy as np
 from numpy.typing import NDArray
 
+from arena_envs.cards.evaluator import CARD_KEYS, CARD_MASKS
 from arena_envs.jit.kernels import inline_kernel
 
 HOLDINGS = np.array(list(itertools.combinations(range(52), 2)), np.int8)
+HOLDING_KEYS = CARD_KEYS[HOLDINGS].sum(axis=1)
+HOLDING_MASKS = CARD_MASKS[HOLDINGS].sum(axis=1)
 # The row of HOLDINGS for two cards in either order; -1 for a card with itself.
 HOLDING_INDEX: NDArray[np.int16] = np.full((52, 52), -1, np.int16)
 HOLDING_INDEX[HOLDINGS[:, 0], HOLDINGS[:, 1]] = np.arange(len(HOLDINGS))

@@ -5,12 +5,11 @@ from numpy.typing import NDArray
 
 from arena_envs.cards.equity import sampled_equity
 from arena_envs.cards.evaluator import CARD_KEYS, CARD_MASKS, sum_cards, value_of, value_with
-from arena_envs.cards.holdings import HOLDINGS
-from arena_envs.cards.range_equity import HOLDING_MASKS, put_holding
+from arena_envs.cards.holdings import HOLDING_KEYS, HOLDING_MASKS, HOLDINGS
+from arena_envs.cards.range_equity import put_holding
 from arena_envs.jit.kernels import kernel
 from arena_envs.jit.streams import STREAM, open_stream, subkey, uniform
 
-_HOLDING_KEYS = CARD_KEYS[HOLDINGS].sum(axis=1)
 _MOST_EXACT_ON_FLOP = 60  # combos
 _QUICK_SAMPLES = 3000  # for a standard error below 0.01
 
@@ -67,14 +66,14 @@ def _exact_against(
         if to_come == 1:
             key, mask = CARD_KEYS[runout], CARD_MASKS[runout]
         elif to_come == 2:
-            key, mask = _HOLDING_KEYS[runout], HOLDING_MASKS[runout]
+            key, mask = HOLDING_KEYS[runout], HOLDING_MASKS[runout]
         if mask & seen:
             continue
         key, mask = key + board_key, mask | board_mask
         mine = value_with(key, mask, first, second)
         for i in range(len(live)):
             if not HOLDING_MASKS[live[i]] & mask:
-                theirs = value_of(key + _HOLDING_KEYS[live[i]], mask | HOLDING_MASKS[live[i]])
+                theirs = value_of(key + HOLDING_KEYS[live[i]], mask | HOLDING_MASKS[live[i]])
                 won += chances[i] * (int(mine > theirs) + int(mine >= theirs))
                 total += chances[i] * 2
     return won / total

@@ -8,13 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena_envs.cards.equity import pot_shares, sampled_equity
-from arena_envs.cards.evaluator import CARD_MASKS
-from arena_envs.cards.holdings import HOLDING_INDEX, HOLDINGS
+from arena_envs.cards.holdings import HOLDING_INDEX, HOLDING_MASKS, HOLDINGS
 from arena_envs.cards.isomorphism import RENAMINGS
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.streams import Stream, uniform
-
-HOLDING_MASKS = CARD_MASKS[HOLDINGS].sum(axis=1)
 
 # Each limit is a fraction of a second. They count work, not time, so that answers repeat.
 _MOST_SEARCH_STEPS = 100_000_000
@@ -82,17 +79,11 @@ def _try_deal(cumulative: NDArray[np.float64], holes: NDArray[np.int8], stream: 
     used = 0
     for player in range(len(holes)):
         point = uniform(stream) * cumulative[player, -1]
-        low, high = 0, len(HOLDINGS) - 1
-        while low < high:
-            middle = (low + high) >> 1
-            if cumulative[player, middle] > point:
-                high = middle
-            else:
-                low = middle + 1
-        if used & HOLDING_MASKS[low]:
+        holding = np.searchsorted(cumulative[player], point, side="right")
+        if used & HOLDING_MASKS[holding]:
             return False
-        used |= HOLDING_MASKS[low]
-        put_holding(holes, player, low)
+        used |= HOLDING_MASKS[holding]
+        put_holding(holes, player, int(holding))
     return True
 
 

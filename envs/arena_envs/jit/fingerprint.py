@@ -81,7 +81,8 @@ def _described(value: Any) -> str:
     if isinstance(value, ModuleType):
         return value.__name__
     if isinstance(value, type):
-        return f"{value!r}{getattr(value, '_fields', '')}"
+        members = getattr(value, "_fields", None) or getattr(value, "__members__", "")
+        return f"{value!r}{members}"
     if isinstance(value, dict):
         return _described(list(value.items()))
     if isinstance(value, set | frozenset):

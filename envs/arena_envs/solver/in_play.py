@@ -39,15 +39,3 @@ def solve_street(
         if node.seat >= 0 and node.street == nodes[0].street:
             actions = strategy[node.first_child : node.first_child + node.children]
             write_average(game, ROOT, number, actions)
-
-
-@kernel
-def solve_river(
-    nodes: Nodes,
-    board: NDArray[np.int8],
-    weights: NDArray[np.float32],
-    iterations: int,
-    strategy: NDArray[np.float32],
-) -> None:
-    """`solve_street`, from a decision on the river."""
-    solve_street(nodes, board[:5], weights, iterations, strategy)
