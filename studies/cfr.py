@@ -23,16 +23,16 @@ BLIND = {
     "min-bets, folds to any bet": {"type": "studies.blind_bots:bets_or_folds", "size": 0.01},
     "bets 3 pots, folds to any bet": {"type": "studies.blind_bots:bets_or_folds", "size": 3.0},
 }
-RANGE_BOT = {"type": "examples.jitted_range_agent:range_player"}
+RANGE_BOT = {"type": "jitted_range_agent:range_player"}
 # The search, the exploiter's first street, its bets, and the hands.
 USUAL_BETS, ODD_BETS = "0.5,1,2,all-in", "0.3,0.7,1.4,4,all-in"
 PROBES = [
     ("none", "turn", USUAL_BETS, 10_000),
     ("none", "flop", USUAL_BETS, 6_000),
     ("none", "turn", ODD_BETS, 6_000),
-    ("river", "turn", USUAL_BETS, 8_000),
-    ("river", "turn", ODD_BETS, 2_000),
-    ("turn", "turn", USUAL_BETS, 1_500),
+    ("river", "turn", USUAL_BETS, 6_000),
+    ("river", "turn", ODD_BETS, 1_200),
+    ("turn", "turn", USUAL_BETS, 600),
 ]
 
 PAGE = """\
@@ -97,10 +97,12 @@ def losses(folder: Path) -> list[list[str]]:
         )
         figure = with_interval(won.bb_per_100, won.low, won.high)
         rows.append([search, street, bets.replace(",", ", "), f"{hands:,}", figure])
+        print(*rows[-1], flush=True)
     return rows
 
 
 if __name__ == "__main__":
+    sys.path.append(str(ROOT / "examples"))
     training = yaml.safe_load((ROOT / "experiments" / "train-cfr.yaml").read_text())["train"]
     by_stack = [
         [name, *(match(opponent, stack) for stack in STACKS)]

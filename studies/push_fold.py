@@ -22,7 +22,8 @@ PAGE = """\
 
 With only push or fold at 10 big blinds, the equilibrium is known. This trains
 [push-fold.yaml](../../experiments/push-fold.yaml), and works out the stored strategy's value and
-exploitability exactly, over every pair of holdings and every board.
+exploitability exactly, over every pair of holdings and every board. Hands at the margin gain or
+lose next to nothing by pushing, so the share that is pushed settles more slowly than the value.
 
 {figures}
 """

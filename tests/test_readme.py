@@ -115,7 +115,7 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("page", STUDIES, ids=lambda page: page.name)
 def test_a_study_names_the_script_that_writes_it(page):
     stamp = re.search(r"`make [^`]+`\s+runs\s+\[(\S+\.py)\]", page.read_text("utf-8"))
-    assert "write_page(__file__" in (ROOT / stamp[1]).read_text("utf-8")
+    assert re.search(r"write_page\(\s*__file__", (ROOT / stamp[1]).read_text("utf-8"))
 
 
 def test_the_files_that_are_named_exist():

@@ -24,3 +24,5 @@ def test_the_wheel_runs_the_demo_and_reports_on_it(tmp_path):
     assert "comes first" in run(tools / "arena", "report", "runs/demo", "--out", "demo.html")
     assert 100_000 < (tmp_path / "demo.html").stat().st_size < 10_000_000
     assert len(list((tmp_path / "env").glob("lib/*/site-packages/arena*/py.typed"))) == 3
+    (tmp_path / "cfr.yaml").write_text("agents: [cfr, always-fold]\nhands: 100")
+    assert "cfr v always-fold" in run(tools / "arena", "run", "cfr.yaml", "--no-log")

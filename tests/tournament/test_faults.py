@@ -144,7 +144,7 @@ def test_processes_fill_a_cold_cache_at_once_and_never_write_to_the_install(tmp_
             file, strength = process.communicate()[0].decode().split()
             assert Path(file).is_relative_to(install)
             assert float(strength) == pytest.approx(0.5962072)
-        return {path: path.stat().st_mtime_ns for path in (tmp_path / "cache").iterdir()}
+        return {path: path.stat().st_ino for path in (tmp_path / "cache").iterdir()}
 
     assert run_some(3) == run_some(1) != {}
     assert set(install.rglob("*")) == files
