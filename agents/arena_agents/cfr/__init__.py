@@ -9,7 +9,7 @@ from pydantic import Field
 
 from arena_agents.cfr.buckets import load_tables
 from arena_agents.cfr.search import new_workspace, offer_searched
-from arena_agents.cfr.stored_play import LAST_DECISION, offer_stored
+from arena_agents.cfr.stored_play import KNOWN_LINES, offer_stored
 from arena_agents.cfr.strategy import load_strategies
 from arena_agents.cfr.translation import played_form
 from arena_envs.agent.contract import CompiledBlueprint
@@ -71,7 +71,7 @@ def blueprint(parameters: Parameters) -> CompiledBlueprint:
     params = record_of(**played_form(strategies))
     if parameters.search == "none":
         return _Blueprint(
-            probabilities=probabilities, params=params, memory=new_record(LAST_DECISION)
+            probabilities=probabilities, params=params, memory=new_record(KNOWN_LINES)
         )
     workspace = new_workspace(STREETS.index(parameters.search))
     return _Blueprint(probabilities=searched_probabilities, params=params, memory=workspace)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from arena_agents.cfr.buckets import bucket_of
 from arena_agents.cfr.stored_play import (
-    LAST_DECISION,
+    KNOWN_LINES,
     decision_key,
     follow_decision,
     offer_stored,
@@ -79,7 +79,7 @@ _WORKSPACE = np.dtype(
         ("key", "i8"),  # of the decision that was last asked about
         ("solution", "i8"),  # and where that is
         ("node", "i8"),
-        ("stored", LAST_DECISION),  # for the streets before the search
+        ("stored", KNOWN_LINES),  # for the streets before the search
         ("translation", TRANSLATION),
         ("replay", REPLAY),
         ("table", TABLE),

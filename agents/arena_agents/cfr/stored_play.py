@@ -39,22 +39,31 @@ _STRONG_RANGE = 4
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
-# The translation of the decision that was last asked about, since many holdings often are.
-LAST_DECISION = np.dtype([("key", "i8"), ("translation", TRANSLATION)], align=True)
+# Translations by the hash of their betting, since the same few lines are played again and again.
+_SLOT_BITS = 9
+_SLOT = np.dtype([("key", "i8"), ("translation", TRANSLATION)], align=True)
+KNOWN_LINES = np.dtype([("slots", _SLOT, (1 << _SLOT_BITS,))], align=True)
 
 _new_replay = local_record(REPLAY)
 
 
 @inline_kernel
-def decision_key(table: Table, seat: int) -> int:
-    """A hash of all that is public at a heads-up table, and of who is asked."""
-    key = np.uint64(1 + seat + 2 * table.button + 4 * table.big_blind)
-    for stack in (table.starting_stacks[0], table.starting_stacks[1]):
-        key = key * _MULTIPLIER + np.uint64(stack)
-    for i in range(table.board_size):
-        key = key * _MULTIPLIER + np.uint64(table.board[i])
+def _betting_key(table: Table, seat: int) -> Any:
+    """A hash of the stacks and bets at a heads-up table, and of who is asked."""
+    key = np.uint64(1 + 2 * table.big_blind + (seat == table.button)) * _MULTIPLIER
+    for stack in (table.starting_stacks[seat], table.starting_stacks[1 - seat]):
+        key = (key + np.uint64(stack)) * _MULTIPLIER
     for i in range(table.history_size):
-        key = key * _MULTIPLIER + np.uint64(16 * table.history[i].amount + table.history[i].kind)
+        key = (key + np.uint64(16 * table.history[i].amount + table.history[i].kind)) * _MULTIPLIER
+    return key
+
+
+@inline_kernel
+def decision_key(table: Table, seat: int) -> int:
+    """A hash of all that is public."""
+    key = (_betting_key(table, seat) + np.uint64(seat)) * _MULTIPLIER
+    for i in range(table.board_size):
+        key = (key + np.uint64(table.board[i])) * _MULTIPLIER
     return int(np.int64(key))
 
 
@@ -87,20 +96,22 @@ def offer_stored(
     depths: NDArray[Any],
     nodes: NDArray[Any],
     probabilities: NDArray[np.uint8],
-    last: Record,
+    known: Record,
     choices: Choices,
 ) -> None:
     if table.seats != 2:
         raise InputError("cfr plays heads-up only, and this table has more than two seats")
-    key, translation = decision_key(table, pocket.seat), last.translation
-    if key != last.key:
+    hashed = _betting_key(table, pocket.seat)
+    key, slot = np.int64(hashed), known.slots[hashed >> np.uint64(64 - _SLOT_BITS)]
+    translation = slot.translation
+    if key != slot.key:
         replay = _new_replay()
         start_replay_of(replay, table)
         start_translation(translation, depths, table)
         while reach_decision(replay):
             follow_decision(replay, translation, depths, nodes, pocket.seat)
         reach_street(translation, depths, nodes, table)
-        last.key = key
+        slot.key = key
     river_strength = strength(table, pocket) if table.street == RIVER else 0.0
     bucket = bucket_of(table.street, pocket.cards[0], pocket.cards[1], table.board, river_strength)
     for i in range(translation.count):

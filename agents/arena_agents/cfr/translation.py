@@ -49,9 +49,9 @@ TRANSLATION = np.dtype(
         ("depth", "i8"),
         ("street", "i8"),
         ("count", "i8"),
-        ("nodes", "i8", (_ROOM,)),
+        ("nodes", "i4", (_ROOM,)),
         ("weights", "f8", (_ROOM,)),
-        ("parents", "i8", (_ROOM,)),  # where the last action was taken, or LOST if in no tree
+        ("parents", "i4", (_ROOM,)),  # where the last action was taken, or LOST if in no tree
     ],
     align=True,
 )
