@@ -18,16 +18,23 @@ _CURVE = 170 * EQUITIES[:, 4] ** 4
 USUAL_CURVE = _CURVE - DEALT @ _CURVE
 _STEEPNESS_SPREAD = 1.0  # between players, where the usual curve's is 1
 _VARIANCES = 0.1 + _CURVE  # of one deal's result, in proportion: stronger hands play bigger pots
+_HANDS_WORTH_THE_PRIOR = 50_000
 
 
 def predicted_winrates(won: Floats, dealt: Floats, l1_ratio: float = 1.0) -> Floats:
     """The usual curve, made as steep as the results suggest, and bent where they call for it.
 
     Thousands of hands hold only a few dozen of those that win most, so a fit to them alone
-    comes out flat, or follows a few big pots.
+    comes out flat, or follows a few big pots. With very many, that fit takes over: the curve's
+    misfit would then outweigh luck, and pass for a leak.
     """
     expected: Floats = _steepness(won, dealt) * USUAL_CURVE
-    return expected + _lasso(won - dealt * expected, dealt, l1_ratio)
+    terms = _terms()
+    left = won - dealt * expected
+    with_prior = expected + _lasso(left, dealt, _beside_curve(terms), dealt / _VARIANCES, l1_ratio)
+    alone = _lasso(won, dealt, terms, dealt, l1_ratio)
+    prior_share = 1 / (1 + float(dealt.sum() / _HANDS_WORTH_THE_PRIOR) ** 2)
+    return prior_share * with_prior + (1 - prior_share) * alone
 
 
 def _steepness(won: Floats, dealt: Floats) -> float:
@@ -53,36 +60,39 @@ def _steepness(won: Floats, dealt: Floats) -> float:
     return float(mean + spread * np.sqrt(2 / np.pi) / special.erfcx(-mean / spread / np.sqrt(2)))
 
 
-def _basis() -> Floats:
-    """The usual curve, and each term of the polynomial less what it shares with that curve."""
-    from sklearn.preprocessing import PolynomialFeatures, scale
+def _terms() -> Floats:
+    from sklearn.preprocessing import PolynomialFeatures
 
-    terms = PolynomialFeatures(DEGREE, include_bias=False).fit_transform(EQUITIES)
+    return np.asarray(PolynomialFeatures(DEGREE, include_bias=False).fit_transform(EQUITIES))
+
+
+def _beside_curve(terms: Floats) -> Floats:
+    """The usual curve, and each term of the polynomial less what it shares with that curve."""
     weights = DEALT / _VARIANCES
     curve = _CURVE - np.average(_CURVE, weights=weights)
     shared = (weights * curve) @ terms / (weights @ curve**2)
-    return np.asarray(scale(np.column_stack([terms - np.outer(curve, shared), curve])))
+    return np.column_stack([terms - np.outer(curve, shared), curve])
 
 
-def _lasso(won: Floats, dealt: Floats, l1_ratio: float) -> Floats:
+def _lasso(won: Floats, dealt: Floats, terms: Floats, weights: Floats, l1_ratio: float) -> Floats:
     """A Lasso (an elastic net, for `l1_ratio` below 1) on polynomials in the five equities.
 
-    Hands are weighted by the precision of their means. The penalty is the largest whose
-    cross-validated error is within one standard error of the least. The Lasso is from
-    Tibshirani (1996), and the elastic net from Zou and Hastie (2005).
+    The penalty is the largest whose cross-validated error is within one standard error of the
+    least. The Lasso is from Tibshirani (1996), and the elastic net from Zou and Hastie (2005).
     """
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import ElasticNet, ElasticNetCV
     from sklearn.model_selection import KFold
+    from sklearn.preprocessing import scale
 
-    basis = _basis()
+    basis = scale(terms)
     seen = dealt > 0
     rates = won[seen] / dealt[seen]
     # A unit spread keeps the elastic net's balance of its two penalties free of the stakes.
     unit = rates.std()
     if unit == 0 or seen.sum() < FOLDS:
         return np.full(len(dealt), won.sum() / dealt.sum())
-    sample = basis[seen], rates / unit, (dealt / _VARIANCES)[seen]
+    sample = basis[seen], rates / unit, weights[seen]
     largest = (
         np.abs(np.cov(*sample[:2], rowvar=False, aweights=sample[2])[-1, :-1]).max() / l1_ratio
     )

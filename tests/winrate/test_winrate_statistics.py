@@ -150,6 +150,15 @@ def test_a_planted_leak_is_named_and_a_lumpy_but_sound_player_is_not():
     assert leaks(lumpy - 1.5 * (np.array(STARTING_HANDS) == "AJo")) == ["AJo"]
 
 
+def test_aces_that_fall_below_the_usual_curve_in_a_long_log_are_no_leak():
+    rng, dealt = np.random.default_rng(10), np.tile(10_000 * DEALT, (100, 1))
+    truth = 30 * np.maximum(EQUITIES[:, 4] - 0.21, 0)  # straighter at the top than the prior
+    won = dealt * truth + 5 * dealt**0.5 * rng.standard_normal(dealt.shape)
+    predicted = predicted_winrates(won.sum(0), dealt.sum(0))
+    assert predicted[0] == pytest.approx(truth[0], rel=0.1)
+    assert not starting_hand_table(won, dealt, predicted).leak.any()
+
+
 def test_the_hands_that_would_settle_it():
     # 1 bb/100 at a deviation of 80 per 100 hands needs (2.8 × 80)² hundreds of hands.
     assert hands_to_settle(1, 8, 1.96, 10_000) == 5_000_000
