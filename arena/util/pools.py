@@ -10,7 +10,7 @@ from arena_envs.jit.checked import stop_loops_on
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
-Tick = Callable[[int], None]  # told of hands played; it raises to stop the work
+Tick = Callable[[int], None]  # told of work done, such as hands; it raises to stop the work
 
 _INTERRUPT_SECONDS = 2
 

@@ -2,7 +2,7 @@
 
 import zipfile
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import numba
@@ -11,6 +11,7 @@ import numpy as np
 from arena.training.cfr.learner import Learner, tree_of
 from arena.training.cfr.settings import Parameters as Parameters
 from arena.training.job import Job
+from arena.util.pools import Threads, Tick
 from arena.util.progress import progress
 from arena.util.tensorboard import CurveWriter
 from arena_agents.cfr.buckets import load_tables
@@ -78,14 +79,14 @@ def _learn(
     iterations = range(learner.iterations, learner.iterations + count)
     size = min(_BATCH, -(-count // threads))
     batches = [iterations[first : first + size] for first in range(0, count, size)]
-    won, pool = 0.0, ThreadPoolExecutor(threads)
-    try:
-        outcomes = pool.map(lambda batch: learner.learn(seed, batch), batches)
-        for batch, outcome in zip(batches, outcomes, strict=True):
-            won += outcome
-            advance(len(batch))
-    finally:
-        pool.shutdown(cancel_futures=True)
+
+    def learn(batch: range, tick: Tick) -> float:
+        won = learner.learn(seed, batch)
+        tick(len(batch))
+        return won
+
+    with closing(Threads(threads)) as pool:
+        won = sum(pool.map(learn, batches, advance))
     learner.iterations += count
     return won
 
