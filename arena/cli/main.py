@@ -18,8 +18,8 @@ from arena.cli import commands
 from arena.cli.options import Command
 from arena.cli.output import STANDARD_OUTPUT, warn
 from arena.version import VERSION
-from arena_envs.errors import InputError
-from arena_envs.files import is_disk_full, naming
+from arena_envs.errors import InputError, is_disk_full
+from arena_envs.files import naming
 
 # Exit statuses.
 FAILURE = 1

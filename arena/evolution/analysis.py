@@ -20,8 +20,8 @@ from arena.evolution.table_csv import read_table, write_table
 from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
 from arena.results.findings import Finding, Kind, sentences
-from arena_envs.errors import InputError
-from arena_envs.files import is_disk_full, write_whole
+from arena_envs.errors import InputError, refusing_path
+from arena_envs.files import write_whole
 from arena_envs.settings import SettingError
 
 if TYPE_CHECKING:
@@ -112,14 +112,10 @@ class Analysis:
     def save(self, folder: str | Path) -> list[Path]:
         """Write table.csv and analysis.json."""
         table, summary = Path(folder, "table.csv"), Path(folder, "analysis.json")
-        try:
+        with refusing_path(lambda error: f"{error.filename}: cannot write here ({error.strerror})"):
             Path(folder).mkdir(parents=True, exist_ok=True)
             write_table(self.payoff_table, table)
             write_whole(summary, json.dumps(self.to_dict(), indent=1))
-        except OSError as error:
-            if is_disk_full(error):
-                raise
-            raise InputError(f"{error.filename}: cannot write here ({error.strerror})") from None
         return [table, summary]
 
 

@@ -12,8 +12,8 @@ from arena.log.batch import Batch
 from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
 from arena.log.schema import SCHEMA
-from arena_envs.errors import InputError, suggest
-from arena_envs.files import is_disk_full, replacing
+from arena_envs.errors import InputError, refusing_path, suggest
+from arena_envs.files import replacing
 
 WRITERS = {"phh": phh_writer.WRITER, "pokerstars": stars_writer.WRITER, "csv": csv_writer.WRITER}
 
@@ -50,7 +50,7 @@ def export_hands(
     if file.exists() and file.stat().st_size and not overwrite:
         raise InputError(f"{file}: this file exists; choose another, or add --overwrite")
     holds_one_hand = writer is phh_writer.WRITER and file.suffix == ".phh"
-    try:
+    with refusing_path(lambda error: f"{file}: {error.strerror}"):
         file.parent.mkdir(parents=True, exist_ok=True)
         with replacing(file) as stream:
             stream.write(writer.header.encode())
@@ -58,10 +58,6 @@ def export_hands(
                 if holds_one_hand and layout.hands_done > 1:
                     raise InputError(f"{file}: a .phh file holds one hand; name it .phhs")
                 stream.write(bytes(text).partition(b"\n")[2] if holds_one_hand else text)
-    except OSError as error:
-        if is_disk_full(error):
-            raise
-        raise InputError(f"{file}: {error.strerror}") from None
     return ExportResult(layout.hands_done, file)
 
 

@@ -21,8 +21,8 @@ from arena.training.job import Job
 from arena.util.user_files import read_yaml
 from arena_envs.agent.contract import Blueprint
 from arena_envs.agent.faults import AgentError
-from arena_envs.errors import InputError, suggest
-from arena_envs.files import is_disk_full, write_whole
+from arena_envs.errors import InputError, refusing_path, suggest
+from arena_envs.files import write_whole
 from arena_envs.settings import SettingError, Settings
 
 TRAINERS = ("ppo", "q-learning", "bou", "cfr")
@@ -151,18 +151,16 @@ def _opponents(file: TrainingFile, folder: Path, needed: bool) -> dict[str, Blue
 def _claim(out: Path, fixed: dict[str, Any], resume: bool) -> None:
     """Make `out` this training's folder, without overwriting another's work."""
     record = out / SETTINGS_FILE
-    try:
+    with refusing_path(lambda error: f"{out}: cannot be used as a folder: {error.strerror}"):
         if not record.exists():
             if holds_files(out):
                 raise InputError(f"{out}: this folder holds other files; choose a new one")
             out.mkdir(parents=True, exist_ok=True)
             write_whole(record, json.dumps(fixed, indent=1))
             return
-        before = json.loads(record.read_bytes())
-    except OSError as error:
-        if is_disk_full(error):
-            raise
-        raise InputError(f"{out}: cannot be used as a folder: {error.strerror}") from None
+        stored = record.read_bytes()
+    try:
+        before = json.loads(stored)
     except json.JSONDecodeError:
         raise InputError(f"{record} is damaged; choose a new folder") from None
     if not resume:

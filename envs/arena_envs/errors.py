@@ -1,7 +1,9 @@
 """The errors that a user can cause."""
 
 import difflib
-from collections.abc import Iterable
+import errno
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -21,3 +23,18 @@ def suggest(word: object, valid: Iterable[str]) -> str:
     if not names:
         return "there is nothing to choose from"
     return "choose from " + ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
+
+
+def is_disk_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+
+
+@contextmanager
+def refusing_path(message: Callable[[OSError], str]) -> Iterator[None]:
+    """A place that cannot be written to is the user's mistake. A full disk is not."""
+    try:
+        yield
+    except OSError as error:
+        if is_disk_full(error):
+            raise
+        raise InputError(message(error)) from None

@@ -1,16 +1,11 @@
 """Writing a file so that a crash leaves the old one or the new, never a part."""
 
-import errno
 import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
-
-
-def is_disk_full(error: OSError) -> bool:
-    return error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 
 @contextmanager
