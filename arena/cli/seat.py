@@ -4,13 +4,12 @@ import re
 
 from arena.cli.human_table import PERSON, HumanTable
 from arena.cli.output import print_table, say
-from arena.log.story import entry_words, outcome, showdown
-from arena.log.walk import history_of, replay_of_table
+from arena.log.story import outcome, showdown
 from arena_envs.agent.action import Action
+from arena_envs.agent.text import told_history
 from arena_envs.agent.view import View, pot_raise_total
 from arena_envs.cards.notation import format_cards
 from arena_envs.engine.codes import BOARD_SIZES, STREETS
-from arena_envs.engine.replay import play_next
 from arena_envs.errors import InputError
 
 _RAISE = re.compile(r"(?:r|raise|b|bet) ?(?:to )?(\d{1,3}(?:,\d{3}){1,5}|\d{1,18})")
@@ -85,14 +84,10 @@ class TerminalSeat:
 
     def _tell(self, view: View) -> None:
         """Say what has happened since last time."""
-        played = self._table.game["table"]
-        replay, history = replay_of_table(played), history_of(played)
-        for index, entry in enumerate(history):
-            play_next(replay)
-            if index >= self._told:
-                self._tell_cards(view, entry.street)
-                words = entry_words(replay["table"], entry, "{:,}".format)
-                say(f"  {self._table.names[entry.seat]} {words}")
+        history = list(told_history(self._table.game["table"], "{:,}".format))
+        for seat, street, words in history[self._told :]:
+            self._tell_cards(view, street)
+            say(f"  {self._table.names[seat]} {words}")
         self._told = len(history)
 
     def _tell_cards(self, view: View, street: int) -> None:

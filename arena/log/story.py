@@ -1,32 +1,23 @@
 """A hand told step by step, for the terminal and for the report's replayer."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from arena.log.currencies import CHIPS, SYMBOLS
 from arena.log.filters import Filters
-from arena.log.hand import Hand, LoggedEntry
+from arena.log.hand import Hand
 from arena.log.notes import Note, has_note
 from arena.log.reader import Log, open_log
 from arena.log.walk import replay_of_hand
+from arena_envs.agent.text import last_entry_words
 from arena_envs.cards.notation import format_cards
 from arena_envs.cards.odds import evaluate, hand_category
 from arena_envs.engine import codes
 from arena_envs.engine.pots import return_uncalled
 from arena_envs.engine.replay import deal_street, play_next
-from arena_envs.engine.state import Table
 from arena_envs.errors import InputError
-
-_VERBS = {
-    codes.FOLD: "folds",
-    codes.CHECK: "checks",
-    codes.CALL: "calls {added}",
-    codes.BET: "bets {added}",
-    codes.RAISE: "raises to {total}",
-    codes.POSTED_BLIND: "posts a blind of {added}",
-}
 
 
 @dataclass(frozen=True)
@@ -40,13 +31,6 @@ class Step:
     stacks: tuple[int, ...]
     bets: tuple[int, ...]
     folded: frozenset[int]
-
-
-def entry_words(table: Table, entry: LoggedEntry, spell: Callable[[int], str]) -> str:
-    """What follows a player's name, as in `raises to 12`, given the table just after it."""
-    verb = _VERBS.get(entry.kind, f"posts the {codes.KINDS[entry.kind]} of {{added}}")
-    words = verb.format(added=spell(entry.amount), total=spell(int(table["bets"][entry.seat])))
-    return f"{words}, all-in" if table["stacks"][entry.seat] == 0 else words
 
 
 def money(hand: Hand, amount: int) -> str:
@@ -90,7 +74,7 @@ def steps_of(hand: Hand) -> Iterator[Step]:
     for entry in hand.history:
         yield from deal_up_to(entry.street)
         play_next(replay)
-        words = entry_words(table, entry, partial(money, hand))
+        words = last_entry_words(table, partial(money, hand))
         yield step(f"{hand.seats[entry.seat].player} {words}", entry.seat)
     leader, uncalled = return_uncalled(table)
     if uncalled:

@@ -4,8 +4,7 @@ A kernel takes `new_replay()` and `histories_of(batch)`, and for each hand calls
 and `load_deal` if it needs cards. Seats are numbered as in the log, so the button is the last.
 """
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +14,6 @@ from arena.log.hand import Hand, LoggedEntry
 from arena_envs.engine.codes import MAX_ACTIONS, MAX_SEATS
 from arena_envs.engine.dealer import give_cards
 from arena_envs.engine.replay import Replay, new_replay, start_replay
-from arena_envs.engine.state import Table
 from arena_envs.errors import InputError
 from arena_envs.jit.kernels import inline_kernel
 
@@ -92,27 +90,9 @@ def load_deal(replay: Replay, deals: Deals, hand: int) -> None:
 
 def replay_of_hand(hand: Hand) -> Replay:
     """For Python: the start of one hand's betting, without cards."""
-    stacks = [seat.stack for seat in hand.seats]
-    return _replay_of(stacks, len(stacks) - 1, hand.big_blind, hand.history)
-
-
-def replay_of_table(table: Table) -> Replay:
-    """The same for a hand that the engine is playing. The seats keep their numbers."""
-    stacks = table["starting_stacks"][: table["seats"]].tolist()
-    return _replay_of(stacks, int(table["button"]), int(table["big_blind"]), history_of(table))
-
-
-def history_of(table: Table) -> list[LoggedEntry]:
-    entries: NDArray[Any] = table["history"][: table["history_size"]]
-    return list(map(LoggedEntry._make, entries[list(LoggedEntry._fields)].tolist()))
-
-
-def _replay_of(
-    stacks: Sequence[int], button: int, big_blind: int, history: Sequence[LoggedEntry]
-) -> Replay:
-    replay = new_replay()
-    replay["table"]["starting_stacks"][: len(stacks)] = stacks
-    replay["history_size"] = len(history)
-    replay["history"][list(LoggedEntry._fields)][: len(history)] = history
-    start_replay(replay, len(stacks), button, big_blind)
+    seats, replay = len(hand.seats), new_replay()
+    replay["table"]["starting_stacks"][:seats] = [seat.stack for seat in hand.seats]
+    replay["history_size"] = len(hand.history)
+    replay["history"][list(LoggedEntry._fields)][: len(hand.history)] = hand.history
+    start_replay(replay, seats, seats - 1, hand.big_blind)
     return replay

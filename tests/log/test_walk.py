@@ -13,18 +13,22 @@ from arena.log.story import steps_of
 from arena.log.walk import (
     deals_of,
     histories_of,
-    history_of,
     load_deal,
     load_history,
     replay_of_hand,
-    replay_of_table,
 )
 from arena.report.biggest_pots import pots_in_big_blinds
 from arena_envs.agent.encoding import Encoding, write_observation
 from arena_envs.engine import codes
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.record import new_recording, record_hand
-from arena_envs.engine.replay import new_replay, play_entry, play_next, reach_decision
+from arena_envs.engine.replay import (
+    new_replay,
+    play_entry,
+    play_next,
+    reach_decision,
+    start_replay_of,
+)
 from arena_envs.errors import InputError
 from tests.engine.random_hands import random_action, random_game
 from tests.field import paper
@@ -42,7 +46,8 @@ ENCODING = Encoding(hand_strength=True)
 def betting_of(table):
     state = {name: table[name].item() for name in BETTING.split()}
     state |= {name: table[name][: table["seats"]].tolist() for name in BY_SEAT}
-    return state | {"history": history_of(table)}
+    history = table["history"][: table["history_size"]]
+    return state | {"history": history[["seat", "street", "kind", "amount"]].tolist()}
 
 
 def observation_of(game):
@@ -94,7 +99,8 @@ def test_a_played_table_is_walked_wherever_its_button_is():
     for _ in range(100):
         _, game = random_game(rng)
         seen = played(game, rng, lambda game: betting_of(game["table"]))
-        replay = replay_of_table(game["table"])
+        replay = new_replay()
+        start_replay_of(replay, game["table"])
         assert walked(replay, lambda replay: betting_of(replay["table"])) == seen
 
 

@@ -8,7 +8,7 @@ from arena_envs.errors import IllegalActionError
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """Make one with `fold()`, `call()` or `raise_to(total)`."""
+    """Make one with `fold()`, `check()`, `call()` or `raise_to(total)`."""
 
     code: int  # as compiled code holds it
 
@@ -19,6 +19,11 @@ class Action:
     @staticmethod
     def call() -> "Action":
         """Call. A call of nothing is a check."""
+        return _CALL
+
+    @staticmethod
+    def check() -> "Action":
+        """The same as `call()`, so where there is a bet it calls."""
         return _CALL
 
     @staticmethod

@@ -1,6 +1,7 @@
 """What a Python agent sees: a copy of the public table and of its own cards, and nothing else."""
 
 import struct
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -8,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.agent.action import Action
+from arena_envs.agent.text import table_text
 from arena_envs.cards.holdings import HOLDING_INDEX, HOLDINGS
 from arena_envs.cards.made_hands import DRAW_NAMES, MADE_HANDS, MadeHandName, draws_of, made_hand_of
-from arena_envs.cards.notation import Card
+from arena_envs.cards.notation import DECK, Card, format_cards
 from arena_envs.cards.quick_equity import equity_against
 from arena_envs.cards.ranges import Range
 from arena_envs.cards.strength import strength_of, strength_of_all
@@ -19,13 +21,17 @@ from arena_envs.engine.positions import POSITIONS, position_of
 from arena_envs.engine.sizes import raise_total
 from arena_envs.engine.state import ENTRY, GAME, POCKET, STATE_BYTES, TABLE, Game, Pocket, Table
 from arena_envs.errors import IllegalActionError, InputError
-from arena_envs.jit.records import offset_of
+from arena_envs.jit.records import new_record, offset_of
 
 Value = TypeVar("Value")
 
 _TABLE_AT = offset_of(GAME, "table")
 _CARDS_AT = offset_of(GAME, "pockets") + offset_of(POCKET, "cards")
 _HISTORY_SIZE_AT = _TABLE_AT + offset_of(TABLE, "history_size")
+_SEEN = (
+    "hand_number", "seat", "seats", "button", "big_blind", "position", "street", "hole", "board",
+    "strength", "made_hand", "draws", "pot", "stacks", "in_hand", "player_ids", "history",
+)  # fmt: skip
 _read_number = struct.Struct("q").unpack_from
 
 
@@ -75,11 +81,11 @@ class _Snapshot:
         self._table = bytes(raw[_TABLE_AT:end])
         cards_at = _CARDS_AT + seat * POCKET.itemsize
         self.seat = seat
-        self.hole = (Card(raw[cards_at]), Card(raw[cards_at + 1]))
+        self.hole = (DECK[raw[cards_at]], DECK[raw[cards_at + 1]])
 
     @property
     def board(self) -> tuple[Card, ...]:
-        return tuple(Card(card) for card in self._board if card >= 0)
+        return tuple(DECK[card] for card in self._board if card >= 0)
 
     @property
     def in_hand(self) -> tuple[bool, ...]:
@@ -122,6 +128,18 @@ class _Snapshot:
         draws = draws_of(*self._cards())
         return tuple(name for draw, name in DRAW_NAMES.items() if draws & draw)
 
+    def _as_dict(self, *names: str) -> dict[str, Any]:
+        return {name: _plain(getattr(self, name)) for name in (*_SEEN, *names)}
+
+    def _text(self, known: Mapping[int, Sequence[int]]) -> str:
+        table = new_record(TABLE)
+        restore(self, table, new_record(POCKET))
+        holds = format_cards(self.hole, " ")
+        if self.street:
+            holds += f" ({', '.join([self.made_hand, *self.draws])})"
+        public = table_text(table, {**known, self.seat: self.hole}, self.seat)
+        return f"{public}\nYou are seat {self.seat}, with {holds}."
+
     def _cards(self) -> tuple[int, int, NDArray[np.int8]]:
         return int(self.hole[0]), int(self.hole[1]), np.array(self.board, np.int8)
 
@@ -146,6 +164,17 @@ class View(_Snapshot):
         strengths: NDArray[np.float64] = every[HOLDING_INDEX[pairs[:, 0], pairs[:, 1]]]
         return strengths
 
+    def to_dict(self) -> dict[str, Any]:
+        """The attributes by name, as JSON holds them, with cards as text."""
+        decision = ("to_act", "to_call", "can_raise", "min_raise_to", "max_raise_to")
+        return self._as_dict("bets", *decision)
+
+    def __str__(self) -> str:
+        turn = f" You may {_legal_actions(self)}." if self.to_act == self.seat else ""
+        return self._text({}) + turn
+
+    __repr__ = __str__
+
 
 class HandResult(_Snapshot):
     """A finished hand from one seat."""
@@ -164,7 +193,28 @@ class HandResult(_Snapshot):
         """The cards turned up at the showdown, by seat."""
         cards = self._shown
         seats = (seat for seat in range(self.seats) if cards[2 * seat] >= 0)
-        return {seat: (Card(cards[2 * seat]), Card(cards[2 * seat + 1])) for seat in seats}
+        return {seat: (DECK[cards[2 * seat]], DECK[cards[2 * seat + 1]]) for seat in seats}
+
+    def to_dict(self) -> dict[str, Any]:
+        """The attributes by name, as JSON holds them, with cards as text."""
+        return self._as_dict("net", "nets", "rake", "shown")
+
+    def __str__(self) -> str:
+        return f"{self._text(self.shown)} Your result: {self.net:+}."
+
+    __repr__ = __str__
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Card | str):
+        return str(value)
+    if isinstance(value, Entry):
+        return value._asdict()
+    if isinstance(value, tuple):
+        return [_plain(each) for each in value]
+    if isinstance(value, dict):
+        return {str(key): _plain(each) for key, each in value.items()}
+    return value
 
 
 @lru_cache(maxsize=8)
@@ -186,7 +236,7 @@ def checked_holdings(holdings: ArrayLike) -> NDArray[np.int8]:
     return np.ascontiguousarray(pairs, np.int8)
 
 
-def restore(snapshot: View | HandResult, table: Table, pocket: Pocket) -> None:
+def restore(snapshot: _Snapshot, table: Table, pocket: Pocket) -> None:
     """Write a snapshot back into records from `new_record`, for compiled code to read."""
     table.base.view(np.uint8).data[: len(snapshot._table)] = snapshot._table
     pocket.base[0] = (snapshot.seat, snapshot.hole, -1.0)
@@ -207,8 +257,12 @@ def checked_action(view: View, action: object) -> int:
         or (view.can_raise and view.min_raise_to <= action.code <= view.max_raise_to)
     ):
         return action.code
+    cause = f"{action} is illegal" if isinstance(action, Action) else f"{action!r} is not an Action"
+    raise IllegalActionError(f"{cause}; the legal actions are {_legal_actions(view)}")
+
+
+def _legal_actions(view: View) -> str:
     legal = "fold, " + (f"call {view.to_call}" if view.to_call else "check")
     if view.can_raise:
         legal += f", raise to between {view.min_raise_to} and {view.max_raise_to}"
-    cause = f"{action} is illegal" if isinstance(action, Action) else f"{action!r} is not an Action"
-    raise IllegalActionError(f"{cause}; the legal actions are {legal}")
+    return legal

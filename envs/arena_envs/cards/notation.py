@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from arena_envs.errors import InputError
 
@@ -17,7 +17,11 @@ CARD_NUMBERS = {name: number for number, name in enumerate(CARD_NAMES)}
 
 
 class Card(int):
-    """A card's number that prints as `Ah`."""
+    """A card's number that prints as `Ah`. Make one from either."""
+
+    def __new__(cls, card: int | str) -> Self:
+        # Any number passes, since a log holds -1 for a card that is not known.
+        return super().__new__(cls, _parse_card(card.strip()) if isinstance(card, str) else card)
 
     @property
     def rank(self) -> int:
@@ -31,6 +35,9 @@ class Card(int):
 
     def __repr__(self) -> str:
         return format_cards([self])
+
+
+DECK = tuple(map(Card, range(52)))
 
 
 def format_cards(cards: Iterable[int], separator: str = "") -> str:
