@@ -1,5 +1,6 @@
 """Between logs and plain `Hand` objects, for tests that write or read hands one by one."""
 
+import re
 from dataclasses import fields
 
 import numpy as np
@@ -28,3 +29,8 @@ def batch_of(hands):
     columns["seat_player"] = [ids.setdefault(name, len(ids)) for name in columns["seat_player"]]
     seat_offsets = np.cumsum([0, *map(len, seats)])
     return Batch.of(list(ids), seat_offsets, np.cumsum([0, *map(len, histories)]), **columns)
+
+
+def is_award(step):
+    """Whether this step of a hand's story pays out a pot."""
+    return bool(re.search(r" (wins|share) .*\bpot\b", step.text))

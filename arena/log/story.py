@@ -1,6 +1,6 @@
 """A hand told step by step, for the terminal and for the report's replayer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,14 +9,16 @@ from arena.log.currencies import CHIPS, SYMBOLS
 from arena.log.filters import Filters
 from arena.log.hand import Hand
 from arena.log.notes import Note, has_note
+from arena.log.payout import Award, awards_of, board_name, boards_of, value_of
 from arena.log.reader import Log, open_log
 from arena.log.walk import replay_of_hand
 from arena_envs.agent.text import last_entry_words
 from arena_envs.cards.notation import format_cards
-from arena_envs.cards.odds import evaluate, hand_category
+from arena_envs.cards.odds import hand_category
 from arena_envs.engine import codes
 from arena_envs.engine.pots import return_uncalled
 from arena_envs.engine.replay import deal_street, play_next
+from arena_envs.engine.state import Table
 from arena_envs.errors import InputError
 
 
@@ -25,8 +27,8 @@ class Step:
     """The table just after something has happened. Amounts are in the hand's smallest unit."""
 
     text: str
-    actor: int | None
-    board_size: int
+    actors: tuple[int, ...]  # the seat that acted, or those that won a pot
+    boards: tuple[list[int], ...]
     pot: int
     stacks: tuple[int, ...]
     bets: tuple[int, ...]
@@ -43,22 +45,29 @@ def money(hand: Hand, amount: int) -> str:
     return f"{minus}{sign}{whole:,}{fraction}"
 
 
+def gain(hand: Hand, amount: int) -> str:
+    return f"+{money(hand, amount)}" if amount > 0 else money(hand, amount)
+
+
 def heading(hand: Hand) -> str:
     blinds = f"blinds {money(hand, hand.small_blind)}/{money(hand, hand.big_blind)}"
     when = f"{hand.time:%Y-%m-%d %H:%M} UTC" if hand.time else None
     return ", ".join(filter(None, [f"Hand {hand.hand_id}", blinds, hand.table, when, hand.notes]))
 
 
-def steps_of(hand: Hand) -> Iterator[Step]:
+def steps_of(hand: Hand, owner: int | None = None) -> Iterator[Step]:
+    """The last gives the result of the seat `owner`, or else everyone's."""
     replay = replay_of_hand(hand)
     table, seats = replay["table"], len(hand.seats)
     stacks, bets = table["stacks"][:seats], table["bets"][:seats]
+    boards = boards_of(hand)
+    boards_dealt = 1
 
-    def step(text: str, actor: int | None = None) -> Step:
+    def step(text: str, *actors: int) -> Step:
         return Step(
             text,
-            actor,
-            board_size=min(int(table["board_size"]), len(hand.board)),
+            actors,
+            boards=(hand.board[: table["board_size"]], *boards[1:boards_dealt]),
             pot=int(table["pot"]),
             stacks=tuple(stacks.tolist()),
             bets=tuple(bets.tolist()),
@@ -83,36 +92,96 @@ def steps_of(hand: Hand) -> Iterator[Step]:
     yield from deal_up_to(max(0, len(hand.board) - 2))
     bets[:] = 0
     for text, shower in showdown(hand):
-        yield step(text, shower)
+        if shower is None:
+            boards_dealt += 1
+            yield step(text)
+        else:
+            yield step(text, shower)
+    for text, winners in _pay_out(hand, table):
+        yield step(text, *winners)
     stacks[:] = [each.stack + each.net for each in hand.seats]
-    yield step(outcome(hand))
+    yield step(_result(hand, owner))
 
 
 def showdown(hand: Hand) -> Iterator[tuple[str, int | None]]:
-    for start in range(0, len(hand.other_boards), 5):
-        yield f"Run again: {format_cards(hand.other_boards[start : start + 5], ' ')}", None
+    """Each further board, and then each hand that was shown with its seat."""
+    boards = boards_of(hand)
+    for number, board in enumerate(boards[1:], 1):
+        yield f"{board_name(number).capitalize()}: {format_cards(board, ' ')}", None
     for i, seat in enumerate(hand.seats):
         if seat.shown:
-            cards = [seat.card1, seat.card2]
-            yield f"{seat.player} shows {format_cards(cards, ' ')}{_made(cards, hand.board)}", i
+            text = f"{seat.player} shows {format_cards([seat.card1, seat.card2], ' ')}"
+            values = filter(None, (value_of(seat, board) for board in boards))
+            made = ", then ".join(map(hand_category, values))
+            yield f"{text} ({made})" if made else text, i
 
 
-def _made(hole: Sequence[int], board: Sequence[int]) -> str:
-    cards = [*hole, *board]
-    return f" ({hand_category(evaluate(cards))})" if board and min(cards) >= 0 else ""
+def _pay_out(hand: Hand, table: Table) -> Iterator[tuple[str, list[int]]]:
+    """Move each pot in turn to its winners' stacks, and say so."""
+    collected = [
+        seat.stack + seat.net - seat.cash_out - int(stack)
+        for seat, stack in zip(hand.seats, table["stacks"], strict=False)
+    ]
+    awards = awards_of(hand, table, collected)
+    for number, award in enumerate(awards):
+        text = _award_words(hand, award)
+        if all(hand.seats[seat].cash_out > 0 and not collected[seat] for seat in award.winners):
+            text += ", which the site keeps after the cash-out"
+        table["pot"] -= award.chips
+        for seat in award.winners:
+            # The log does not say which pot bore how much of the rake, so each bears its share.
+            due = [
+                each.chips / len(each.winners) for each in awards[number:] if seat in each.winners
+            ]
+            paid = round(collected[seat] * due[0] / sum(due)) if award.chips else 0
+            table["stacks"][seat] += paid
+            collected[seat] -= paid
+        yield text, award.winners
+
+
+def _award_words(hand: Hand, award: Award) -> str:
+    names = " and ".join(hand.seats[seat].player for seat in award.winners)
+    verb = "wins" if len(award.winners) == 1 else "share"
+    chips = money(hand, award.chips)
+    if award.board is None:
+        return f"{names} {verb} {award.pot} of {chips}"
+    return f"{names} {verb} {chips} of {award.pot} on the {board_name(award.board)}"
+
+
+def _result(hand: Hand, owner: int | None) -> str:
+    if owner is None:
+        nets = [f"{each.player} {gain(hand, each.net)}" for each in hand.seats if each.net]
+        said = f"Result: {', '.join(nets) or 'nobody wins or loses'}"
+    else:
+        seat = hand.seats[owner]
+        in_big_blinds = f"{seat.net / hand.big_blind:+z,.1f} bb"
+        said = f"Result for {seat.player}: {gain(hand, seat.net)} ({in_big_blinds})"
+    return "; ".join([said, *_house_part(hand)])
 
 
 def outcome(hand: Hand) -> str:
     """Who came out ahead, and by how much."""
     said = [f"{each.player} wins {money(hand, each.net)}" for each in hand.seats if each.net > 0]
-    said = said or ["Nobody comes out ahead"]
-    said += [
+    return "; ".join((said or ["Nobody comes out ahead"]) + _house_part(hand))
+
+
+def _house_part(hand: Hand) -> list[str]:
+    said = [
         f"{each.player} cashed out for {money(hand, each.cash_out)}"
+        if each.cash_out > 0
+        else f"{each.player} paid {money(hand, -each.cash_out)} for cashing out"
         for each in hand.seats
         if each.cash_out
     ]
     extras = {"rake": hand.rake, "fees": hand.fees, "promotion": hand.promotion}
-    return "; ".join(said + [f"{name} {money(hand, sum)}" for name, sum in extras.items() if sum])
+    return said + [f"{name} {money(hand, sum)}" for name, sum in extras.items() if sum]
+
+
+def owner_seat(log: Log, hand: Hand) -> int | None:
+    """The seat of the player whom the filters name, or else of the owner of the files."""
+    owners = [log.roster.keys[each] for each in log.filters.players_in(log.roster) or log.heroes]
+    seats = (i for i, seat in enumerate(hand.seats) if (hand.source, seat.player) in owners)
+    return next(seats, None)
 
 
 def find_hands(log: str | Path | Log, hand_id: str, filters: Filters | None = None) -> list[Hand]:

@@ -79,8 +79,8 @@ def replay_of(pot: float, hand: Hand, hero: str | None) -> dict[str, Any]:
         "steps": [
             {
                 "text": step.text,
-                "actor": step.actor,
-                "board": step.board_size,
+                "actor": step.actors[0] if step.actors else None,
+                "board": len(step.boards[0]),
                 "pot": money(hand, step.pot),
                 "stacks": [money(hand, stack) for stack in step.stacks],
                 "bets": [money(hand, bet) if bet else "" for bet in step.bets],

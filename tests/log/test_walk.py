@@ -1,5 +1,6 @@
 import random
 import tarfile
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -33,7 +34,7 @@ from arena_envs.errors import InputError
 from tests.engine.random_hands import random_action, random_game
 from tests.field import paper
 from tests.formats import samples
-from tests.hands import batch_of
+from tests.hands import batch_of, is_award
 
 BY_SEAT = ("starting_stacks", "stacks", "bets", "committed")
 BETTING = (
@@ -125,10 +126,13 @@ def assert_matches_a_plain_count(hand):
 
 
 def assert_the_pot_is_what_was_paid_out(hand):
-    *_, before_payout, paid = steps_of(hand)
+    steps = list(steps_of(hand))
+    before_payout = next(step for step, after in pairwise(steps) if is_award(after))
+    paid = steps[-1]
+    assert paid.pot == 0
     if not has_note(hand.notes, Note.CASH_OUT):
         winnings = sum(paid.stacks) - sum(before_payout.stacks)
-        assert winnings + hand.rake + hand.fees == paid.pot + hand.promotion
+        assert winnings + hand.rake + hand.fees == before_payout.pot + hand.promotion
 
 
 SHORT_BIG_BLIND = paper.hand(
@@ -207,7 +211,7 @@ def test_an_ante_that_nobody_matched_goes_back():
     )  # fmt: skip
     steps = list(steps_of(samples.only_hand(text)))
     assert "kite takes back 6" in [step.text for step in steps]
-    assert steps[-1].pot == 6
+    assert steps[-2].text.endswith("the pot of 6")
 
 
 def test_a_replay_stops_at_its_end():

@@ -11,7 +11,7 @@ import arena as api
 from arena.log.reader import open_log
 from arena.log.story import steps_of
 from arena.report.biggest_pots import pots_in_big_blinds
-from tests.hands import hands_in
+from tests.hands import hands_in, is_award
 
 SCRIPT, TEX = "</script><script>alert(1)</script>", "$x^$"
 
@@ -69,7 +69,7 @@ def test_the_replayer_steps_by_buttons_and_keys(page):
     assert "big blind" in page.inner_text("#step")
     assert page.locator("#board .card").count() == 0
     page.click("#last")
-    assert " wins " in page.inner_text("#step")
+    assert "Result" in page.inner_text("#step")
     assert page.locator("#board .card").count() == 5
     assert f"{TEX}#1" in page.locator(".name").all_inner_texts()
 
@@ -91,7 +91,8 @@ def test_the_story_of_a_hand_accounts_for_every_chip(run):
     for hand, pot in list(zip(hands_in(log), pots, strict=True))[::20]:
         *steps, last = steps_of(hand)
         assert {step.pot + sum(step.stacks) for step in steps} == {sum(last.stacks)}
-        assert last.pot == pot * hand.big_blind
+        assert [step.pot for step in steps if not is_award(step)][-1] == pot * hand.big_blind
+        assert last.pot == 0
 
 
 def test_a_single_session_makes_no_claim(tmp_path):
