@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from arena.export.exporting import export_hands as export_hands
     from arena.field.analysis import study_field as study_field
     from arena.formats.importing import import_hands as import_hands
+    from arena.likeness.analysis import tell_apart as tell_apart
     from arena.log.filters import Filters as Filters
     from arena.log.recorder import Recorder as Recorder
     from arena.plots.evolution import evolution_figures as evolution_figures
@@ -43,6 +44,7 @@ _HOMES = {
     "strategy_chart": "arena.plots.strategy",
     "study_field": "arena.field.analysis",
     "style_map": "arena.plots.style_map",
+    "tell_apart": "arena.likeness.analysis",
     "train": "arena.training.train",
     "winrate_figures": "arena.plots.winrate",
     "write_report": "arena.report.page",

@@ -18,7 +18,7 @@ LAYERS = {
         "tournament cardroom",
         "runner",
         "plots",
-        "evolution winrate field exploit solving training export gym",
+        "evolution winrate field likeness exploit solving training export gym",
         "stats formats",
         "luck experiment",
         "log",
