@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -80,17 +80,24 @@ def all_settings(entrant: Entrant, folder: Path) -> dict[str, Any]:
 
 
 def resolve_agent(agent: str | Path, folder: Path = Path()) -> Blueprint:
+    return resolve_entrant(agent, folder).blueprint
+
+
+def resolve_entrant(agent: str | Path, folder: Path = Path()) -> Entrant:
     """A built-in type, `module:Class`, a saved agent's path, or `FILE.yaml:NAME`."""
     text = str(agent)
     file, _, name = text.rpartition(":")
     if text.endswith((".yaml", ".yml")):
         raise InputError(f"{text}: say which of its agents, as in {text}:NAME")
     if file.endswith((".yaml", ".yml")):
-        return _from_file(folder / file, name)
+        return replace(_from_file(folder / file, name), name=text)
+    agent_type = text
+    settings = {}
     try:
         if (path := folder / text).is_file() or text.endswith(".npz"):
-            return blueprint(saved_type(path), {"path": path.resolve()}, folder)
-        return blueprint(text, {}, folder)
+            agent_type = saved_type(path)
+            settings = {"path": path.resolve()}
+        return Entrant(text, text, agent_type, settings, blueprint(agent_type, settings, folder))
     except SettingError as error:
         raise InputError(f"{text}: {error.cause}") from error.__cause__
 
@@ -124,8 +131,8 @@ def short_name(agent: str) -> str:
     return agent.rpartition(":")[2]
 
 
-def _from_file(path: Path, name: str) -> Blueprint:
-    def enter(values: dict[str, Any]) -> Blueprint:
+def _from_file(path: Path, name: str) -> Entrant:
+    def enter(values: dict[str, Any]) -> Entrant:
         agents = Lineup.checked({"agents": values.get("agents", {})}).agents
         listed_name = name if name in agents else name.partition("(")[0]
         chosen = {listed_name: agents[listed_name]} if listed_name in agents else {}
@@ -134,6 +141,6 @@ def _from_file(path: Path, name: str) -> Blueprint:
             raise SettingError(
                 ("agents",), f"no agent {name!r}; {suggest(name, entrants or agents)}"
             )
-        return entrants[name].blueprint
+        return entrants[name]
 
     return read_yaml(path, enter)

@@ -76,6 +76,14 @@ def read_yaml(path: Path, build: Callable[[dict[str, Any]], Built]) -> Built:
         raise InputError(f"{path}:{_line_of(root, error.place)}: {error}") from error.__cause__
 
 
+def yaml_value(text: str) -> Any:
+    """From YAML that was given on the command line."""
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.YAMLError as error:
+        raise InputError(f"{text}: this is not YAML ({getattr(error, 'problem', error)})") from None
+
+
 def yaml_text(values: Any) -> str:
     """YAML from which `read_yaml` gets these values again."""
     text = yaml.dump(

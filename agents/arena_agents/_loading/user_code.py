@@ -30,7 +30,7 @@ def load_object(reference: str, folder: Path) -> Any:
     if not re.fullmatch(r"[\w-]+(\.[\w-]+)*", module_name):
         raise SettingError((), f"{reference!r} should be a module and a name, as in my_bots:Tight")
     places = list(dict.fromkeys([str(folder.resolve()), str(Path.cwd())]))
-    _forget_namesake(module_name.partition(".")[0], places)
+    _forget_namesakes(places)
     before = set(sys.modules)
     sys.path[:0] = places
     catch_hard_exits()
@@ -57,13 +57,15 @@ def load_object(reference: str, folder: Path) -> Any:
     return getattr(module, name)
 
 
-def _forget_namesake(name: str, places: list[str]) -> None:
-    """Two experiments may each have their own `my_bots.py`."""
+def _forget_namesakes(places: list[str]) -> None:
+    """Two folders may each have their own `my_bots.py`, and their own modules for it to import."""
     importlib.invalidate_caches()
-    found, loaded = PathFinder.find_spec(name, places), sys.modules.get(name)
-    ours = name in cloudpickle.list_registry_pickle_by_value()
-    if found and loaded and ours and getattr(loaded, "__file__", None) != found.origin:
-        del sys.modules[name]
+    for name in cloudpickle.list_registry_pickle_by_value():
+        found = None if "." in name else PathFinder.find_spec(name, places)
+        loaded = sys.modules.get(name)
+        if found and loaded and getattr(loaded, "__file__", None) != found.origin:
+            for module in [each for each in sys.modules if each.partition(".")[0] == name]:
+                del sys.modules[module]
 
 
 def _send_by_value(name: str, places: list[str]) -> None:
