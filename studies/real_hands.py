@@ -16,6 +16,7 @@ SETS = {
     "stars-zoom": "PokerStars Zoom",
     "ipoker": "iPoker",
     "gg": "GGPoker",
+    "ignition": "Bovada (Ignition)",
 }
 
 PAGE = """\
@@ -28,7 +29,7 @@ player agrees if both match, to the cent.
 {sets}
 
 The sets are other people's, and do not come with the project. They are from the GitHub repositories
-wjsutton/phh-dataset (Pluribus), santiweight/poker-handhistory (PokerStars),
+wjsutton/phh-dataset (Pluribus), santiweight/poker-handhistory (PokerStars, Bovada),
 XyxyFD/PokerAnalysisTool (iPoker) and lukefish591/cardsharpner (GGPoker).
 """
 

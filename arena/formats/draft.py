@@ -8,9 +8,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from arena_envs.cards.notation import CARD_NUMBERS, UNKNOWN
-from arena_envs.engine.codes import MAX_ACTIONS, MAX_CHIPS, MAX_SEATS
+from arena_envs.engine.codes import DEAD_BLIND, MAX_ACTIONS, MAX_CHIPS, MAX_SEATS, POSTED_BLIND
 
-POKERSTARS, GGPOKER, IPOKER = SITES = ("pokerstars", "ggpoker", "ipoker")
+POKERSTARS, GGPOKER, IPOKER, IGNITION = SITES = ("pokerstars", "ggpoker", "ipoker", "ignition")
 
 UNSTATED = -1
 UNKNOWN_STACK = MAX_CHIPS
@@ -138,6 +138,12 @@ class Draft:
         if run >= len(boards) or len(boards[run]) != position or position + len(cards) > 5:
             raise HandError("impossible cards", "the board is dealt out of order")
         boards[run] += cards
+
+    def post_both_blinds(self, seat: int, street: int, amount: int) -> None:
+        """What a returning player pays: a live big blind, and the rest dead."""
+        live = min(amount, self.big_blind)
+        self.entries += (seat, street, DEAD_BLIND, amount - live)
+        self.entries += (seat, street, POSTED_BLIND, live)
 
     def count_whole_chips(self) -> None:
         """Drop the decimals that no amount uses."""

@@ -59,7 +59,7 @@ def import_hands(
     """Add the no-limit hold'em cash hands in these files and folders to the log `out`.
 
     Every hand is replayed through the engine, and those that the log holds already are passed
-    over. `time_zone` is the clock of files that do not name theirs: iPoker's and GGPoker's.
+    over. `time_zone` is the clock of files that do not name theirs, such as iPoker's.
     `encoding` is that of files with neither a byte-order mark nor an XML declaration.
     """
     named = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]

@@ -12,6 +12,7 @@ from typing import IO
 
 from arena.formats.decoding import DecodedFile
 from arena.formats.draft import Draft, HandError, Refusal, excerpt
+from arena.formats.sites.ignition import ignition_starts, read_ignition
 from arena.formats.sites.ipoker import read_ipoker
 from arena.formats.sites.phh import read_phh
 from arena.formats.sites.stars import read_stars
@@ -114,8 +115,10 @@ def read_bytes(
         hands = read_phh(pieces, zone, path.absolute())
     elif _IPOKER.search(head):
         hands = read_ipoker(pieces, zone)
+    elif next(ignition_starts(head), None) is not None:
+        hands = read_ignition(pieces, zone, path.name)
     else:
-        known = "it is not PokerStars, GGPoker, iPoker or PHH"
+        known = "it is not PokerStars, GGPoker, iPoker, Ignition or PHH"
         hands = iter([Refusal(1, NOT_A_HISTORY, known if head.strip() else "it is empty")])
     found: Draft | Refusal | None = None
     for found in hands:

@@ -152,6 +152,81 @@ IPOKER = """\
 """
 IPOKER_NETS = {"Hero": 4150, "Player 3": -1000, "tern & co": -3500}
 
+# A side pot, a dead blind, a seat that is not dealt in, and a loser who mucks.
+IGNITION = """\
+Ignition Hand #901 TBL#77 HOLDEM No Limit - 2023-03-04 21:15:09
+Seat 1: Big Blind ($10 in chips)
+Seat 4: UTG [ME] ($1,090.50 in chips)
+Seat 5: UTG+1 ($40 in chips)
+Seat 7: Dealer ($30 in chips)
+Seat 9: Small Blind ($120 in chips)
+Dealer : Set dealer [7]
+Small Blind : Small Blind $0.50
+UTG+1 : Seat sit out
+Big Blind : Big blind $1
+UTG  [ME] : Posts dead chip $1.50
+*** HOLE CARDS ***
+Big Blind : Card dealt to a spot [Ah Ad]
+UTG  [ME] : Card dealt to a spot [Qs Qd]
+Dealer : Card dealt to a spot [Jc Js]
+Small Blind : Card dealt to a spot [8c 3d]
+UTG  [ME] : Raises $2 to $3
+Dealer : Calls $3
+Small Blind : Folds (timeout)
+UTG+1 : Table deposit $60
+Seat re-join
+Big Blind : All-in(raise) $9 to $10
+UTG  [ME] : Calls $7
+Dealer : Calls $7
+*** FLOP *** [2h 7c 9d]
+UTG  [ME] : Bets $50
+Dealer : All-in $20
+UTG  [ME] : Return uncalled portion of bet $30
+*** TURN *** [2h 7c 9d] [3s]
+*** RIVER *** [2h 7c 9d 3s] [Kh]
+UTG  [ME] : Showdown [Qs Qd Kh 9d 7c] (One pair)
+Dealer : Mucks [Jc Js] (One pair)
+Big Blind : Showdown [Ah Ad Kh 9d 7c] (One pair)
+UTG  [ME] : Hand result-Side pot $38.30
+Big Blind : Hand result $29.70
+*** SUMMARY ***
+Total Pot($71)
+Board [2h 7c 9d 3s Kh]
+Seat+1: Big Blind $29.70  with One pair [Ah Ad-Ah Ad Kh 9d 7c]
+
+
+"""
+IGNITION_NETS = {"Small Blind": -50, "Big Blind": 1970, "Hero": 780, "Dealer": -3000}
+
+ZONE = """\
+Bovada Hand #902  Zone Poker ID#12 HOLDEMZonePoker No Limit - 2023-03-04 21:16:00
+Seat 1: Dealer ($25 in chips)
+Seat 2: Small Blind [ME] ($31 in chips)
+Seat 3: Big Blind ($18.40 in chips)
+Dealer : Set dealer [1]
+Small Blind  [ME] : Small Blind $0.10
+Big Blind : Big blind $0.25
+*** HOLE CARDS ***
+Dealer : Card dealt to a spot [Kc Tc]
+Small Blind  [ME] : Card dealt to a spot [9s 2d]
+Big Blind : Card dealt to a spot [6h 5h]
+Small Blind  [ME] : Leave(Auto)
+Dealer : Raises $0.75 to $0.75
+Small Blind  [ME] : Folds
+Big Blind : Calls $0.50
+*** FLOP *** [Ks Jd 2c]
+Big Blind : Checks
+Dealer : Bets $1
+Big Blind : Folds
+Dealer : Return uncalled portion of bet $1
+Dealer : Does not show [Kc Tc] Show1 [Kc] (One pair)
+Dealer : Hand result $1.52
+Enter(Auto)
+*** SUMMARY ***
+
+
+"""
+
 PHH = """\
 variant = 'NT'
 antes = [0, 0, 0]

@@ -33,6 +33,8 @@ TEXTS = {
     "capped": samples.CAPPED,
     "ggpoker": samples.GG,
     "ipoker": samples.IPOKER,
+    "ignition": samples.IGNITION,
+    "zone": samples.ZONE,
     "phh": samples.PHH,
     "phh-extended": EXTENDED,
 }

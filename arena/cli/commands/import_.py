@@ -18,7 +18,7 @@ def command(
     ],
     out: Annotated[Path, typer.Option(metavar="LOG", help="A new log, or one to add to.")],
     time_zone: Annotated[
-        str, typer.Option(metavar="ZONE", help="The clock of iPoker and GGPoker files.")
+        str, typer.Option(metavar="ZONE", help="The clock of iPoker, GGPoker and Ignition files.")
     ] = "UTC",
     encoding: Annotated[
         str, typer.Option(metavar="NAME", help="Of the files that state none, such as cp1252.")
@@ -28,7 +28,7 @@ def command(
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Check hands from PokerStars, GGPoker, iPoker or PHH files, and add them to a log.
+    """Check hands from PokerStars, GGPoker, iPoker, Ignition or PHH files, and add them to a log.
 
     Example: arena import ~/HandHistory --out runs/mine
     """

@@ -172,9 +172,7 @@ def _read_play(draft: Draft, seats: dict[str, int], lines: Iterator[str]) -> Non
             elif kind == _CASHES_OUT:
                 draft.cash_outs[seat] += amount
             elif kind == _BOTH_BLINDS:
-                live = min(amount, draft.big_blind)
-                entries += (seat, street, codes.DEAD_BLIND, amount - live)
-                entries += (seat, street, codes.POSTED_BLIND, live)
+                draft.post_both_blinds(seat, street, amount)
             elif kind == _STRADDLES_TO:
                 added = max(amount - _live_posts(entries, seat), 0)
                 entries += (seat, street, codes.STRADDLE, added)
