@@ -1,6 +1,7 @@
 """A person's seat in the terminal: showing the table, and reading their moves."""
 
 import re
+from decimal import ROUND_HALF_UP, Decimal
 
 from arena.cli.human_table import PERSON, HumanTable
 from arena.cli.output import print_table, say
@@ -13,6 +14,10 @@ from arena_envs.engine.codes import BOARD_SIZES, STREETS
 from arena_envs.errors import InputError
 
 _RAISE = re.compile(r"(?:r|raise|b|bet) ?(?:to )?(\d{1,3}(?:,\d{3}){1,5}|\d{1,18})")
+_BIG_BLINDS = re.compile(
+    r"(?:(?:r|raise|b|bet) ?(?:to )?)?(\d{1,15}(?:[.,]\d{1,2})?|\.\d{1,2}) ?bbs?"
+)
+_POT_FRACTIONS = {"p": 1.0, "pot": 1.0, "h": 0.5, "half": 0.5, "half pot": 0.5}
 
 
 def read_move(typed: str, view: View) -> Action:
@@ -30,12 +35,15 @@ def read_move(typed: str, view: View) -> Action:
         if not view.can_raise and view.to_call:
             return Action.call()
         total = view.max_raise_to
-    elif text in ("p", "pot"):
-        total = pot_raise_total(view, 1.0)
+    elif text in _POT_FRACTIONS:
+        total = pot_raise_total(view, _POT_FRACTIONS[text])
+    elif found := _BIG_BLINDS.fullmatch(text):
+        chips = Decimal(found[1].replace(",", ".")) * view.big_blind
+        total = int(chips.to_integral_value(ROUND_HALF_UP))
     elif found := _RAISE.fullmatch(text):
         total = int(found[1].replace(",", ""))
     elif re.fullmatch(r"(r|raise|b|bet)?[ \d.,-]*", text) and text:
-        raise InputError("To raise, type r and a whole number of chips, as in r 12.")
+        raise InputError("To raise, type r and a whole number of chips, as in r 12, or type 2.5bb.")
     else:
         raise InputError(f"{typed.strip()[:30]!r} is not a move." if text else "Type a move.")
     if not view.can_raise:
@@ -49,8 +57,16 @@ def legal_moves(view: View) -> str:
     moves = ["f (fold)", f"c (call {view.to_call:,})" if view.to_call else "c (check)"]
     if view.can_raise:
         moves.append(f"r N (raise to {view.min_raise_to:,}-{view.max_raise_to:,})")
-        moves += [f"pot ({pot_raise_total(view, 1.0):,})", "all-in"]
+        for size in ("half", "pot"):
+            moves.append(f"{size} ({pot_raise_total(view, _POT_FRACTIONS[size]):,})")
+        moves.append("all-in")
     return ", ".join([*moves, "q (quit)"])
+
+
+def _action_words(action: Action, view: View) -> str:
+    if action.kind == "raise":
+        return f"{'raise to' if max(view.bets) else 'bet'} {action.amount:,}"
+    return "check" if action.kind == "call" and not view.to_call else action.kind
 
 
 class TerminalSeat:
@@ -70,6 +86,24 @@ class TerminalSeat:
         net = int(table.game["table"]["net"][PERSON])
         cards = format_cards(view.hole, " ")
         say(f"{outcome(hand)}. You: {net:+,} with {cards}, and {table.net:+,} in all.")
+        if table.choices:
+            self._reveal()
+
+    def _reveal(self) -> None:
+        rows = [
+            [
+                self._table.names[view.seat],
+                format_cards(view.hole, " "),
+                STREETS[view.street],
+                _action_words(action, view),
+                ", ".join(
+                    f"{_action_words(each, view)} {chance:.0%}" for each, chance in chances.items()
+                )
+                or "not stated",
+            ]
+            for view, action, chances in self._table.choices
+        ]
+        print_table(["player", "cards", "street", "chose", "its chances"], rows)
 
     def _ask(self, view: View) -> Action:
         self._tell(view)

@@ -1,9 +1,11 @@
 """`arena play`, through a real terminal."""
 
+import re
 import sys
 
 import pexpect
 
+from arena_envs.cards.notation import format_cards
 from tests.hands import hands_in
 from tests.support import hear_ctrl_c
 
@@ -61,3 +63,27 @@ def test_a_later_sitting_adds_to_the_log(arena, tmp_path, monkeypatch):
 def test_a_name_that_cannot_be_stored_is_refused_before_play(arena, tmp_path):
     outcome = arena("play", "--name", "caf\udce9", "--out", tmp_path)
     assert (outcome.status, outcome.out, "--name" in outcome.err) == (2, "", True)
+
+
+def test_sizes_in_big_blinds_and_half_pots(arena, tmp_path, monkeypatch):
+    typed = iter(["1bb", "2.5bb", "half", "r 10,25 BB", "c"])
+    monkeypatch.setattr("builtins.input", lambda prompt: next(typed))
+    outcome = arena("play", "always-call", "--hands", 1, "--out", tmp_path)
+    assert "between 4 and 200" in outcome.out
+    (hand,) = hands_in(tmp_path)
+    assert [each.amount for each in hand.history if each.seat == 1] == [1, 4, 5, 21, 0]
+
+
+def test_revealing_shows_cards_and_chances_and_changes_no_hand(arena, tmp_path, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda prompt: "c")
+    words = ["aggressive", "q-learning", "--hands", 6, "--seed", 1, "--out"]
+    hidden = arena("play", *words, tmp_path / "hidden").out
+    shown = arena("play", *words, tmp_path / "shown", "--reveal").out
+    hands = hands_in(tmp_path / "shown")
+    assert [hand.history for hand in hands] == [h.history for h in hands_in(tmp_path / "hidden")]
+    seat = next(seat for seat in hands[0].seats if seat.player == "aggressive")
+    cards = format_cards([seat.card1, seat.card2], " ")
+    assert re.search(
+        rf"aggressive +{cards} +preflop .* call (25|40)%, raise to 8 (5|30|70)%", shown
+    )
+    assert "%" not in hidden

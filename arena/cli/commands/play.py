@@ -36,10 +36,14 @@ def command(
     out: Annotated[Path, typer.Option(metavar="LOG", help="Add the hands here.")] = Path(
         "runs/play"
     ),
+    reveal: Annotated[
+        bool, typer.Option("--reveal", help="Show the agents' cards and chances after each hand.")
+    ] = False,
 ) -> None:
     """Play against any agents in the terminal. Every finished hand is saved.
 
-    Type f to fold, c to check or call, r 12 to raise to 12, pot, all-in, or q to leave.
+    Type f to fold, c to check or call, or q to leave. To raise, type r 12 (to 12 chips), 2.5bb,
+    half, pot or all-in.
 
     \b
     Example:
@@ -72,9 +76,8 @@ def command(
     opponents = list(itertools.islice(itertools.cycle(resolved), seats - 1))
     with LogWriter(home / out) as writer:
         say("Shuffling up. The first time takes a few seconds.")
-        table = HumanTable(
-            name, opponents, config, secrets.randbits(62) if seed is None else seed, writer
-        )
+        seed = secrets.randbits(62) if seed is None else seed
+        table = HumanTable(name, opponents, config, seed, writer, watches=reveal)
         seat = TerminalSeat(table)
         with table.driver, contextlib.suppress(KeyboardInterrupt, EOFError):
             while table.hands != hands:
