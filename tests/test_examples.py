@@ -1,3 +1,4 @@
+import importlib
 import runpy
 from pathlib import Path
 
@@ -30,3 +31,26 @@ def test_the_self_play_example_learns_to_beat_random_play():
     example = runpy.run_path(str(EXAMPLES / "self_play.py"))
     results = example["judge"](example["train"](updates=40), hands=3000)
     assert results.query("player == 'random'")["high"].item() < 0
+
+
+def test_the_search_bot_beats_the_mixture_agents(monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    assert len((EXAMPLES / "search_agent.py").read_text(encoding="utf-8").splitlines()) < 80
+    rivals = ["aggressive", "optimistic", "conservative"]
+    agents = {"mine": {"type": "search_agent:Searcher", "deals": 20}} | dict.fromkeys(rivals)
+    experiment = {"agents": agents, "matchups": [["mine", rival] for rival in rivals]}
+    ranking = run(experiment, hands=1000, workers=1).ranking
+    assert ranking.query("agent == 'mine'")["low"].item() > 0
+
+
+def test_the_mccfr_example_learns_what_to_call_a_shove_with(monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    assert len((EXAMPLES / "mccfr.py").read_text(encoding="utf-8").splitlines()) < 80
+    example = vars(importlib.import_module("mccfr"))
+    example["train"](8000)
+
+    def calls(*hands):
+        return sum(example["shares"](example["average"][f"r19 {hand}"])[1] for hand in hands) / 4
+
+    assert calls("AK", "AQ", "AJ", "AT") > 0.7 > 0.4 > calls("32", "42", "72", "83")
+    assert example["judge"]("random", 3000)["low"].item() > 0

@@ -27,7 +27,7 @@ LAYERS = {
     ],
     "arena_envs": [
         "__init__ nlhe_v0 sb3 compiled",
-        "rl",
+        "rl search",
         "agent solver",
         "engine",
         "cards",

@@ -18,6 +18,7 @@ from arena_envs.engine.positions import Position
 from arena_envs.engine.sizes import pot_raise
 from arena_envs.jit.records import record_of
 from arena_envs.jit.streams import uniform
+from arena_envs.search import state_from
 
 __all__ = [
     "CALL_ACTION",
@@ -35,6 +36,7 @@ __all__ = [
     "position",
     "pot_raise",
     "record_of",
+    "state_from",
     "strength",
     "strength_on",
     "uniform",

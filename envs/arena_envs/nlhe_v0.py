@@ -17,12 +17,12 @@ from arena_envs.engine.sizes import MASKED, write_menu
 from arena_envs.engine.state import copy_game
 from arena_envs.errors import IllegalActionError, InputError
 from arena_envs.jit.kernels import kernel
+from arena_envs.jit.streams import checked_seed
 from arena_envs.rl.options import (
     RENDER_MODES,
     HandContext,
     HandWriter,
     Options,
-    checked_seed,
     checked_writer,
 )
 from arena_envs.rl.render import render

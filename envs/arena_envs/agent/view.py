@@ -19,7 +19,17 @@ from arena_envs.cards.strength import strength_of, strength_of_all
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION, KINDS, MAX_SEATS, NOBODY
 from arena_envs.engine.positions import POSITIONS, position_of
 from arena_envs.engine.sizes import raise_total
-from arena_envs.engine.state import ENTRY, GAME, POCKET, STATE_BYTES, TABLE, Game, Pocket, Table
+from arena_envs.engine.state import (
+    ENTRY,
+    GAME,
+    POCKET,
+    RULES,
+    STATE_BYTES,
+    TABLE,
+    Game,
+    Pocket,
+    Table,
+)
 from arena_envs.errors import IllegalActionError, InputError
 from arena_envs.jit.records import new_record, offset_of
 
@@ -28,6 +38,8 @@ Value = TypeVar("Value")
 _TABLE_AT = offset_of(GAME, "table")
 _CARDS_AT = offset_of(GAME, "pockets") + offset_of(POCKET, "cards")
 _HISTORY_SIZE_AT = _TABLE_AT + offset_of(TABLE, "history_size")
+_RAKE_AT = offset_of(GAME, "rules") + offset_of(RULES, "rake_per_million")
+_RAKE = slice(_RAKE_AT, offset_of(GAME, "rules") + offset_of(RULES, "carry_over"))
 _SEEN = (
     "hand_number", "seat", "seats", "button", "big_blind", "position", "street", "hole", "board",
     "strength", "made_hand", "draws", "pot", "stacks", "in_hand", "player_ids", "history",
@@ -79,6 +91,7 @@ class _Snapshot:
         raw = game.base.view(np.uint8).data
         end = _TABLE_AT + STATE_BYTES + ENTRY.itemsize * _read_number(raw, _HISTORY_SIZE_AT)[0]
         self._table = bytes(raw[_TABLE_AT:end])
+        self._rake_rules = bytes(raw[_RAKE])
         cards_at = _CARDS_AT + seat * POCKET.itemsize
         self.seat = seat
         self.hole = (DECK[raw[cards_at]], DECK[raw[cards_at + 1]])
@@ -132,12 +145,10 @@ class _Snapshot:
         return {name: _plain(getattr(self, name)) for name in (*_SEEN, *names)}
 
     def _text(self, known: Mapping[int, Sequence[int]]) -> str:
-        table = new_record(TABLE)
-        restore(self, table, new_record(POCKET))
         holds = format_cards(self.hole, " ")
         if self.street:
             holds += f" ({', '.join([self.made_hand, *self.draws])})"
-        public = table_text(table, {**known, self.seat: self.hole}, self.seat)
+        public = table_text(game_seen_in(self)["table"], {**known, self.seat: self.hole}, self.seat)
         return f"{public}\nYou are seat {self.seat}, with {holds}."
 
     def _cards(self) -> tuple[int, int, NDArray[np.int8]]:
@@ -242,6 +253,16 @@ def restore(snapshot: _Snapshot, table: Table, pocket: Pocket) -> None:
     pocket.base[0] = (snapshot.seat, snapshot.hole, -1.0)
 
 
+def game_seen_in(snapshot: _Snapshot) -> Game:
+    """A game with the snapshot's table, its own cards, and the rake: enough to finish the hand."""
+    game = new_record(GAME)
+    raw = game.base.view(np.uint8).data
+    raw[_TABLE_AT : _TABLE_AT + len(snapshot._table)] = snapshot._table
+    raw[_RAKE] = snapshot._rake_rules
+    game["pockets"][snapshot.seat] = (snapshot.seat, snapshot.hole, -1.0)
+    return game
+
+
 def pot_raise_total(view: View, fraction: float) -> int:
     """What `pot_raise` gives a compiled agent, for a seat that can raise."""
     called_pot = view.pot + view.to_call
@@ -250,15 +271,24 @@ def pot_raise_total(view: View, fraction: float) -> int:
 
 def checked_action(view: View, action: object) -> int:
     """The engine's code for an action, or an error that lists the legal ones."""
-    if view.to_act == NOBODY:
-        raise IllegalActionError("the hand is over, so no action is legal")
-    if isinstance(action, Action) and (
-        action.code in (FOLD_ACTION, CALL_ACTION)
-        or (view.can_raise and view.min_raise_to <= action.code <= view.max_raise_to)
+    if (
+        isinstance(action, Action)
+        and view.to_act != NOBODY
+        and (
+            action.code in (FOLD_ACTION, CALL_ACTION)
+            or (view.can_raise and view.min_raise_to <= action.code <= view.max_raise_to)
+        )
     ):
         return action.code
+    raise refusal(view, action)
+
+
+def refusal(view: View, action: object) -> IllegalActionError:
+    """The error for something that is no legal action."""
+    if view.to_act == NOBODY:
+        return IllegalActionError("the hand is over, so no action is legal")
     cause = f"{action} is illegal" if isinstance(action, Action) else f"{action!r} is not an Action"
-    raise IllegalActionError(f"{cause}; the legal actions are {_legal_actions(view)}")
+    return IllegalActionError(f"{cause}; the legal actions are {_legal_actions(view)}")
 
 
 def _legal_actions(view: View) -> str:

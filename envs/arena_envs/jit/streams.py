@@ -3,10 +3,12 @@
 A stream is named by seed, session, hand and seat, so any hand can be played on any worker.
 """
 
+import secrets
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from arena_envs.errors import InputError
 from arena_envs.jit.kernels import inline_kernel
 
 STREAM = np.dtype([("state", "u8")], align=True)
@@ -18,6 +20,15 @@ STACKS_STREAM = 11
 SEATING_STREAM = 12
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
+
+
+def checked_seed(seed: Any) -> int:
+    """The seed as the engine takes it. None draws one from the system."""
+    if seed is None:
+        return secrets.randbits(63)
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise InputError(f"the seed should be a whole number from 0 up, not {seed!r}")
+    return int(seed) % 2**63
 
 
 @inline_kernel

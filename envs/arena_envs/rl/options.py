@@ -1,10 +1,8 @@
 """The keywords that every environment takes."""
 
-import secrets
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
-import numpy as np
 from pydantic import Field
 
 from arena_envs.agent.encoding import Encoding
@@ -20,15 +18,6 @@ class Options(TableConfig, Encoding):
 
     hands: int = Field(1, ge=1, le=10**15, description="the hands in an episode")
     render_mode: Literal["ansi", "human", "rgb_array"] | None = None
-
-
-def checked_seed(seed: Any) -> int:
-    """The seed as the engine takes it. None draws one from the system."""
-    if seed is None:
-        return secrets.randbits(63)
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise InputError(f"the seed should be a whole number from 0 up, not {seed!r}")
-    return int(seed) % 2**63
 
 
 class HandContext(NamedTuple):

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from arena_envs.agent.view import View
 from arena_envs.engine.sizes import MASKED
 from arena_envs.errors import InputError
-from arena_envs.rl.options import RENDER_MODES, HandWriter, Options, checked_seed
+from arena_envs.jit.streams import checked_seed
+from arena_envs.rl.options import RENDER_MODES, HandWriter, Options
 from arena_envs.rl.render import render
 from arena_envs.rl.spaces import MenuSpace, menu_code, observation_box, off_menu_code
 from arena_envs.rl.tables import Opponents, Tables

@@ -12,8 +12,9 @@ from arena_envs.agent.view import View
 from arena_envs.engine.state import GAME, Game
 from arena_envs.errors import InputError
 from arena_envs.jit.records import copy_record, new_record
+from arena_envs.jit.streams import checked_seed
 from arena_envs.rl import stepping
-from arena_envs.rl.options import HandContext, HandWriter, Options, checked_seed, checked_writer
+from arena_envs.rl.options import HandContext, HandWriter, Options, checked_writer
 from arena_envs.rl.spot import Spot, checked_spot, deal_spot
 
 MAX_TABLES = 32_768
