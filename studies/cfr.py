@@ -80,7 +80,8 @@ def match(opponent: dict[str, Any], big_blinds: int = 100, sessions: int = 1) ->
 
 
 def wins(ppo: Path) -> list[list[str]]:
-    names = [name for name in built_in_types() if name not in ("cfr", "policy", "trained")]
+    left_out = ("cfr", "policy", "trained", "command", "acpc")
+    names = [name for name in built_in_types() if name not in left_out]
     opponents = {f"`{name}`": {"type": name} for name in names}
     opponents["The [PPO agent](ppo.md)"] = {"type": "trained", "path": ppo}
     opponents["[A bot of ranges and pot odds](../../examples/jitted_range_agent.py)"] = RANGE_BOT

@@ -1,5 +1,9 @@
 import json
 import signal
+import time
+from contextlib import suppress
+
+import psutil
 
 
 def parts_of(folder):
@@ -11,3 +15,17 @@ def parts_of(folder):
 def hear_ctrl_c():
     """For a child process: tests that run in the background pass on a deaf ear."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def have_ended(pids, seconds=20):
+    """Whether these processes all end. An orphan may stay a zombie where nothing reaps it."""
+
+    def lives(pid):
+        with suppress(psutil.NoSuchProcess):
+            return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+        return False
+
+    deadline = time.monotonic() + seconds
+    while any(map(lives, pids)) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return not any(map(lives, pids))

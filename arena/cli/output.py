@@ -9,17 +9,13 @@ from typing import Any
 from arena.results.cells import NOT_COMPARED
 from arena.results.table import ResultTable
 from arena.util.json_text import json_text
+from arena_envs.errors import printable as printable
 from arena_envs.files import naming
 
 STANDARD_OUTPUT = "standard output"
 
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NUMBER_LIKE = re.compile(rf"[-+−±\[(]?[\d$€£.][^×]*|-?|{NOT_COMPARED}")
 _UNLIMITED_WIDTH = 10_000
-
-
-def printable(text: object) -> str:
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 def say(text: object = "") -> None:

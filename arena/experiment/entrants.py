@@ -15,6 +15,7 @@ from arena_envs.errors import InputError, suggest
 from arena_envs.settings import SettingError
 
 MAX_ENTRANTS = 1000
+PROGRAM_TYPES = ("command", "acpc")
 SELF_PLAY = "self-play"  # stands where opponents are listed
 
 
@@ -30,7 +31,7 @@ class Entrant:
 
     @property
     def is_users(self) -> bool:
-        return ":" in self.agent_type or self.agent_type == "policy"
+        return ":" in self.agent_type or self.agent_type in ("policy", *PROGRAM_TYPES)
 
 
 def enter_agents(agents: Mapping[str, Mapping[str, Any]], folder: Path) -> dict[str, Entrant]:

@@ -2,8 +2,11 @@
 
 import difflib
 import errno
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class InputError(ValueError):
@@ -23,6 +26,11 @@ def suggest(word: object, valid: Iterable[str]) -> str:
     if not names:
         return "there is nothing to choose from"
     return "choose from " + ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
+
+
+def printable(text: object) -> str:
+    """With control codes spelt out, so that a terminal does not obey them."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 def is_disk_full(error: OSError) -> bool:

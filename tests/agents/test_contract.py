@@ -38,7 +38,7 @@ def rough_table(seats):
     return TableConfig(seats=seats, stack={"min": 1, "max": 300}, ante=1, straddle=straddle)
 
 
-@pytest.fixture(scope="module", params=built_in_types())
+@pytest.fixture(scope="module", params=sorted(set(built_in_types()) - {"acpc", "command"}))
 def kind(request):
     return request.param
 

@@ -13,6 +13,34 @@ class AgentError(InputError):
     """An agent failed. The message names it."""
 
 
+class Fault(InputError):
+    """What an agent in another process did wrong. The message goes on from its name: "it ..."."""
+
+    kind = "error"
+
+
+class Timeout(Fault):
+    kind = "timeout"
+
+
+class Crash(Fault):
+    """Its process ended, whatever the status, or hung up."""
+
+    kind = "crash"
+
+
+class Flood(Fault):
+    """It wrote too much, or out of turn."""
+
+    kind = "flood"
+
+
+class Illegal(Fault):
+    """Its answer is no legal action."""
+
+    kind = "illegal"
+
+
 def users_frames(error: BaseException) -> list[traceback.FrameSummary]:
     frames = traceback.walk_tb(error.__traceback__)
     return traceback.StackSummary.extract(
