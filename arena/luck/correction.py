@@ -8,7 +8,6 @@ does this for the cards, and an action correction for an agent whose probabiliti
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.luck.all_in import all_in_nets, is_all_in, last_betting_street, sampled_all_in_nets
 from arena.luck.audit import AUDIT_SHAPE, add_decision
 from arena.luck.rewind import betting_goes_on, branch_off, copy_deal, rewind
 from arena.luck.runouts import RUNOUTS, sample_runouts
@@ -24,6 +23,12 @@ from arena.luck.weights import (
 from arena_agents._parts.coarse import LEVELS
 from arena_envs.agent.choices import settle_offers
 from arena_envs.cards.evaluator import sum_cards
+from arena_envs.engine.all_in import (
+    all_in_nets,
+    is_all_in,
+    last_betting_street,
+    sampled_all_in_nets,
+)
 from arena_envs.engine.betting import apply_action, next_street
 from arena_envs.engine.codes import MAX_ACTIONS, MAX_SEATS, NOBODY, PREFLOP, STREETS
 from arena_envs.engine.loop import state_choices

@@ -18,12 +18,12 @@ from arena.log.walk import (
     load_deal,
     load_history,
 )
-from arena.luck.all_in import all_in_nets, is_all_in, sampled_all_in_nets
 from arena.winrate.card_luck import HOLE_LUCK, MEASURES, ON_HOLE, street_luck
 from arena.winrate.flops import ALL_IN_PREFLOP, ENDS_PREFLOP, flop_class
 from arena.winrate.opponents import TYPES, Reads
 from arena.winrate.starting_hands import HIDDEN
 from arena_envs.cards.holdings import starting_hand
+from arena_envs.engine.all_in import all_in_nets, is_all_in, sampled_all_in_nets
 from arena_envs.engine.betting import is_in_hand
 from arena_envs.engine.codes import FLOP, MAX_SEATS, PREFLOP
 from arena_envs.engine.pots import chips_up_to, return_uncalled

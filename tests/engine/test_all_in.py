@@ -3,8 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
-from arena.luck.all_in import all_in_nets, is_all_in, sampled_all_in_nets
 from arena_envs.cards.evaluator import CARD_MASKS
+from arena_envs.engine.all_in import all_in_nets, is_all_in, sampled_all_in_nets
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
 from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import play_action, start_hand
