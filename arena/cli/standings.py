@@ -1,7 +1,7 @@
 """The outcome of a run, in the terminal."""
 
 from arena.cli.output import say, show
-from arena.runner.findings import not_compared
+from arena.runner.findings import not_compared, who_is_best
 from arena.runner.result_tables import cross_table, ranking_table, results_table
 from arena.runner.standings import RESULTS_FILE, Standings
 
@@ -15,16 +15,19 @@ def print_standings(standings: Standings) -> None:
     say()
     results = results_table(standings)
     ranking = ranking_table(standings)
+    if ranking.rows:
+        say(who_is_best(standings))
+        say()
+    if ranking.rows and not standings.is_duel:
+        show(ranking)
+    if 2 < len(ranking.rows) <= _MOST_CROSSED:
+        show(cross_table(standings, mirrored=False))
     if len(results.rows) <= _MOST_ROWS or not ranking.rows:
         show(results)
     else:
         where = f"{standings.folder / RESULTS_FILE} and " if standings.folder else ""
         say(f"The {len(results.rows):,} results by matchup and player are in {where}--json.")
         say()
-    if ranking.rows:
-        show(ranking)
-    if 1 < len(ranking.rows) <= _MOST_CROSSED:
-        show(cross_table(standings))
     for note in [*not_compared(standings), *standings.notes]:
         say(note)
     if standings.folder:

@@ -9,6 +9,11 @@ from arena.runner.order import winner_and_loser
 from arena.runner.standings import Standings
 
 _MOST_PAIRS_NAMED = 4
+_MOST_AGENTS_NAMED = 6
+_IN_COMPANY = (
+    "At three or more seats an edge is half the gap between two winrates at the same tables, "
+    "so it depends on the company."
+)
 
 
 def findings_of(standings: Standings) -> list[Finding]:
@@ -16,16 +21,56 @@ def findings_of(standings: Standings) -> list[Finding]:
     if not ranking:
         best = max(standings.rows["results"], key=lambda row: row["bb_per_100"])
         return [Finding(Kind.ANSWER, f"The best result is {best['player']}'s: {_winrate(best)}.")]
-    differences = _differences(standings.rows["cross_table"])
-    if not standings.balanced:
-        return of_kind(Kind.ANSWER, [differences, *not_compared(standings)])
+    said = [who_is_best(standings), _differences(standings.rows["cross_table"])]
+    return of_kind(Kind.ANSWER, [*said, *not_compared(standings)])
+
+
+def who_is_best(standings: Standings) -> str:
+    """For standings that have a ranking."""
+    ranking = standings.rows["ranking"]
     first = ranking[0]
-    last = ranking[-1]
-    order = (
-        f"{first['agent']} comes first with {_winrate(first)}, "
-        f"and {last['agent']} last with {_winrate(last)}."
-    )
-    return of_kind(Kind.ANSWER, [order, differences])
+    if len(ranking) == 2:
+        pair = standings.rows["cross_table"][0]
+        edge = f"edge over {pair['opponent']} is {_winrate(pair)}."
+        if standings.best:
+            answer = f"{standings.best} is best: its {edge}"
+        else:
+            answer = f"Neither agent is shown to be best: {pair['agent']}'s {edge}"
+    elif standings.best:
+        answer = (
+            f"{standings.best} is best: it beats each of the other {len(ranking) - 1} beyond luck. "
+            f"Its smallest edge is {typeset(number(first['worst']))} bb/100, "
+            f"over {first['worst_opponent']}."
+        )
+    else:
+        answer = f"No agent is shown to be best. {_why_none(standings)}"
+    is_heads_up = len(standings.rows["results"][0]["matchup"]) == 2
+    return answer if is_heads_up else f"{answer} {_IN_COMPANY}"
+
+
+def _why_none(standings: Standings) -> str:
+    ranking = standings.rows["ranking"]
+    pairs = standings.rows["cross_table"]
+    losers = {winner_and_loser(pair)[1] for pair in pairs if pair["real"]}
+    unbeaten = [row["agent"] for row in ranking if row["agent"] not in losers]
+    if not unbeaten:
+        mix = [
+            f"{row['nash_weight']:.0%} {row['agent']}" for row in ranking if row["nash_weight"] > 0
+        ]
+        if not mix:
+            return "Each loses to another."
+        return f"Each loses to another, and the mix that none beats is {_listed(mix)}."
+    if len(unbeaten) == len(ranking):
+        return "None is shown to beat another."
+    if len(unbeaten) == 1:
+        return f"Only {unbeaten[0]} is unbeaten, but it is not shown to beat all the others."
+    return f"These are unbeaten: {_listed(unbeaten)}."
+
+
+def _listed(words: list[str]) -> str:
+    named = ", ".join(words[:_MOST_AGENTS_NAMED])
+    more = len(words) - _MOST_AGENTS_NAMED
+    return f"{named} and {more} more" if more > 0 else named
 
 
 def not_compared(standings: Standings) -> list[str]:

@@ -1,4 +1,4 @@
-"""The order of a ranking in which the agents did not all meet the same opposition."""
+"""The order of a ranking, and whether the agents all met the same opposition."""
 
 import heapq
 import math
@@ -43,21 +43,20 @@ def winner_and_loser(pair: Row) -> tuple[str, str]:
     return pair["opponent"], pair["agent"]
 
 
-def by_head_to_head(ranking: list[Row], pairs: list[Row]) -> list[list[Row]]:
+def by_head_to_head(rows: list[Row], pairs: list[Row]) -> list[list[Row]]:
     """The ranking's rows in tiers, with no agent above one that really beat it.
 
     A tier has several agents only if they beat each other in a circle. Where the results leave
-    the order open, the higher mean comes first.
+    the order open, the earlier row comes first.
     """
     from scipy.sparse.csgraph import connected_components
 
-    rows = sorted(ranking, key=lambda row: -row["bb_per_100"])
     place = {row["agent"]: i for i, row in enumerate(rows)}
     beats = np.zeros((len(rows), len(rows)), bool)
     for winner, loser in (winner_and_loser(pair) for pair in pairs if pair["real"]):
         beats[place[winner], place[loser]] = True
     _, circles = connected_components(beats, connection="strong")
-    # A tier goes by the place of its highest mean.
+    # A tier goes by the place of its earliest row.
     tier_of = np.unique(circles, return_index=True)[1][circles]
     sorter = TopologicalSorter[int](dict.fromkeys(tier_of.tolist(), ()))
     for above, below in tier_of[np.argwhere(beats)].tolist():

@@ -17,6 +17,7 @@ from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, ci95
 from arena.runner.standings import Standings
 
 _NOT_MET = BLANK._replace(text=NOT_COMPARED)
+_UNSEEN_RAKE = 0.05  # in bb/100, which are shown to one decimal
 _LUCK_COLUMNS = (
     Column("raw", lambda row: number_cell(row["raw"]["bb_per_100"])),
     Column("raw interval", lambda row: interval_cell(row["raw"]["ci95"])),
@@ -26,9 +27,10 @@ _LUCK_COLUMNS = (
 
 def standings_document(standings: Standings) -> dict[str, Any]:
     return {
+        "best": standings.best,
         "hands": standings.hands,
         "seconds": standings.seconds,
-        "results": results_table(standings).rows,
+        "results": results_rows(standings),
         "ranking": ranking_table(standings).rows,
         "cross_table": _rows(standings, "cross_table", "agent", "opponent", "real"),
         "balanced": standings.balanced,
@@ -38,39 +40,73 @@ def standings_document(standings: Standings) -> dict[str, Any]:
     }
 
 
+def results_rows(standings: Standings) -> list[Row]:
+    """One for each player of each matchup."""
+    rows = _rows(standings, "results", "matchup", "player", "hands")
+    if standings.reduces_luck:
+        for row, stored in zip(rows, standings.rows["results"], strict=True):
+            row["raw"] = _winrate(stored, "raw_")
+            row["worth_hands"] = stored["worth_hands"]
+    return rows
+
+
 def results_table(standings: Standings) -> ResultTable:
+    """Where one player's result is the other's mirrored, only the winner has a row."""
     columns = [
         Column("matchup", lambda row: Cell(matchup_title(row["matchup"]))),
         Column.words("player"),
         Column.count("hands"),
         *WINRATE_COLUMNS,
     ]
-    rows = _rows(standings, "results", "matchup", "player", "hands")
     if standings.reduces_luck:
         columns += _LUCK_COLUMNS
-        for row, stored in zip(rows, standings.rows["results"], strict=True):
-            row["raw"] = _winrate(stored, "raw_")
-            row["worth_hands"] = stored["worth_hands"]
+    rows = results_rows(standings)
     players = len(rows[0]["matchup"])
+    if players == 2 and "ranking" in standings.rows:  # a card room's rows are no matchup
+        duels = list(zip(rows[::2], rows[1::2], strict=True))
+        if all(_are_mirrored(*duel) for duel in duels):
+            winners = [max(duel, key=lambda row: row["bb_per_100"]) for duel in duels]
+            return ResultTable(columns, winners, note="The other player loses as much.")
     return ResultTable(columns, rows, note="Each player of each matchup.", group_size=players)
+
+
+def _are_mirrored(first: Row, second: Row) -> bool:
+    return bool(abs(first["bb_per_100"] + second["bb_per_100"]) < _UNSEEN_RAKE)
 
 
 def ranking_table(standings: Standings) -> ResultTable:
     """It has no rows if no two agents met."""
     rows = _rows(standings, "ranking", "agent", "matchups", "hands")
-    title = "Ranking: each agent's mean over its matchups with others"
-    if not standings.balanced:
-        title = "Ranking: by real head-to-head wins, then by each agent's mean over its matchups"
-    return ResultTable(
-        [_place_column(rows), Column.words("agent"), Column.count("hands"), *WINRATE_COLUMNS],
-        rows,
-        title,
-        "These winrates have some of the luck taken out." if standings.reduces_luck else "",
+    for row, stored in zip(rows, standings.rows.get("ranking", []), strict=True):
+        for key in ("nash", "worst"):
+            row[key] = stored[key]
+            row[f"{key}_ci95"] = ci95(stored[f"{key}_low"], stored[f"{key}_high"])
+        row["nash_weight"] = stored["nash_weight"]
+        row["worst_opponent"] = stored["worst_opponent"]
+    columns = [_place_column(rows), Column.words("agent")]
+    if standings.not_compared:
+        title = "Ranking in bb/100: by real head-to-head wins, then by the mean"
+    else:
+        title = "Ranking in bb/100: by real head-to-head wins, then by Nash average"
+        columns += [Column.number("Nash", "nash"), Column.interval(key="nash_ci95")]
+    columns += [
+        Column.number("worst"),
+        Column.interval(key="worst_ci95"),
+        Column.words("against", "worst_opponent"),
+        Column.number("mean", "bb_per_100"),
+        Column.interval(),
+    ]
+    note = (
+        "A Nash average is the result against the mix of these agents that none of them beats. "
+        "The mean is over an agent's matchups with others, so it rewards beating the weakest."
     )
+    if standings.reduces_luck:
+        note += " These winrates have some of the luck taken out."
+    return ResultTable(columns, rows, title, note)
 
 
-def cross_table(standings: Standings) -> ResultTable:
-    """A run stores each pair once. Here it stands on both sides of the diagonal."""
+def cross_table(standings: Standings, mirrored: bool = True) -> ResultTable:
+    """A run stores each pair once. If `mirrored`, it stands on both sides of the diagonal."""
     ranking = standings.rows.get("ranking", [])
     pairs = standings.rows.get("cross_table", [])
     cells = {}
@@ -78,16 +114,22 @@ def cross_table(standings: Standings) -> ResultTable:
         cells[pair["agent"], pair["opponent"]] = _gap_cell(pair["bb_per_100"], pair["real"])
         cells[pair["opponent"], pair["agent"]] = _gap_cell(-pair["bb_per_100"], pair["real"])
 
+    places = {row["agent"]: place for place, row in enumerate(ranking)}
+
     def against(opponent: str, row: Row) -> Cell:
-        return BLANK if opponent == row["agent"] else cells.get((row["agent"], opponent), _NOT_MET)
+        agent = row["agent"]
+        if opponent == agent or (places[opponent] < places[agent] and not mirrored):
+            return BLANK
+        return cells.get((agent, opponent), _NOT_MET)
 
     columns = [_place_column(ranking), Column.words("agent")]
     for place, row in enumerate(ranking, 1):
-        columns.append(Column(row["agent"], partial(against, row["agent"]), f"v {place} "))
+        if mirrored or place > 1:
+            columns.append(Column(row["agent"], partial(against, row["agent"]), f"v {place} "))
     comparisons = counted(len(pairs), "comparison")
     return ResultTable(
         columns,
-        ranking,
+        ranking if mirrored else ranking[:-1],
         f"Cross-table in bb/100; * marks a real difference, allowing for {comparisons}",
         "A figure is half the gap between the row and the column at the same tables, which "
         "heads-up is what the row wins.",

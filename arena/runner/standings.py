@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from arena.results.table import Row
+from arena.runner.best import best_agent, with_nash_and_worst
 from arena.runner.order import by_head_to_head, is_balanced, never_met, pairs_in_order
 from arena.util.json_text import json_text
 from arena_envs.errors import InputError
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 RESULTS_FILE = "results.json"
 
+_WEIGHT_DIGITS = 6  # the solver's error must not order equal weights
 _UNBALANCED = (
     "The agents did not all meet the same opposition, so a higher mean need not be a better agent."
 )
@@ -53,8 +55,18 @@ class Standings:
 
     @cached_property
     def ranking(self) -> "pd.DataFrame":
-        """Each agent's mean over its matchups. Unless `balanced`, real wins set the order."""
+        """Each agent's Nash average, its worst matchup, and its mean over its matchups."""
         return self._frame("ranking")
+
+    @cached_property
+    def best(self) -> str | None:
+        """The agent that beats every other beyond luck, if there is one."""
+        return best_agent(self.rows.get("ranking", []), self.rows.get("cross_table", []))
+
+    @property
+    def is_duel(self) -> bool:
+        """Whether two agents played one matchup heads-up, which leaves nothing to rank."""
+        return len(self.rows.get("ranking", [])) == len(self.rows["results"]) == 2
 
     @cached_property
     def cross_table(self) -> "pd.DataFrame":
@@ -90,7 +102,8 @@ class Standings:
     def _repr_html_(self) -> str:
         table = self.ranking if len(self.ranking) else self.results
         notes = "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
-        return str(table.round(1).to_html(index=False, max_rows=60)) + notes
+        best = f"<p>{html.escape(self.best)} is best.</p>" if self.best else ""
+        return best + str(table.round(1).to_html(index=False, max_rows=60)) + notes
 
     def _frame(self, table: str) -> "pd.DataFrame":
         import pandas as pd
@@ -115,13 +128,19 @@ class Standings:
 
 
 def in_order(standings: Standings) -> Standings:
-    """With a ranking that contradicts no real result, where the means cannot be compared."""
-    if standings.balanced:
+    """With a ranking that contradicts no real result, and otherwise follows the Nash average."""
+    if not standings.rows.get("ranking"):
         return standings
     pairs = standings.rows["cross_table"]
-    tiers = by_head_to_head(standings.rows["ranking"], pairs)
+    ranking = with_nash_and_worst(standings.rows["ranking"], pairs)
+    ranking.sort(key=lambda row: -row["bb_per_100"])
+    if not standings.not_compared:
+        ranking.sort(key=lambda row: (-row["nash"], -round(row["nash_weight"], _WEIGHT_DIGITS)))
+    tiers = by_head_to_head(ranking, pairs)
     ranking = [row for tier in tiers for row in tier]
-    notes = [*standings.notes, _UNBALANCED]
+    notes = list(standings.notes)
+    if not standings.balanced:
+        notes.append(_UNBALANCED)
     for circle in (tier for tier in tiers if len(tier) > 1):
         names = ", ".join(row["agent"] for row in circle)
         notes.append(f"These beat each other in a circle, so no order fits their results: {names}.")

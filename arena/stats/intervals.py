@@ -15,6 +15,8 @@ from numpy.typing import ArrayLike, NDArray
 LEAST_DEALS = 30
 LEAST_SESSIONS = 2
 
+FAMILY_ERROR = 0.05  # the chance of any false finding among several
+
 # A smaller error in bb/100 is rounding, as when an agent meets its copy on duplicate deals.
 _DUST = 1e-6
 

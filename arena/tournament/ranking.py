@@ -7,10 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.results.table import Row
-from arena.stats.intervals import Winrate, mean_of_winrates
+from arena.stats.intervals import FAMILY_ERROR, Winrate, mean_of_winrates
 from arena.tournament.scores import MatchupScores
-
-FAMILY_ERROR = 0.05
 
 
 def ranking(matchups: Sequence[MatchupScores]) -> list[Row]:

@@ -26,10 +26,11 @@ def test_an_agent_stands_above_one_that_it_beat_whatever_their_means(arena, tmp_
 
     findings = api.write_report(tmp_path / "run", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert findings[0].endswith("a beats x; x beats b.")
-    for text in (page, arena(*words, "--no-log").out):
+    assert findings[0].startswith("No agent is shown to be best. Only a is unbeaten")
+    assert findings[1].endswith("a beats x; x beats b.")
+    for text, cells in ((page, 2), (arena(*words, "--no-log").out, 1)):
         assert "Not compared, since they never met: a and b." in text
-        assert text.count("not compared") == 2
+        assert text.count("not compared") == cells
         assert "too close to call" not in text
 
 
@@ -56,7 +57,7 @@ def test_which_schedules_are_balanced(tables, balanced):
 
 
 def win(agent, opponent, real=True):
-    gap = {"bb_per_100": 2.0, "low": 1.0, "high": 3.0}
+    gap = {"bb_per_100": 2.0, "se": 0.5, "low": 1.0, "high": 3.0}
     return {"agent": agent, "opponent": opponent, "real": real} | gap
 
 
