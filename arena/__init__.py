@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from arena.version import VERSION
 
 if TYPE_CHECKING:
+    from arena.connecting.client import connect as connect
     from arena.evolution.analysis import analyze as analyze
     from arena.exploit.bound import exploitability as exploitability
     from arena.export.exporting import export_hands as export_hands
@@ -33,6 +34,7 @@ _HOMES = {
     "InputError": "arena_envs.errors",
     "Recorder": "arena.log.recorder",
     "analyze": "arena.evolution.analysis",
+    "connect": "arena.connecting.client",
     "estimate_winrate": "arena.winrate.analysis",
     "evolution_figures": "arena.plots.evolution",
     "exploitability": "arena.exploit.bound",

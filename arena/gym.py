@@ -5,7 +5,7 @@ from typing import Any
 
 import gymnasium
 
-from arena.experiment.entrants import SELF_PLAY, named_agent
+from arena.experiment.entrants import SELF_PLAY, check_table, named_agent
 from arena_envs.agent.contract import Blueprint
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.rl.options import HandWriter, Options
@@ -34,7 +34,9 @@ def _table(opponents: Any, options: dict[str, Any]) -> tuple[Options, Opponents]
         raise SettingError(("opponents",), f"a table has room for {MAX_SEATS - 1} at most")
     checked = Options.checked({"seats": len(listed) + 1} | options)
     keyed = listed.items() if isinstance(listed, Mapping) else enumerate(listed)
-    return checked, [_opponent(key, agent) for key, agent in keyed]
+    seated = [_opponent(key, agent) for key, agent in keyed]
+    check_table(dict(seated), checked)
+    return checked, seated
 
 
 class Holdem(SingleEnv):

@@ -12,7 +12,7 @@ from typing import Any
 
 import numba
 
-from arena.experiment.entrants import all_settings, enter_agents
+from arena.experiment.entrants import all_settings, check_table, enter_agents
 from arena.experiment.file import Experiment, Lineup, find_experiment
 from arena.runner.contest import Contest, Round, Task
 from arena.runner.limits import DEFAULT_MAX_HANDS, MAX_WORKERS
@@ -117,6 +117,7 @@ def _build(keys: dict[str, Any], name: str, folder: Path, precision: Precision |
         raise SettingError(("train",), "this is a training file; give it to `arena train`")
     experiment = Experiment.checked(keys, {"folder": folder})
     entrants = enter_agents(experiment.agents, folder)
+    check_table({each.name: each.blueprint for each in entrants.values()}, experiment.played_table)
     resolved = experiment.model_dump(mode="json", exclude={"agents"}, fallback=repr)
     resolved["name"] = name = experiment.name or name
     contest: Contest

@@ -18,7 +18,7 @@ LAYERS = {
         "tournament cardroom",
         "runner",
         "plots",
-        "evolution winrate field likeness exploit solving training export gym",
+        "evolution winrate field likeness exploit solving training export connecting gym",
         "stats formats",
         "luck experiment",
         "log",
@@ -28,7 +28,7 @@ LAYERS = {
     "arena_envs": [
         "__init__ nlhe_v0 sb3 compiled",
         "rl search",
-        "agent solver",
+        "agent solver acpc",
         "engine",
         "cards",
         "jit settings",

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +12,8 @@ from arena.experiment.file import Lineup
 from arena.util.user_files import read_yaml
 from arena_agents import blueprint, built_in_module, built_in_types, saved_type
 from arena_envs.agent.contract import Blueprint
-from arena_envs.errors import InputError, suggest
+from arena_envs.engine.config import TableConfig
+from arena_envs.errors import InputError, printable, suggest
 from arena_envs.settings import SettingError
 
 MAX_ENTRANTS = 1000
@@ -123,6 +125,16 @@ def find_agents(name: str, entrants: Mapping[str, Entrant], folder: Path) -> dic
         known = [*(each.listed_name for each in entrants.values()), *built_in_types(), SELF_PLAY]
         raise InputError(f"unknown agent {name!r}; {suggest(name, dict.fromkeys(known))}")
     return own or {name: resolve_agent(name, folder)}
+
+
+def check_table(agents: Mapping[str, Blueprint], table: TableConfig) -> None:
+    """Refuse an agent that cannot play there, and say on standard error what one needs to."""
+    for name, built in agents.items():
+        try:
+            if advice := built.check_table(table):
+                print(printable(f"{name}: {advice}"), file=sys.stderr)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
 
 
 def short_name(agent: str) -> str:

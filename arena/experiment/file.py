@@ -141,6 +141,11 @@ class Experiment(Lineup):
         return self
 
     @property
+    def played_table(self) -> TableConfig:
+        """In a pool, stacks always carry over."""
+        return self.table.model_copy(update={"carry_over": True}) if self.pool else self.table
+
+    @property
     def pool(self) -> Pool | None:
         return self.matchups.pool if isinstance(self.matchups, PoolMatchups) else None
 

@@ -14,7 +14,7 @@ import filelock
 import pydantic
 from pydantic import Field
 
-from arena.experiment.entrants import SELF_PLAY, enter_agents, find_agents
+from arena.experiment.entrants import SELF_PLAY, check_table, enter_agents, find_agents
 from arena.experiment.file import Lineup, find_experiment
 from arena.log.writer import holds_files
 from arena.training.job import Job
@@ -145,6 +145,7 @@ def _opponents(file: TrainingFile, folder: Path, needed: bool) -> dict[str, Blue
         # An opponent that is listed twice gets twice the seats.
         copies = names[: index + 1].count(name)
         opponents |= {f"{key}#{copies}" if copies > 1 else key: found[key] for key in found}
+    check_table(opponents, file.table)
     return opponents
 
 

@@ -52,7 +52,7 @@ def command(
     """
     from arena.cli.human_table import HumanTable
     from arena.cli.seat import TerminalSeat
-    from arena.experiment.entrants import resolve_agent, short_name
+    from arena.experiment.entrants import check_table, resolve_agent, short_name
     from arena.log.writer import LogWriter
     from arena_envs.engine.config import TableConfig
     from arena_envs.settings import SettingError
@@ -73,6 +73,7 @@ def command(
         raise InputError("--name: give 1 to 100 printable characters")
     home = Path.cwd()  # an agent may change it
     resolved = [(short_name(agent), resolve_agent(agent, home)) for agent in agents]
+    check_table(dict(resolved), config)
     opponents = list(itertools.islice(itertools.cycle(resolved), seats - 1))
     with LogWriter(home / out) as writer:
         say("Shuffling up. The first time takes a few seconds.")

@@ -14,6 +14,7 @@ from arena_envs.agent.exits import catch_hard_exits
 from arena_envs.agent.holdings import probabilities_by_holding
 from arena_envs.agent.linking import Copies
 from arena_envs.agent.view import HandResult, View, checked_holdings, restore
+from arena_envs.engine.config import TableConfig
 from arena_envs.engine.loop import decide, teach
 from arena_envs.engine.state import (
     CHOICES,
@@ -78,6 +79,10 @@ class Blueprint(ABC):
     @property
     @abstractmethod
     def states_probabilities(self) -> bool: ...
+
+    def check_table(self, table: TableConfig) -> str | None:
+        """Raise InputError if it cannot play there. Returns what is left to its user, if any."""
+        return None
 
     @abstractmethod
     def fresh(self, seed: int = 0, session: int = 0, copy: int = 0) -> Agent:

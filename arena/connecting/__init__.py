@@ -1,0 +1,1 @@
+"""Seating one of our agents at an ACPC dealer's table."""

@@ -1,0 +1,119 @@
+"""`connect`: one of our agents plays at someone else's ACPC dealer."""
+
+import socket
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from arena.connecting.result import Match, match_of
+from arena.experiment.entrants import named_agent
+from arena.util.progress import progress
+from arena_envs.acpc import protocol
+from arena_envs.acpc.game_file import GameDefinition, read_game
+from arena_envs.acpc.hand import Hand
+from arena_envs.agent.faults import Crash, Flood
+from arena_envs.agent.outside.lines import Lines
+from arena_envs.agent.session import Driver, Player
+from arena_envs.errors import InputError
+
+_SECONDS_TO_CONNECT = 30
+_QUOTED = 200  # characters of a wrong line
+
+
+def connect(
+    agent: str | Path | Mapping[str, Any], host: str, port: int, game: str | Path, seed: int = 0
+) -> Match:
+    """Play until the dealer hangs up. `game` is the dealer's game file.
+
+    `agent` is a built-in type, `module:Class`, a saved agent's path, `FILE.yaml:NAME`, or keys
+    with a `type`. `seed` is for its dice.
+    """
+    if not 0 < port < 2**16:
+        raise InputError(f"the port should be from 1 to 65535, not {port}")
+    if not 0 <= seed < 2**63:
+        raise InputError(f"--seed should be from 0 to 2^63 - 1, not {seed}")
+    definition = read_game(Path(game))
+    name, blueprint = named_agent(agent)
+    with ExitStack() as stack:
+        # The dealer's clock runs from the first hand, so the agent is made before it.
+        with progress("Getting ready"):
+            players = [Player(name, blueprint, seed), Player("opponent", None)]
+            driver = stack.enter_context(Driver(players, stepwise=True))
+            seat = _Seat(driver, definition)
+        connection = stack.enter_context(_dial(host, port))
+        advance = stack.enter_context(progress("Hands played"))
+        lines = Lines(connection, connection)
+        lines.send(protocol.VERSION, protocol.LINE_END)
+        try:
+            for line in _from_dealer(lines):
+                played = len(seat.nets)
+                if answer := seat.hear(line):
+                    lines.send(answer, protocol.LINE_END)
+                advance(len(seat.nets) - played)
+        except (InputError, KeyboardInterrupt) as error:
+            if seat.nets:
+                won = sum(seat.nets)
+                error.add_note(
+                    f"After {len(seat.nets):,} hands the agent stood at {won:+,.0f} chips"
+                )
+            raise
+    if not seat.nets:
+        raise InputError(f"{host}:{port} hung up before any hand was finished")
+    return match_of(name, seat.nets, definition.big_blind, cut_off=seat.is_in_hand)
+
+
+def _dial(host: str, port: int) -> socket.socket:
+    try:
+        connection = socket.create_connection((host, port), _SECONDS_TO_CONNECT)
+    except (OSError, UnicodeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"no dealer answers at {host}:{port}: {cause}") from None
+    protocol.send_at_once(connection)
+    return connection
+
+
+def _from_dealer(lines: Lines) -> Iterator[str]:
+    while True:
+        try:
+            line = lines.receive()
+        except Crash:  # hanging up is how a dealer ends the match
+            return
+        except Flood as flood:
+            raise InputError(f"this is no ACPC dealer: {flood}") from None
+        if line.strip() and not protocol.is_comment(line):
+            yield line
+
+
+class _Seat:
+    """The driver's first player, and the chips that it won in each hand."""
+
+    def __init__(self, driver: Driver, definition: GameDefinition) -> None:
+        self._driver, self._hand = driver, Hand(definition)
+        self._hand.warm_up()
+        self._hand.game["agents"][:] = driver.seated[1]
+        self._hand.game["agents"][0] = driver.seated[0]
+        self.nets: list[float] = []
+        self.is_in_hand = False
+
+    def hear(self, line: str) -> str | None:
+        """Take in a line of the dealer's, and give the answer if one is due."""
+        hand = self._hand
+        try:
+            state = protocol.read_state(line)
+            hand.follow(state)
+        except InputError as error:
+            raise InputError(
+                f"the dealer sent {line[:_QUOTED]!r}, which is no state of the game file's game: "
+                f"{error}"
+            ) from None
+        self.is_in_hand = not hand.is_over
+        if hand.is_over:
+            self.nets.append(hand.net())
+            self._driver.report(hand.game)
+        elif hand.is_own_turn:
+            self._driver.answer(hand.game)
+            move = hand.move_for(int(hand.game["answer"]))
+            # A dealer counts invalid actions against a player: a free fold, or one raise too many.
+            return protocol.answer(state, hand.nearest_valid(move))
+        return None
