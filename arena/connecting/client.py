@@ -12,9 +12,11 @@ from arena.util.progress import progress
 from arena_envs.acpc import protocol
 from arena_envs.acpc.game_file import GameDefinition, read_game
 from arena_envs.acpc.hand import Hand
+from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.agent.faults import Crash, Flood
 from arena_envs.agent.outside.lines import Lines
 from arena_envs.agent.session import Driver, Player
+from arena_envs.engine.codes import CALL_ACTION
 from arena_envs.errors import InputError
 
 _SECONDS_TO_CONNECT = 30
@@ -38,9 +40,10 @@ def connect(
     with ExitStack() as stack:
         # The dealer's clock runs from the first hand, so the agent is made before it.
         with progress("Getting ready"):
-            players = [Player(name, blueprint, seed), Player("opponent", None)]
-            driver = stack.enter_context(Driver(players, stepwise=True))
-            seat = _Seat(driver, definition)
+            player = Player(name, blueprint, seed)
+            _rehearse(player, definition)
+            seat = _Seat(player, definition)
+            stack.enter_context(seat.driver)
         connection = stack.enter_context(_dial(host, port))
         advance = stack.enter_context(progress("Hands played"))
         lines = Lines(connection, connection)
@@ -85,20 +88,38 @@ def _from_dealer(lines: Lines) -> Iterator[str]:
             yield line
 
 
-class _Seat:
-    """The driver's first player, and the chips that it won in each hand."""
+def _rehearse(player: Player, definition: GameDefinition) -> None:
+    """Check a hand down, to compile what play calls and to learn if an agent refuses the table.
 
-    def __init__(self, driver: Driver, definition: GameDefinition) -> None:
-        self._driver, self._hand = driver, Hand(definition)
-        self._hand.warm_up()
-        self._hand.game["agents"][:] = driver.seated[1]
-        self._hand.game["agents"][0] = driver.seated[0]
+    A copy of a compiled agent is asked. Starting any other twice could be slow, or be noticed.
+    """
+    if not isinstance(player.blueprint, CompiledBlueprint):
+        player = player._replace(blueprint=None)
+    seat = _Seat(player, definition)
+    with seat.driver:
+        hand = seat.hand
+        hand.deal(0, 0, [()] * definition.players, ())
+        while not hand.is_over:
+            seat.driver.answer(hand.game)
+            hand.play(CALL_ACTION)
+        hand.net()
+
+
+class _Seat:
+    """Our agent at the dealer's table, and the chips that it won in each hand."""
+
+    def __init__(self, player: Player, definition: GameDefinition) -> None:
+        self.hand = Hand(definition)
+        self.driver = Driver([player, Player("opponent", None)], stepwise=True)
+        agents = self.hand.game["agents"]
+        agents[0] = self.driver.seated[0]
+        agents[1:] = self.driver.seated[1]
         self.nets: list[float] = []
         self.is_in_hand = False
 
     def hear(self, line: str) -> str | None:
         """Take in a line of the dealer's, and give the answer if one is due."""
-        hand = self._hand
+        hand = self.hand
         try:
             state = protocol.read_state(line)
             hand.follow(state)
@@ -110,9 +131,9 @@ class _Seat:
         self.is_in_hand = not hand.is_over
         if hand.is_over:
             self.nets.append(hand.net())
-            self._driver.report(hand.game)
+            self.driver.report(hand.game)
         elif hand.is_own_turn:
-            self._driver.answer(hand.game)
+            self.driver.answer(hand.game)
             move = hand.move_for(int(hand.game["answer"]))
             # A dealer counts invalid actions against a player: a free fold, or one raise too many.
             return protocol.answer(state, hand.nearest_valid(move))

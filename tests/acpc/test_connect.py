@@ -158,6 +158,13 @@ def test_an_illegal_action_is_the_agents_fault(heads_up):
         connect("tests.acpc.players:Cheat", HAND, heads_up)
 
 
+def test_an_agent_that_refuses_the_table_never_takes_the_seat(tmp_path):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="cfr plays heads-up only"):
+            api.connect("cfr", *unheard.getsockname(), game_file(tmp_path, [20_000] * 3))
+
+
 def test_no_dealer_and_no_hands_are_mistakes(heads_up):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))

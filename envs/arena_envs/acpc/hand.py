@@ -49,13 +49,6 @@ class Hand:
             self.game["pockets"][seat]["cards"] = holes[each] or (spare.pop(), spare.pop())
         _post_blinds(self.game.base, self._seat_at(self.definition.players - 1))
 
-    def warm_up(self) -> None:
-        """Compile all that a hand calls, by checking one down."""
-        self.deal(0, 0, [()] * self.definition.players, ())
-        while not self.is_over:
-            self.play(CALL_ACTION)
-        self.net()
-
     def follow(self, state: MatchState) -> None:
         """Deal a dealer's state, and play its moves."""
         if len(state.holes) != self.definition.players:
