@@ -129,12 +129,15 @@ def find_agents(name: str, entrants: Mapping[str, Entrant], folder: Path) -> dic
 
 def check_table(agents: Mapping[str, Blueprint], table: TableConfig) -> None:
     """Refuse an agent that cannot play there, and say on standard error what one needs to."""
+    advised: dict[str, list[str]] = {}
     for name, built in agents.items():
         try:
             if advice := built.check_table(table):
-                print(printable(f"{name}: {advice}"), file=sys.stderr)
+                advised.setdefault(advice, []).append(name)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
+    for advice, names in advised.items():
+        print(printable(f"{', '.join(names)}: {advice}"), file=sys.stderr)
 
 
 def short_name(agent: str) -> str:

@@ -31,7 +31,7 @@ class AcpcBlueprint(ProgramBlueprint):
     def check_table(self, table: TableConfig) -> str | None:
         game = game_at(table)
         if self.game is None:
-            return f"the bot needs this game file. Name it under `game` to have it checked.\n{game}"
+            return f"this game file matches the table. Name yours under `game` to check it.\n{game}"
         self.check_game(game)
         return None
 
