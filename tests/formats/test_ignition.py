@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import pytest
 
+from arena.export.exporting import export_hands
 from arena.formats.importing import import_hands
 from arena.log.reader import open_log
 from arena_envs.cards.notation import CARD_NAMES
@@ -189,3 +190,13 @@ def test_real_nets_lead_to_the_next_stacks(shared, tmp_path):
             elif seat.number in stacks:
                 assert with_deposit & {hand.hand_id, following.hand_id}, hand.hand_id
     assert agreed > 2000
+
+
+@pytest.mark.parametrize("kind", ["phh", "pokerstars"])
+def test_an_export_keeps_known_cards_apart_from_shown_ones(tmp_path, kind):
+    (tmp_path / "hands.txt").write_text(IGNITION + ZONE + WALK)
+    import_hands(tmp_path / "hands.txt", tmp_path / "log")
+    export_hands(tmp_path / "log", kind, tmp_path / "out.phhs")
+    import_hands(tmp_path / "out.phhs", tmp_path / "again")
+    first, again = ([hand.seats for hand in stored(tmp_path / log)] for log in ("log", "again"))
+    assert first == again
