@@ -7,6 +7,7 @@ from arena.version import VERSION
 
 if TYPE_CHECKING:
     from arena.connecting.client import connect as connect
+    from arena.debugging.debugger import debug as debug
     from arena.evolution.analysis import analyze as analyze
     from arena.exploit.bound import exploitability as exploitability
     from arena.export.exporting import export_hands as export_hands
@@ -35,6 +36,7 @@ _HOMES = {
     "Recorder": "arena.log.recorder",
     "analyze": "arena.evolution.analysis",
     "connect": "arena.connecting.client",
+    "debug": "arena.debugging.debugger",
     "estimate_winrate": "arena.winrate.analysis",
     "evolution_figures": "arena.plots.evolution",
     "exploitability": "arena.exploit.bound",

@@ -14,8 +14,10 @@ import numba
 
 from arena.experiment.entrants import all_settings, check_table, enter_agents
 from arena.experiment.file import Experiment, Lineup, find_experiment
+from arena.runner.conduct import fault_notes
 from arena.runner.contest import Contest, Round, Task
 from arena.runner.limits import DEFAULT_MAX_HANDS, MAX_WORKERS
+from arena.runner.remarks import keep_remarks
 from arena.runner.run_folder import EXPERIMENT_FILE, RunFolder, fingerprint, refuse_used
 from arena.runner.standings import Standings
 from arena.runner.workers import Executor, open_executor
@@ -70,7 +72,7 @@ def run(
                 return finished
         cores = workers or numba.config.NUMBA_DEFAULT_NUM_THREADS
         try:
-            play = _play_out(entry.contest, folder if log else None, cores, cluster)
+            play = _play_out(entry.contest, folder, log, cores, cluster)
         except InputError:
             if folder:
                 folder.withdraw_if_empty()
@@ -82,6 +84,7 @@ def run(
             raise
         standings = entry.contest.standings()
         standings.name, standings.hands, standings.seconds = entry.name, play.hands, play.seconds
+        standings.notes += fault_notes(standings, is_kept=folder is not None)
         if folder and out is not None:
             standings.folder = Path(out)
             _draw(standings, folder.folder, tensorboard)
@@ -119,6 +122,8 @@ def _build(keys: dict[str, Any], name: str, folder: Path, precision: Precision |
     entrants = enter_agents(experiment.agents, folder)
     check_table({each.name: each.blueprint for each in entrants.values()}, experiment.played_table)
     resolved = experiment.model_dump(mode="json", exclude={"agents"}, fallback=repr)
+    if experiment.faults is None:
+        del resolved["faults"]  # so that a run from before the key can be resumed
     resolved["name"] = name = experiment.name or name
     contest: Contest
     if experiment.pool is None:
@@ -156,8 +161,12 @@ def _build(keys: dict[str, Any], name: str, folder: Path, precision: Precision |
 class _Play:
     """Hands out the units that the log does not hold yet, and takes in their outcomes."""
 
-    def __init__(self, contest: Contest, execute: Executor, folder: RunFolder | None) -> None:
-        self.contest, self.execute, self.folder = contest, execute, folder
+    def __init__(
+        self, contest: Contest, execute: Executor, folder: RunFolder | None, log: bool
+    ) -> None:
+        self.contest, self.execute = contest, execute
+        self.folder = folder if log else None
+        self._remarks_folder = folder.folder if folder else None
         self.hands, self.seconds, self._units_in = 0, 0.0, 0
         self._start = time.perf_counter()
 
@@ -168,6 +177,7 @@ class _Play:
                 for done in self.execute(self._tasks(each, advance), advance):
                     unit = self._units_in
                     self._take(done.scores)  # first, as it may refuse them
+                    keep_remarks(done.remarks, self._remarks_folder)
                     if self.folder:
                         self.folder.keep(unit, done, time.perf_counter() - self._start)
         self.seconds = time.perf_counter() - self._start
@@ -191,14 +201,16 @@ class _Play:
             self.hands += unit.hands
 
 
-def _play_out(contest: Contest, folder: RunFolder | None, cores: int, cluster: str | None) -> _Play:
+def _play_out(
+    contest: Contest, folder: RunFolder | None, log: bool, cores: int, cluster: str | None
+) -> _Play:
     with ExitStack() as stack:
         with progress("Getting ready"):
             execute = stack.enter_context(open_executor(contest.plan, cores, cluster))
             # These load on first use, pandas inside Arrow, which would be timed as play.
-            for library in ["scipy.special", "pandas"] if folder else ["scipy.special"]:
+            for library in ["scipy.special", "pandas"] if folder and log else ["scipy.special"]:
                 importlib.import_module(library)
-        play = _Play(contest, execute, folder)
+        play = _Play(contest, execute, folder, log)
         play.all_rounds()
         return play
 

@@ -29,3 +29,8 @@ def have_ended(pids, seconds=20):
     while any(map(lives, pids)) and time.monotonic() < deadline:
         time.sleep(0.01)
     return not any(map(lives, pids))
+
+
+def untimed(results):
+    """A run's results without the one column that differs from run to run."""
+    return results.drop(columns="seconds_per_decision")

@@ -19,6 +19,7 @@ LAYERS = {
         "runner",
         "plots",
         "evolution winrate field likeness exploit solving training export connecting gym",
+        "evolution winrate field likeness exploit solving training export debugging gym",
         "stats formats",
         "luck experiment",
         "log",

@@ -19,6 +19,7 @@ from arena.runner.standings import Standings
 from arena.stats.intervals import LEAST_DEALS, LEAST_SESSIONS, winrate_of
 from arena.stats.samples import SUMS, add_sums, sums_of
 from arena.util.pools import Tick
+from arena_envs.agent.conduct import Conduct
 from arena_envs.agent.contract import CompiledBlueprint
 
 
@@ -103,6 +104,7 @@ class CardRoom:
         for kind, sums in zip(types, self._sums, strict=True):
             rate = winrate_of(np.asarray(sums))
             row = {"matchup": types, "player": kind, "hands": int(sums["hands"])}
+            row |= Conduct().columns()
             results.append(row | {name: float(value) for name, value in rate._asdict().items()})
         note = "Each row pools the players of a type. Its interval holds for this population."
         if self.plan.learning and len(self.plan.room.units) < LEAST_SESSIONS:

@@ -1,6 +1,7 @@
 """The outcome of a run, in the terminal."""
 
 from arena.cli.output import say, show
+from arena.runner.conduct import conduct_table
 from arena.runner.findings import not_compared, who_is_best
 from arena.runner.result_tables import cross_table, ranking_table, results_table
 from arena.runner.standings import RESULTS_FILE, Standings
@@ -28,6 +29,8 @@ def print_standings(standings: Standings) -> None:
         where = f"{standings.folder / RESULTS_FILE} and " if standings.folder else ""
         say(f"The {len(results.rows):,} results by matchup and player are in {where}--json.")
         say()
+    if (conduct := conduct_table(standings)).rows:
+        show(conduct)
     for note in [*not_compared(standings), *standings.notes]:
         say(note)
     if standings.folder:

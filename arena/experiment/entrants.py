@@ -2,11 +2,14 @@
 
 import itertools
 import math
+import os
+import shlex
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from zipfile import is_zipfile
 
 from arena.experiment.file import Lineup
 from arena.util.user_files import read_yaml
@@ -87,22 +90,43 @@ def resolve_agent(agent: str | Path, folder: Path = Path()) -> Blueprint:
 
 
 def resolve_entrant(agent: str | Path, folder: Path = Path()) -> Entrant:
-    """A built-in type, `module:Class`, a saved agent's path, or `FILE.yaml:NAME`."""
+    """A built-in type, `module:Class`, a saved agent's path, `FILE.yaml:NAME`, or a program."""
     text = str(agent)
     file, _, name = text.rpartition(":")
-    if text.endswith((".yaml", ".yml")):
+    program = _as_program(text, folder)
+    if text.endswith((".yaml", ".yml")) and not program:
         raise InputError(f"{text}: say which of its agents, as in {text}:NAME")
-    if file.endswith((".yaml", ".yml")):
+    if file.endswith((".yaml", ".yml")) and not program:
         return replace(_from_file(folder / file, name), name=text)
     agent_type = text
-    settings = {}
+    settings: dict[str, Any] = {}
     try:
-        if (path := folder / text).is_file() or text.endswith(".npz"):
+        if program:
+            agent_type = program.agent_type
+            settings = {"run": program.run}
+        elif (path := folder / text).is_file() or text.endswith(".npz"):
             agent_type = saved_type(path)
             settings = {"path": path.resolve()}
         return Entrant(text, text, agent_type, settings, blueprint(agent_type, settings, folder))
     except SettingError as error:
         raise InputError(f"{text}: {error.cause}") from error.__cause__
+
+
+class _Program(NamedTuple):
+    agent_type: str
+    run: str
+
+
+def _as_program(text: str, folder: Path) -> _Program | None:
+    """`command:python3 bot.py`, `acpc:./player.sh`, or the path of an executable, as `./bot`."""
+    prefix, colon, words = text.partition(":")
+    if colon and prefix in PROGRAM_TYPES and not (folder / f"{prefix}.py").exists():
+        return _Program(prefix, words)
+    path = folder / text
+    is_executable = "/" in text and os.access(path, os.X_OK) and path.is_file()
+    if is_executable and path.suffix not in (".npz", ".yaml", ".yml") and not is_zipfile(path):
+        return _Program("command", shlex.quote(text))
+    return None
 
 
 def named_agent(agent: Any) -> tuple[str, Blueprint]:

@@ -10,6 +10,7 @@ import pydantic
 from pydantic import Field
 
 from arena.experiment.pool import Pool
+from arena_envs.agent.referee import FaultRules
 from arena_envs.engine.config import TableConfig
 from arena_envs.errors import InputError, suggest
 from arena_envs.settings import SettingError, Settings
@@ -106,6 +107,7 @@ class Experiment(Lineup):
     )
     duplicate: bool = False
     variance_reduction: Literal["none", "chance", "aivat"] = "none"
+    faults: FaultRules | None = None
 
     @pydantic.field_validator("matchups", mode="before")
     @classmethod

@@ -1,16 +1,18 @@
 """What the runner needs from anything that it plays: a tournament or a card room."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
 from numpy.typing import NDArray
 
 from arena.log.batch import Batch
 from arena.log.parts import PartWriter, StagedPart
 from arena.runner.standings import Standings
 from arena.util.pools import Tick
+from arena_envs.agent.remarks import Remarks, collecting_remarks
 
 Keep = Callable[[Batch], None]  # takes the hands that are to be logged, in order
 
@@ -69,11 +71,22 @@ class Task:
 class Done:
     scores: NDArray[Any]
     staged: StagedPart | None
+    remarks: Remarks = field(default_factory=Remarks)
 
 
 def perform(plan: Plan, task: Task, tick: Tick) -> Done:
-    if task.path is None:
-        return Done(plan.play(task.unit.work, None, tick), None)
-    with PartWriter(task.path, task.hands_before) as part:
-        scores = plan.play(task.unit.work, part.add, tick)
-    return Done(scores, part.staged())
+    with collecting_remarks() as remarks:
+        if task.path is None:
+            return Done(plan.play(task.unit.work, None, tick), None, remarks)
+        with PartWriter(task.path, task.hands_before) as part:
+            scores = plan.play(task.unit.work, part.add, tick)
+        return Done(scores, part.staged(), remarks)
+
+
+def with_field(scores: NDArray[Any], name: str, values: NDArray[Any]) -> NDArray[Any]:
+    """Scores with one more field, which has a row of `values` for each. Most units need none."""
+    fields = [(each, scores.dtype[each]) for each in scores.dtype.names or ()]
+    wider = np.zeros(len(scores), [*fields, (name, values.dtype, values.shape[1:])])
+    wider[[each for each, _ in fields]] = scores
+    wider[name] = values
+    return wider

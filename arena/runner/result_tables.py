@@ -43,8 +43,10 @@ def standings_document(standings: Standings) -> dict[str, Any]:
 def results_rows(standings: Standings) -> list[Row]:
     """One for each player of each matchup."""
     rows = _rows(standings, "results", "matchup", "player", "hands")
-    if standings.reduces_luck:
-        for row, stored in zip(rows, standings.rows["results"], strict=True):
+    for row, stored in zip(rows, standings.rows["results"], strict=True):
+        row["faults"] = stored["faults"]
+        row["seconds_per_decision"] = stored["seconds_per_decision"]
+        if standings.reduces_luck:
             row["raw"] = _winrate(stored, "raw_")
             row["worth_hands"] = stored["worth_hands"]
     return rows

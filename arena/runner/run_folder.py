@@ -21,8 +21,10 @@ from arena.log.manifest import HANDS, MANIFEST, RUN_FILE, Manifest
 from arena.log.reader import open_log
 from arena.log.writer import LOCK, LogWriter, holds_files
 from arena.runner.contest import Done
+from arena.runner.remarks import FAULTS_FOLDER, OUTPUT_FOLDER
 from arena.runner.standings import RESULTS_FILE, Standings
 from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.outside.program import ProgramBlueprint
 from arena_envs.errors import InputError
 from arena_envs.files import synced, write_whole
 
@@ -36,6 +38,10 @@ def fingerprint(entrant: Entrant) -> str:
         for record in (each for each in (blueprint.params, blueprint.memory) if each is not None):
             for name in record.dtype.names:
                 digest.update(np.asarray(record[name]).tobytes())
+    if isinstance(blueprint, ProgramBlueprint):
+        for path in blueprint.program.files():
+            with path.open("rb") as content:
+                digest.update(hashlib.file_digest(content, "sha256").digest())
     for value in (entrant.agent_type, *entrant.settings.values()):
         module, colon, _ = str(value).partition(":")
         for name in _with_helpers(module.removesuffix(".py").replace("/", ".")) if colon else ():
@@ -138,6 +144,8 @@ class RunFolder:
             with contextlib.suppress(OSError):
                 for name in self._own_files:
                     (self.folder / name).unlink()
+                for name in (OUTPUT_FOLDER, FAULTS_FOLDER):
+                    shutil.rmtree(self.folder / name, ignore_errors=True)
                 (self.folder / HANDS).rmdir()
                 self.writer.close()
                 if self._made_folder:

@@ -13,6 +13,7 @@ from arena.results.table import Row
 from arena.runner.best import best_agent, with_nash_and_worst
 from arena.runner.order import by_head_to_head, is_balanced, never_met, pairs_in_order
 from arena.util.json_text import json_text
+from arena_envs.agent.conduct import Conduct
 from arena_envs.errors import InputError
 from arena_envs.files import write_whole
 
@@ -122,6 +123,10 @@ class Standings:
         try:
             stored = json.loads((folder / RESULTS_FILE).read_bytes())
             stored["rows"] = _with_nan(stored["rows"])
+            stored["rows"]["results"] = [  # an older run lacks these
+                row if "faults" in row else row | Conduct().columns()
+                for row in stored["rows"]["results"]
+            ]
             return in_order(cls(**stored, folder=folder))
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{folder / RESULTS_FILE}: damaged ({error!r})") from None

@@ -7,13 +7,15 @@ import signal
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
+from arena.debugging.case_file import offering_replay
 from arena.runner import pickling
 from arena.runner.contest import Done, Plan, Task, perform
 from arena.util.pools import Threads, Tick, in_order
+from arena_envs.agent.outside.keeper import kill_family, start_keeper
 from arena_envs.errors import InputError
 from arena_envs.files import synced
 
@@ -23,10 +25,14 @@ _CONNECT_SECONDS = 10
 _WAIT_FOR_WORKERS_SECONDS = 60
 
 
-def open_executor(
-    plan: Plan, workers: int, cluster: str | None
-) -> AbstractContextManager[Executor]:
+@contextmanager
+def open_executor(plan: Plan, workers: int, cluster: str | None) -> Iterator[Executor]:
     """An executor that has compiled what it needs, and closes the agents when it is done."""
+    with offering_replay(), _executor(plan, workers, cluster) as execute:
+        yield execute
+
+
+def _executor(plan: Plan, workers: int, cluster: str | None) -> AbstractContextManager[Executor]:
     if cluster:
         return _cluster(pickling.pack(plan), cluster)
     plan.warm_up()
@@ -73,12 +79,30 @@ def _processes(packed: bytes, workers: int) -> Iterator[Executor]:
 
     try:
         pool.submit(os.getpid).result()
-        yield execute
+        with _ended_with_us(list(pool._processes)):
+            yield execute
         pool.shutdown()  # gently, so that each worker closes its agents
     except loky.BrokenProcessPool as error:
         raise InputError("a worker process died; --workers 1 may show why") from error
     finally:
         pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _ended_with_us(workers: list[int]) -> Iterator[None]:
+    """The workers and their bots, even if an agent holds one in C code while we are killed."""
+    if os.name != "posix":
+        yield
+        return
+    with ExitStack() as stack:
+        for worker in workers:
+            stack.callback(stack.enter_context(start_keeper(worker)).kill)
+        try:
+            yield
+        except BaseException:
+            for worker in workers:
+                kill_family(worker)
+            raise
 
 
 @contextmanager

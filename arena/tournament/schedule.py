@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from arena.experiment.entrants import Entrant
 from arena.experiment.file import MAX_HANDS, MAX_SESSIONS, Experiment
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.contract import Blueprint, CompiledBlueprint
+from arena_envs.agent.outside.program import OutsideBlueprint
+from arena_envs.agent.referee import as_seated
 from arena_envs.agent.session import numbered
 from arena_envs.errors import suggest
 from arena_envs.settings import SettingError
@@ -26,6 +28,7 @@ class Matchup:
     entrants: tuple[Entrant, ...]
     players: tuple[str, ...]  # the entrants' names, numbered where one sits more than once
     learning: bool  # something carries over between hands, so a session is one sample
+    blueprints: tuple[Blueprint, ...]  # the entrants', as they are seated under `faults`
 
     @property
     def names(self) -> list[str]:
@@ -33,7 +36,13 @@ class Matchup:
 
     @property
     def in_python(self) -> bool:
-        return not all(isinstance(each.blueprint, CompiledBlueprint) for each in self.entrants)
+        return not all(isinstance(each, CompiledBlueprint) for each in self.blueprints)
+
+    @property
+    def can_be_cut(self) -> bool:
+        """Whether a session may be shared among units, each of which may make its agents anew."""
+        outside = any(isinstance(each, OutsideBlueprint) for each in self.blueprints)
+        return not (self.learning or outside)
 
 
 class Stretch(NamedTuple):
@@ -50,9 +59,7 @@ class Schedule:
     def __init__(self, experiment: Experiment, entrants: dict[str, Entrant]) -> None:
         self.experiment = experiment
         seats, listed = experiment.table.seats, isinstance(experiment.matchups, list)
-        self.matchups = [
-            _matchup(table, experiment.table.carry_over) for table in _tables(experiment, entrants)
-        ]
+        self.matchups = [_matchup(table, experiment) for table in _tables(experiment, entrants)]
         self.players = list(dict.fromkeys(name for each in self.matchups for name in each.players))
         self.rotations = seats if experiment.duplicate else 1
         self.shuffles_seats = seats > 2 and (experiment.duplicate or not listed)
@@ -96,15 +103,17 @@ class Schedule:
         deals = self.experiment.hands
         for session in sessions:
             matchup = self.matchup_of(session)
-            longest = deals if matchup.learning else _PYTHON_UNIT if matchup.in_python else size
-            pieces = -(-deals // longest)
+            longest = _PYTHON_UNIT if matchup.in_python else size
+            pieces = -(-deals // longest) if matchup.can_be_cut else 1
             for i in range(pieces):
                 yield Stretch(session, deals * i // pieces, deals * (i + 1) // pieces)
 
 
-def _matchup(entrants: Sequence[Entrant], carry_over: bool) -> Matchup:
-    learning = carry_over or any(entrant.blueprint.remembers for entrant in entrants)
-    return Matchup(tuple(entrants), numbered([entrant.name for entrant in entrants]), learning)
+def _matchup(entrants: Sequence[Entrant], experiment: Experiment) -> Matchup:
+    blueprints = tuple(as_seated(entrant.blueprint, experiment.faults) for entrant in entrants)
+    learning = experiment.table.carry_over or any(each.remembers for each in blueprints)
+    players = numbered([entrant.name for entrant in entrants])
+    return Matchup(tuple(entrants), players, learning, blueprints)
 
 
 def _tables(experiment: Experiment, entrants: dict[str, Entrant]) -> list[Sequence[Entrant]]:

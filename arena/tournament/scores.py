@@ -11,6 +11,7 @@ from arena.stats.intervals import Winrate, degrees_of_freedom, t_quantile, winra
 from arena.stats.samples import sums_of_totals
 from arena.tournament.play_deals import CORRECTED, CURVE_POINTS, RAW
 from arena.tournament.schedule import Matchup, Schedule
+from arena_envs.agent.conduct import Conduct
 
 
 class MatchupScores:
@@ -30,6 +31,7 @@ class MatchupScores:
         self._squares = np.zeros(self.seats)
         self._points = min(CURVE_POINTS, experiment.hands)
         self._curve_sums = np.zeros((2, self._points, self.seats))  # of values and of squares
+        self._conduct = [Conduct() for _ in matchup.players]
         self._begin_session()
 
     def _begin_session(self) -> None:
@@ -39,6 +41,9 @@ class MatchupScores:
     def add(self, score: Any) -> None:
         """Take the next stretch. A session's stretches come in order."""
         seats, big_blind = self.seats, float(self._big_blind)
+        if "conduct" in score.dtype.names:
+            for conduct, stored in zip(self._conduct, score["conduct"], strict=True):
+                conduct.add(stored)
         won = score["won"][:, :seats] / big_blind
         self._won += won
         self._squares += score["squares"][:seats] / big_blind**2
@@ -103,6 +108,7 @@ class MatchupScores:
                 | best._asdict()
                 | {f"raw_{name}": value for name, value in raw._asdict().items()}
                 | {"worth_hands": plain_variance / best.se**2 if best.se > 0 else np.nan}
+                | self._conduct[player].columns()
             )
 
     def session_results(self) -> Iterator[Row]:

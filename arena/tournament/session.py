@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import defaultdict
 from contextlib import ExitStack
 from typing import Any
 
@@ -11,23 +12,20 @@ from numpy.typing import NDArray
 from arena.log.parts import ROW_GROUP_HANDS
 from arena.log.played import batch_of_played
 from arena.luck.audit import AUDIT_SHAPE
-from arena.runner.contest import Keep
+from arena.runner.contest import Keep, with_field
 from arena.tournament.play_deals import RECORDING_FULL, SCORE, SESSION, play_deals
 from arena.tournament.schedule import Schedule, Stretch
 from arena.util.pools import Tick
+from arena_envs.agent.conduct import CONDUCT
 from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.outside.supervised import Bench
+from arena_envs.agent.referee import Referee
 from arena_envs.agent.session import Driver, Player
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.record import clear_recording, new_recording
 from arena_envs.jit.records import Record, new_record, record_address
 
 _SECONDS_BETWEEN_TICKS = 0.05
-_AUDITED_SCORE = np.dtype(
-    [
-        *((name, SCORE[name]) for name in SCORE.names or ()),
-        ("audit", "f8", (MAX_SEATS, *AUDIT_SHAPE)),
-    ]
-)
 
 
 class TournamentPlan:
@@ -36,6 +34,7 @@ class TournamentPlan:
     def __init__(self, schedule: Schedule) -> None:
         self.schedule = schedule
         self._unfinished: dict[int, Driver] = {}  # by thread
+        self._benches: dict[tuple[str, ...], dict[str, Bench]] = defaultdict(dict)  # by matchup
 
     @property
     def in_python(self) -> bool:
@@ -51,8 +50,9 @@ class TournamentPlan:
         unit.play(Stretch(0, 0, 0), Driver([]), np.zeros(1, SCORE))
 
     def play(self, work: list[Stretch], keep: Keep | None, tick: Tick) -> NDArray[Any]:
-        """A SCORE for each stretch, with an `audit` where stated probabilities were tested."""
+        """A SCORE for each stretch. Users' agents add `conduct`, and `audit` under `aivat`."""
         unit, scores = _Unit(self.schedule, keep, tick), np.zeros(len(work), SCORE)
+        conduct = np.zeros((len(work), self.schedule.experiment.table.seats), CONDUCT)
         for i, stretch in enumerate(work):
             with ExitStack() as closing:
                 driver = closing.enter_context(self._driver_of(stretch.session))
@@ -60,14 +60,16 @@ class TournamentPlan:
                 if driver.in_python and stretch.stop < self.schedule.experiment.hands:
                     self._unfinished[threading.get_ident()] = driver
                     closing.pop_all()
+            if driver.in_python:
+                players = self.schedule.matchup_of(stretch.session).players
+                conduct[i] = [driver.referee.conduct[name].take() for name in players]
         unit.flush()
-        if not unit.audit.any():
-            return scores
-        # Only users' agents roll their own dice, and their stretches have a unit each.
-        audited = np.zeros(1, _AUDITED_SCORE)
-        audited[list(SCORE.names or ())] = scores
-        audited["audit"] = unit.audit
-        return audited
+        if conduct["decisions"].any() or conduct["faults"].any():
+            scores = with_field(scores, "conduct", conduct)
+        if unit.audit.any():
+            # Only users' agents roll their own dice, and their stretches have a unit each.
+            scores = with_field(scores, "audit", unit.audit[np.newaxis])
+        return scores
 
     def _driver_of(self, session: int) -> Driver:
         """Each rotation has agents of its own."""
@@ -81,7 +83,8 @@ class TournamentPlan:
             for rotation in range(self.schedule.rotations)
             for i, entrant in enumerate(matchup.entrants)
         ]
-        return Driver(players, audits=not matchup.learning)
+        referee = Referee(self.schedule.experiment.faults, self._benches[matchup.players])
+        return Driver(players, audits=not matchup.learning, referee=referee)
 
     def close(self) -> None:
         while self._unfinished:
@@ -108,8 +111,8 @@ class _Unit:
         if (method := self._schedule.experiment.variance_reduction) != "none":
             from arena.luck.corrector import Corrector
 
-            entrants = self._schedule.matchup_of(stretch.session).entrants
-            corrector = Corrector(method, self._config, [each.blueprint for each in entrants])
+            blueprints = self._schedule.matchup_of(stretch.session).blueprints
+            corrector = Corrector(method, self._config, blueprints)
             state["corrector"] = corrector.address
             state["corrector_state"] = record_address(corrector.state)
             corrected, driver.ask = corrector.state["corrected"], corrector.ask

@@ -19,6 +19,7 @@ from arena.tournament.schedule import LEARNER_REPEATS, Schedule, Stretch
 from arena.tournament.scores import MatchupScores
 from arena.tournament.session import TournamentPlan
 from arena_envs.agent.faults import AgentError
+from arena_envs.agent.outside.forked import ForkedBlueprint
 from arena_envs.errors import InputError
 
 MAX_CURVES = 120
@@ -133,6 +134,15 @@ class Tournament:
             yield (
                 f"{short} of {len(self.by_matchup)} matchups reached the cap of {cap:,} hands "
                 f"before ±{self.precision.width:g} bb/100. {option} raises it."
+            )
+        if self.schedule.experiment.variance_reduction == "aivat" and any(
+            isinstance(blueprint, ForkedBlueprint) and blueprint.inner.states_probabilities
+            for matchup in self.schedule.matchups
+            for blueprint in matchup.blueprints
+        ):
+            yield (
+                "Under `faults`, `aivat` leaves in the luck of your own agents' dice: "
+                "their probabilities do not allow for faults."
             )
         if len(self.by_matchup) > MAX_CURVES:
             yield f"Bankroll curves are kept for the first {MAX_CURVES} matchups."

@@ -18,7 +18,7 @@ from arena_envs.engine.dealer import give_cards, post_blinds
 from tests.acpc.bot import Rules
 from tests.acpc.support import Transcript, bot, game_file, heard
 from tests.hands import hands_in
-from tests.support import have_ended, parts_of
+from tests.support import have_ended, parts_of, untimed
 
 
 def play(folder, style, *others, hands=20, log=None, workers=1, **keys):
@@ -95,7 +95,7 @@ def test_the_bots_free_fold_is_a_check(tmp_path):
 
 def test_answers_to_other_states_are_ignored(tmp_path):
     eager = play(tmp_path, "eager", "random", "random").results
-    assert eager.equals(play(tmp_path, "c", "random", "random").results)
+    assert untimed(eager).equals(untimed(play(tmp_path, "c", "random", "random").results))
 
 
 def test_an_opponents_free_fold_is_told_within_the_rules(tmp_path):

@@ -3,6 +3,7 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -55,7 +56,8 @@ def test_half_a_line_is_no_answer():
 
 
 def test_an_answer_just_before_the_exit_counts():
-    assert answer_of(shell("echo last")) == "last"
+    with closing(shell("echo last")) as process:
+        assert answer_of(process) == "last"
 
 
 def test_one_that_never_reads_does_not_block_us():

@@ -16,7 +16,7 @@ from arena_envs import InputError
 from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.record import new_recording, record_hand
-from tests.support import hear_ctrl_c, parts_of
+from tests.support import hear_ctrl_c, parts_of, untimed
 
 HELPERS = """
 from numba import njit
@@ -203,7 +203,7 @@ def test_an_index_out_of_bounds_names_the_agent(index, through_helper):
 
 def test_a_helper_keeps_its_signature_in_a_worker_process():
     one, two = (duel("rounder", workers=n, against="slips:Plain").results for n in (1, 2))
-    assert one.equals(two)
+    assert untimed(one).equals(untimed(two))
 
 
 @pytest.mark.parametrize(("bot", "workers"), [("looper", 1), ("looper", 2), ("Looper", 2)])

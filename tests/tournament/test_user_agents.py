@@ -71,6 +71,8 @@ def test_a_users_agent_plays_as_the_built_in_one_does(arena, duel, kind):
         arena("run", duel(each), "--no-log", "--workers", 1, "--json").json["results"]
         for each in (kind, "always-call")
     )
+    for row in [*mine, *ours]:
+        del row["seconds_per_decision"]
     assert mine == ours
 
 

@@ -3,12 +3,13 @@
 import importlib
 import pkgutil
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from arena_agents._loading.user_code import user_blueprint
-from arena_envs.agent.contract import Agent, Blueprint
+from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint, Origin
 from arena_envs.errors import suggest
 from arena_envs.settings import SettingError
 
@@ -46,12 +47,13 @@ def describe(agent_type: str) -> dict[str, Any]:
 
 def blueprint(agent_type: str, settings: Mapping[str, Any], folder: Path = Path()) -> Blueprint:
     """The blueprint for a built-in type or `module:name`. Files are sought in `folder` first."""
+    origin = Origin(agent_type, settings, folder.absolute())
     if ":" in agent_type:
-        return user_blueprint(agent_type, settings, folder)
+        return replace(user_blueprint(agent_type, settings, folder), origin=origin)
     module = built_in_module(agent_type)
     parameters = module.Parameters.checked(dict(settings), context={"folder": folder})
     built: Blueprint = module.blueprint(parameters)
-    return built
+    return built if isinstance(built, CompiledBlueprint) else replace(built, origin=origin)
 
 
 def make(agent_type: str, /, seed: int = 0, **settings: Any) -> Agent:

@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -68,8 +69,19 @@ class Agent(ABC):
         return subkey(hand_key(self._seed, self._session, turn[0]), turn[1]) % 2**64
 
 
+class Origin(NamedTuple):
+    """How the user named an agent of their own. Another process can load it anew from this."""
+
+    agent_type: str
+    settings: Mapping[str, Any]
+    folder: Path
+
+
+@dataclass(frozen=True, eq=False)
 class Blueprint(ABC):
     """An agent type with its settings filled in, from which each session gets a fresh agent."""
+
+    origin: Origin | None = field(default=None, kw_only=True)
 
     @property
     @abstractmethod
@@ -180,6 +192,23 @@ class CompiledAgent(Agent):
         if self.blueprint.learn is not None:
             restore(result, self._table, self._pocket)
             _teach(self.seated.base, self._table.base, self._pocket.base)
+
+    def as_python(
+        self, seen: View | HandResult, memory: bytes | None, stream: int | None
+    ) -> tuple[Callable[..., Any], list[Any]]:
+        """The plain function behind its next call, and copies of the arguments, for a debugger."""
+        if memory is not None:
+            self._copies.memories[:] = np.frombuffer(memory, self.memory.dtype)
+        if (key := self._new_stream_key(seen)) is not None:
+            self._stream["state"] = key if stream is None else stream
+        restore(seen, self._table, self._pocket)
+        records = [self._table, self._pocket, self.params, self.memory]
+        function: Any = self.blueprint.learn
+        if isinstance(seen, View):
+            function = self.blueprint.act or self.blueprint.probabilities
+            records.append(self._stream if self.blueprint.act else self._choices)
+        dotted = [np.array([each]).view(np.recarray)[0] for each in records]
+        return function.py_func, dotted
 
     def probabilities(self, view: View, holdings: ArrayLike) -> dict[Action, NDArray[np.float64]]:
         if not self.blueprint.states_probabilities:

@@ -1,6 +1,7 @@
 """Telling the user which agent failed, with their own code's traceback and none of ours."""
 
 import traceback
+from typing import Any
 
 from arena_envs.errors import InputError
 from arena_envs.packages import is_ours
@@ -11,6 +12,8 @@ AGENT_FAULTS = (Exception, SystemExit)
 
 class AgentError(InputError):
     """An agent failed. The message names it."""
+
+    case: Any = None  # a `Case`, if its decision can be replayed
 
 
 class Fault(InputError):
@@ -52,11 +55,15 @@ def _is_users(module: str) -> bool:
     return module != "contextlib" and not is_ours(module)
 
 
-def agent_error(name: str, when: str, error: BaseException) -> AgentError:
+def cause_of(error: BaseException) -> str:
+    """What follows a colon: the user's own traceback, or else the error alone."""
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = users_frames(error)
     if report.stack:
-        cause = "\n" + "".join(report.format()).rstrip()
-    else:
-        cause = f" {error}" if isinstance(error, InputError) else f" {error!r}"
-    return AgentError(f"the agent {name!r} failed {when}:{cause}")
+        return "\n" + "".join(report.format()).rstrip()
+    return f" {error}" if isinstance(error, InputError) else f" {error!r}"
+
+
+def agent_error(name: str, when: str, error: BaseException, hand: object = None) -> AgentError:
+    shown = f"\n\n{hand}" if hand else ""
+    return AgentError(f"the agent {name!r} failed {when}:{cause_of(error)}{shown}")

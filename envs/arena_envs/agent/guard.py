@@ -27,7 +27,7 @@ from arena_envs.jit.streams import STREAM, Stream
 
 _FUNCTIONS = ("act", "probabilities", "learn")
 _GUARD = np.dtype([(name, "i8") for name in (*_FUNCTIONS, "params", "copies")], align=True)
-_COPIES = np.dtype([("pocket", POCKET), ("table", TABLE)], align=True)
+_COPIES = np.dtype([("pocket", POCKET), ("table", TABLE), ("stream", "u8")], align=True)
 _POCKET_BYTES = POCKET.itemsize
 
 _copies_at = record_at(_COPIES)
@@ -38,6 +38,11 @@ class Guards:
 
     def __init__(self, count: int) -> None:
         self._guards, self._copies = np.zeros(count, _GUARD), np.zeros(1, _COPIES)
+
+    @property
+    def last_stream(self) -> int:
+        """The state of the dice before the last call of `act`."""
+        return int(self._copies["stream"][0])
 
     def stand_before(self, seated: NDArray[Any]) -> None:
         """Change each SEATED so that the engine calls its guard."""
@@ -70,6 +75,7 @@ def _copied(table: Table, pocket: Pocket, guard: Record) -> Record:
 @kernel
 def _act(table: Table, pocket: Pocket, guard: Record, memory: Record, stream: Stream) -> int:
     copies = _copied(table, pocket, guard)
+    copies.stream = stream.state
     return int(call_at(guard.act, (copies.table, copies.pocket, guard.params, memory, stream)))
 
 

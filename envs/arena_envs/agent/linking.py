@@ -39,7 +39,7 @@ class Copies:
         # The memory of an agent that does not remember is only a workspace, and one will do.
         self._count = count
         self.memories = _repeated(memory, count if blueprint.remembers or blueprint.is_users else 1)
-        self._guards = Guards(count) if blueprint.is_users else None
+        self.guards = Guards(count) if blueprint.is_users else None
         shares_params = blueprint.params.nbytes > _MOST_COPIED_BYTES
         self._params = None if shares_params else _repeated(blueprint.params, count)
         self._checksums = self._constants()
@@ -56,8 +56,8 @@ class Copies:
             seated["params"] = record_address(self._blueprint.params)
         else:
             seated["params"] = addresses_of(self._params)
-        if self._guards:
-            self._guards.stand_before(seated)
+        if self.guards:
+            self.guards.stand_before(seated)
         return seated
 
     def has_hidden_memory(self) -> bool:

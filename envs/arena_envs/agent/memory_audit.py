@@ -5,6 +5,8 @@ one of its first hands is put to it again, on copies of them. It is refused only
 plays that hand one way with its first variables, and another way with its present ones.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -23,7 +25,8 @@ _Hand = list[tuple[View, Action]]
 
 
 class AuditedAgent(Agent):
-    def __init__(self, agent: PythonAgent) -> None:
+    def __init__(self, agent: PythonAgent, before_replay: Callable[[], None] | None = None) -> None:
+        self._before_replay = before_replay
         self._agent, self._variables = agent, Variables(agent.player)
         self._at_first = self._variables.copy()
         self._kept: list[_Hand] = []
@@ -85,6 +88,8 @@ class AuditedAgent(Agent):
         try:
             with self._variables.set_to(values, changed):
                 for view, recorded in hand:
+                    if self._before_replay:
+                        self._before_replay()
                     actions.append(self._agent.act(view))
                     if actions[-1] != recorded:
                         break

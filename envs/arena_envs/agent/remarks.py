@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
+from arena_envs.agent.faults import Fault
 from arena_envs.errors import printable
 
 MOST_OUTPUT_BYTES = 1 << 20  # for each agent
+MOST_FAULTS = 5
 
 
 @dataclass
@@ -40,6 +42,12 @@ def keep_output(agent: str, said: bytes) -> None:
         kept += said[: MOST_OUTPUT_BYTES - len(kept)]
     else:
         show_output(agent, said)
+
+
+def keep_fault(agent: str, fault: Fault, when: str, hand: object) -> None:
+    remarks = _collected.get()
+    if remarks and len(reports := remarks.faults[agent]) < MOST_FAULTS:
+        reports.append(f"{fault.kind} {when}: {fault}" + (f"\n\n{hand}" if hand else ""))
 
 
 def show_output(agent: str, said: bytes) -> None:

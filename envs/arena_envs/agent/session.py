@@ -2,23 +2,26 @@
 
 Tournaments, card rooms, environments and the rest each have a compiled loop of their own, which
 comes back whenever it needs Python. The driver does all that is not particular to a loop: it makes
-and links the agents, answers for the Python ones, tells them results, lays blame, and closes them.
+and links the agents, answers for the Python ones, tells them results, and closes them.
 """
 
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena_envs.agent.action import Action
-from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint, PythonAgent
-from arena_envs.agent.faults import AGENT_FAULTS, AgentError, agent_error
+from arena_envs.agent.contract import Agent, CompiledBlueprint
+from arena_envs.agent.faults import AGENT_FAULTS, AgentError
 from arena_envs.agent.linking import Copies
-from arena_envs.agent.memory_audit import AuditedAgent
+from arena_envs.agent.outside.supervised import Supervised
+from arena_envs.agent.player import Player as Player
+from arena_envs.agent.referee import Referee, as_seated
 from arena_envs.agent.view import HandResult, View, checked_action
+from arena_envs.agent.witness import Witness
 from arena_envs.engine.dealer import start_hand
 from arena_envs.engine.loop import FINISHED, PAUSED, REFUSED, advance, teach_agents
 from arena_envs.engine.state import SEATED, Game, seat_being_asked
@@ -40,19 +43,6 @@ _HIDDEN_MEMORY = (
 Ask = Callable[[Agent, View], Action]
 
 
-class Player(NamedTuple):
-    """One agent for one session. With no blueprint it is the caller, who decides for itself."""
-
-    name: str
-    blueprint: Blueprint | None
-    seed: int = 0
-    session: int = 0
-    copy: int = (
-        0  # tells apart the agents of a session, so that they draw differently as they start
-    )
-    alias: str = ""  # its name in the log, if that is another
-
-
 def numbered(names: Sequence[str]) -> tuple[str, ...]:
     """Names for a table's players: `owl#1` and `owl#2` where `owl` sits twice."""
     return tuple(
@@ -67,7 +57,8 @@ class Driver:
     `ask(agent, view)` may stand in for `agent.act(view)`. With `stepwise`, compiled agents are
     asked from Python too. With `lazily`, a Python agent is made when it first sits down. With
     `audits`, for results whose intervals rest on it, an agent that claims to have no memory is held
-    to that. Messages count hands from `first_hand`.
+    to that. Messages count hands from `first_hand`. A run gives a `referee`, and the error of an
+    agent that stops it then has a `case`.
     """
 
     def __init__(
@@ -79,16 +70,21 @@ class Driver:
         lazily: bool = False,
         audits: bool = False,
         first_hand: int = 0,
+        referee: Referee | None = None,
     ) -> None:
-        self.players, self.ask, self._first_hand = players, ask, first_hand
+        self.players, self.ask = players, ask
+        self.referee = referee or Referee()
+        self._conduct = [self.referee.conduct[player.name] for player in players]
+        self._witness = Witness(players, first_hand, referee is not None and not referee.folds)
         self._audits = audits
         self._agents: dict[int, Agent] = {}
         self._unlinked: set[int] = set()
         compiled: dict[CompiledBlueprint, list[int]] = {}
         for number, player in enumerate(players):
-            if isinstance(player.blueprint, CompiledBlueprint) and not stepwise:
-                compiled.setdefault(player.blueprint, []).append(number)
-            elif player.blueprint is not None:
+            blueprint = player.blueprint and as_seated(player.blueprint, self.referee.rules)
+            if isinstance(blueprint, CompiledBlueprint) and not stepwise:
+                compiled.setdefault(blueprint, []).append(number)
+            elif blueprint is not None:
                 self._unlinked.add(number)
         self._linked = [(each, Copies(plan, len(each))) for plan, each in compiled.items()]
         self._link()
@@ -116,31 +112,37 @@ class Driver:
     def agent(self, player: int) -> Agent:
         """The agent of a player who is asked from Python."""
         if player not in self._agents:
-            _, blueprint, seed, session, copy, _ = self.players[player]
-            assert blueprint is not None
-            with self._blaming(player, "at the start"):
-                agent = blueprint.fresh(seed, session, copy)
-            if self._audits and isinstance(agent, PythonAgent) and not blueprint.remembers:
-                agent = AuditedAgent(agent)
-            self._agents[player] = agent
+            with self._witness.blaming(player, "at the start"):
+                self._agents[player] = self.referee.make_agent(self.players[player], self._audits)
         return self._agents[player]
 
     def memory(self, player: int) -> Record:
         """The live memory of a linked player."""
-        numbers, copies = next(each for each in self._linked if player in each[0])
-        return copies.memories[numbers.index(player)]
+        linked = self._copies_of(player)
+        assert linked is not None
+        copies, index = linked
+        return copies.memories[index]
+
+    def _copies_of(self, player: int) -> tuple[Copies, int] | None:
+        places = (
+            (copies, numbers.index(player)) for numbers, copies in self._linked if player in numbers
+        )
+        return next(places, None)
 
     def run(self, game: Game, loop: Callable[..., int], *arguments: Any) -> int:
         """Call a compiled loop until it comes back for a reason of its own, or for the caller."""
         while True:
+            self._witness.game = game
             try:
                 status = loop(*arguments)
             except AGENT_FAULTS as error:
                 raise self.blame(game, error) from error
             except KeyboardInterrupt as interrupt:
                 if came_in_a_loop(interrupt):
-                    self._note_stuck(interrupt, game, seat_being_asked(game))
+                    self._witness.note_stuck(interrupt, game, seat_being_asked(game))
                 raise
+            finally:
+                self._witness.game = None
             if status == HAND_ENDED:
                 self.report(game)
             elif status not in (PAUSED, REFUSED) or not self.answer(game):
@@ -167,48 +169,65 @@ class Driver:
             return False
         view, began = View(game, seat), time.monotonic()
         try:
-            if player not in self._unlinked:  # the engine stops at one only to refuse its action
+            if player in self._unlinked:
+                action = self._decide(player, view)
+            else:  # the engine stops at one only to refuse its action
                 action = Action(int(game["refused_action"]))
-            elif self.ask:
-                action = self.ask(self.agent(player), view)
-            else:
-                action = self.agent(player).act(view)
             give_answer(game, checked_action(view, action))
         except AGENT_FAULTS as error:
             raise self.blame(game, error, seat) from error
         except KeyboardInterrupt as interrupt:
             if time.monotonic() - began > _STUCK_SECONDS:
-                self._note_stuck(interrupt, game, seat)
+                self._witness.note_stuck(interrupt, game, seat)
             raise
+        finally:
+            self._witness.task = None
         return True
+
+    def _decide(self, player: int, view: View) -> Action:
+        agent = self._show(player, view)
+        if type(agent) is Supervised:  # it keeps its own time, and states nothing to `ask`
+            return agent.act(view)
+        began, conduct = time.perf_counter(), self._conduct[player]
+        action = self.ask(agent, view) if self.ask else agent.act(view)
+        conduct.seconds += time.perf_counter() - began
+        conduct.decisions += 1
+        return action
+
+    def _show(self, player: int, seen: View | HandResult) -> Agent:
+        agent = self._agents.get(player) or self.agent(player)
+        self._witness.task = (player, seen)
+        if self._witness.transcript:
+            self._witness.transcript.add(player, seen)
+        return agent
 
     def report(self, game: Game) -> None:
         """Show a finished hand to the agents that are asked from Python."""
         players = game["agents"]["player"][: game["table"]["seats"]].tolist()
         for seat, player in enumerate(players):
             if player in self._unlinked:
-                began = time.monotonic()
+                result, began = HandResult(game, seat), time.monotonic()
                 try:
-                    self.agent(player).hand_ended(HandResult(game, seat))
+                    self._show(player, result).hand_ended(result)
                 except AGENT_FAULTS as error:
                     raise self.blame(game, error, seat) from error
                 except KeyboardInterrupt as interrupt:
                     if time.monotonic() - began > _STUCK_SECONDS:
-                        self._note_stuck(interrupt, game, seat)
+                        self._witness.note_stuck(interrupt, game, seat)
                     raise
+                finally:
+                    self._witness.task = None
 
     def blame(self, game: Game, error: BaseException, seat: int | None = None) -> AgentError:
         """The error to raise for a fault of the agent in a seat, by default the one being asked."""
         seat = seat_being_asked(game) if seat is None else seat
-        hand = game["table"]["hand_number"] + self._first_hand
-        return self._error(game["agents"][seat]["player"], f"in hand {hand}", error)
-
-    def _note_stuck(self, interrupt: KeyboardInterrupt, game: Game, seat: int) -> None:
-        player = self.players[game["agents"][seat]["player"]]
-        hand = game["table"]["hand_number"] + self._first_hand
-        interrupt.add_note(
-            f"The agent {player.name!r} was still busy with hand {hand} of session {player.session}"
-        )
+        player = int(game["agents"][seat]["player"])
+        seen = HandResult(game, seat) if game["table"]["finished"] else View(game, seat)
+        blamed = self._witness.error(player, seen, error)
+        if not isinstance(error, AgentError):
+            linked = self._copies_of(player)
+            blamed.case = self._witness.case(player, seen, self.ask is not None, linked)
+        return blamed
 
     @contextmanager
     def questioning(self, game: Game, seat: int) -> Iterator[None]:
@@ -218,32 +237,19 @@ class Driver:
         except AGENT_FAULTS as error:
             raise self.blame(game, error, seat) from error
 
-    @contextmanager
-    def _blaming(self, player: int, when: str) -> Iterator[None]:
-        try:
-            yield
-        except AGENT_FAULTS as error:
-            raise self._error(player, when, error) from error
-
-    def _error(self, number: int, when: str, error: BaseException) -> AgentError:
-        if isinstance(error, AgentError):
-            return AgentError(*error.args)
-        player = self.players[number]
-        alias = f"as {player.alias} " if player.alias else ""
-        return agent_error(player.name, f"{alias}{when} of session {player.session}", error)
-
     def close(self) -> None:
         """Close every agent that was made, even if one of them fails to."""
         agents, self._agents = self._agents, {}
         with ExitStack() as closing:
+            closing.callback(self._witness.close)
             for player, agent in agents.items():
                 closing.callback(self._close, player, agent)
         for numbers, copies in self._linked if self._audits else ():
             if copies.has_hidden_memory():
-                raise self._error(numbers[0], "by the end", InputError(_HIDDEN_MEMORY))
+                raise self._witness.error(numbers[0], "by the end", InputError(_HIDDEN_MEMORY))
 
     def _close(self, player: int, agent: Agent) -> None:
-        with self._blaming(player, "at the end"):
+        with self._witness.blaming(player, "at the end"):
             agent.close()
 
     def __enter__(self) -> Self:

@@ -44,6 +44,7 @@ _SEEN = (
     "hand_number", "seat", "seats", "button", "big_blind", "position", "street", "hole", "board",
     "strength", "made_hand", "draws", "pot", "stacks", "in_hand", "player_ids", "history",
 )  # fmt: skip
+_HEAD = struct.Struct(f"?BBB{_RAKE.stop - _RAKE.start}s")
 _read_number = struct.Struct("q").unpack_from
 
 
@@ -261,6 +262,23 @@ def game_seen_in(snapshot: _Snapshot) -> Game:
     raw[_RAKE] = snapshot._rake_rules
     game["pockets"][snapshot.seat] = (snapshot.seat, snapshot.hole, -1.0)
     return game
+
+
+def packed(snapshot: View | HandResult) -> bytes:
+    """For `unpacked`, in a process of the same version. It is far quicker than a pickle."""
+    first, second = snapshot.hole
+    head = _HEAD.pack(type(snapshot) is View, snapshot.seat, first, second, snapshot._rake_rules)
+    return head + snapshot._table
+
+
+def unpacked(content: bytes) -> View | HandResult:
+    is_view, seat, first, second, rake_rules = _HEAD.unpack_from(content)
+    snapshot = object.__new__(View) if is_view else object.__new__(HandResult)
+    snapshot._table = content[_HEAD.size :]
+    snapshot._rake_rules = rake_rules
+    snapshot.seat = seat
+    snapshot.hole = (DECK[first], DECK[second])
+    return snapshot
 
 
 def pot_raise_total(view: View, fraction: float) -> int:

@@ -4,6 +4,7 @@ This file is also run as a script, so it imports nothing of ours.
 """
 
 import os
+import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -25,20 +26,28 @@ def start_keeper(leader: int) -> "subprocess.Popen[bytes]":
 
 
 def kill_family(leader: int) -> None:
-    """Kill the leader of a Unix session, the session's other processes, and their descendants."""
+    """Kill a process, its descendants, and all in a Unix session that one of them leads."""
     import psutil
 
-    family = set()
-    for pid in psutil.pids():
+    def is_related(pid: int) -> bool:
         with suppress(OSError, psutil.Error):
-            if leader in (pid, os.getsid(pid)):
-                member = psutil.Process(pid)
-                family.add(member)
-                member.suspend()  # so that it starts no more
-                family.update(member.children(recursive=True))
-    for member in family:
-        with suppress(psutil.Error):
-            member.kill()
+            ties = {pid, os.getsid(pid), psutil.Process(pid).ppid()}
+            return not ties.isdisjoint({leader, *family})
+        return False
+
+    family: set[int] = set()
+    try:
+        while found := set(filter(is_related, set(psutil.pids()) - family)):
+            family |= found
+            _signal(found, signal.SIGSTOP)  # so that they start no more
+    finally:
+        _signal(family, signal.SIGKILL)
+
+
+def _signal(pids: set[int], number: int) -> None:
+    for pid in pids:
+        with suppress(OSError):
+            os.kill(pid, number)
 
 
 if __name__ == "__main__":

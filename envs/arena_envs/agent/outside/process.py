@@ -56,6 +56,7 @@ class Process:
 
     def __init__(self, start: _Start, terms: Terms) -> None:
         self.terms, self._last_words = terms, b""
+        self.ready_at = 0.0  # time before this was spent on starting
         with ExitStack() as ours, ExitStack() as theirs:
             its_input, self._input = _pipe(theirs, ours)
             output, its_output = _pipe(ours, theirs)
@@ -127,6 +128,7 @@ class Process:
                 sign = "connected" if connection else "read its input"
                 raise Timeout(f"it had not {sign} {self.terms.start_limit:g} s after its start")
             self.wait(events, _SHORT_WAIT)
+            self.ready_at = time.monotonic()
 
     def _has_begun(self) -> bool:
         import fcntl

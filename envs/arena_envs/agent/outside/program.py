@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+from abc import abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -70,13 +71,16 @@ class Program(Settings):
 
 @dataclass(frozen=True, eq=False)
 class OutsideBlueprint(Blueprint):
-    """Each of its agents has a process. The driver fills in `terms`."""
+    """Each of its agents has a process. The referee fills in `terms`."""
 
     terms: Terms = field(default=Terms(), kw_only=True)
 
     @property
     def states_probabilities(self) -> bool:
         return False
+
+    @abstractmethod
+    def fresh(self, seed: int = 0, session: int = 0, copy: int = 0) -> "OutsideAgent": ...
 
 
 @dataclass(frozen=True, eq=False)

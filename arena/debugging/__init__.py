@@ -1,0 +1,1 @@
+"""Replaying the decision at which an agent stopped a run."""
