@@ -134,6 +134,17 @@ def test_a_failing_bot_stops_the_run_with_the_cause(tmp_path, style, message):
     assert have_ended(heard(tmp_path))
 
 
+@pytest.mark.parametrize(
+    ("style", "faults", "processes"),
+    [("exit", "crash", 2), ("hang", "timeout", 2), ("pass", "", 1)],
+)
+def test_under_faults_a_failed_bot_is_started_again(tmp_path, style, faults, processes):
+    run = play(tmp_path, style, "always-raise", hands=8, faults={"time_limit": 2, "then": "fold"})
+    assert run.results.set_index("player")["faults"]["bot"] == ({faults: 1} if faults else {})
+    assert len(heard(tmp_path)) == processes and have_ended(heard(tmp_path))
+    assert any(lines[-1].split(":")[2] == "7" for lines in heard(tmp_path).values())
+
+
 def test_a_program_that_never_connects_is_reported():
     silent = {"type": "acpc", "run": [sys.executable, "-S", "-c", "print('no such option')"]}
     with pytest.raises(InputError, match=r"(?s)exited with status 0.*no such option"):
