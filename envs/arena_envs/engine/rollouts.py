@@ -1,0 +1,48 @@
+"""Play that stops at every action, and forks: decisions to come back to and try another action."""
+
+import numpy as np
+
+from arena_envs.engine.betting import is_legal
+from arena_envs.engine.codes import MAX_SEATS
+from arena_envs.engine.loop import decide
+from arena_envs.engine.state import TABLE, Game, copy_state
+from arena_envs.jit.kernels import inline_kernel
+from arena_envs.jit.records import Record
+
+NO_ACTION = -2
+
+FORK = np.dtype([("streams", "u8", (MAX_SEATS,)), ("table", TABLE)], align=True)
+
+
+@inline_kernel
+def next_action(game: Game) -> int:
+    """The action of the seat to act, or NO_ACTION if the driver must answer for it or refuse it."""
+    table = game.table
+    seat = table.to_act
+    agent = game.agents[seat]
+    if agent.act or agent.probabilities:
+        action = decide(agent, table, game.pockets[seat], game.choices, game.streams[seat])
+    elif game.answered:
+        action = game.answer
+        game.answered = False
+    else:
+        return NO_ACTION
+    if not is_legal(table, action):
+        game.refused_action = action
+        return NO_ACTION
+    return action
+
+
+@inline_kernel
+def mark_fork(game: Game, fork: Record) -> None:
+    copy_state(game.table, fork.table)
+    for seat in range(game.table.seats):
+        fork.streams[seat] = game.streams[seat].state
+
+
+@inline_kernel
+def return_to_fork(game: Game, fork: Record) -> None:
+    """Take back all since the fork, dice too. That forfeits any later fork of the same hand."""
+    copy_state(fork.table, game.table)
+    for seat in range(game.table.seats):
+        game.streams[seat].state = fork.streams[seat]
