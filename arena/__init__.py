@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from arena.export.exporting import export_hands as export_hands
     from arena.field.analysis import study_field as study_field
     from arena.formats.importing import import_hands as import_hands
+    from arena.leaks.analysis import find_leaks as find_leaks
     from arena.likeness.analysis import tell_apart as tell_apart
     from arena.log.filters import Filters as Filters
     from arena.log.recorder import Recorder as Recorder
@@ -41,6 +42,7 @@ _HOMES = {
     "evolution_figures": "arena.plots.evolution",
     "exploitability": "arena.exploit.bound",
     "export_hands": "arena.export.exporting",
+    "find_leaks": "arena.leaks.analysis",
     "import_hands": "arena.formats.importing",
     "players": "arena.stats.players",
     "run": "arena.running",

@@ -15,7 +15,7 @@ LAYERS = {
         "__init__ __main__",
         "cli",
         "running report",
-        "tournament cardroom",
+        "tournament cardroom leaks",
         "runner",
         "plots",
         "evolution winrate field likeness exploit solving training export connecting gym",

@@ -24,6 +24,13 @@ _MOST_FALSE_ALARMS = 8
 _Hand = list[tuple[View, Action]]
 
 
+class HiddenMemoryError(InputError):
+    """A caller that has another remedy can use the `evidence` against this `agent`."""
+
+    agent: PythonAgent
+    evidence: str
+
+
 class AuditedAgent(Agent):
     def __init__(self, agent: PythonAgent, before_replay: Callable[[], None] | None = None) -> None:
         self._before_replay = before_replay
@@ -75,11 +82,16 @@ class AuditedAgent(Agent):
             for _ in range(_REPEATS)
         ):
             names = ", ".join(f"`{name}`" for _, name in changed[:5])
-            raise InputError(
-                f"it says `remembers = False`, but it would now play hand {hand[0][0].hand_number} "
-                f"otherwise than at first, as {names} changed. Its hands are not independent, so "
+            number = hand[0][0].hand_number
+            evidence = (
+                f"it would now play hand {number} otherwise than at first, as {names} changed"
+            )
+            error = HiddenMemoryError(
+                f"it says `remembers = False`, but {evidence}. Its hands are not independent, so "
                 "take that line out, and it gets sessions of its own"
             )
+            error.agent, error.evidence = self._agent, evidence
+            raise error
         self._false_alarms += 1
 
     def _replayed(self, hand: _Hand, values: Values, changed: list[Key]) -> list[Action] | None:

@@ -1,0 +1,1 @@
+"""Leaks by experiment: what an agent would gain by another action on the same deal."""

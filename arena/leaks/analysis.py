@@ -1,0 +1,134 @@
+"""Finding an agent's leaks: search on some deals, and measure on others."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import numba
+import numpy as np
+import pydantic
+from numpy.typing import NDArray
+from pydantic import Field
+
+from arena.experiment.against import enter_agent, enter_opponents, tables_against
+from arena.experiment.entrants import Entrant
+from arena.leaks.branching import MOST_BETS
+from arena.leaks.examples import with_examples
+from arena.leaks.measuring import measure
+from arena.leaks.memory import audit, may_learn, refuse_learner
+from arena.leaks.mends import CALL, FOLD
+from arena.leaks.pace import DEFAULT_HANDS, default_hands
+from arena.leaks.plan import LeaksPlan, Session
+from arena.leaks.result import Leaks
+from arena.leaks.search import choose_mends
+from arena.log.writer import LogWriter
+from arena.runner.contest import Task, Unit
+from arena.runner.limits import MAX_WORKERS
+from arena.runner.workers import Executor, open_executor
+from arena.util.pools import Tick
+from arena.util.progress import progress
+from arena_envs.engine.codes import MAX_CHIPS
+from arena_envs.engine.config import TableConfig
+from arena_envs.engine.sizes import Fractions
+from arena_envs.settings import Settings
+
+_MOST_SEARCHED = 500_000  # hands, since their decisions are held in memory
+_SEARCH_COST = 2  # of a hand, in measured hands
+_HANDS_AN_AUDITED_ONE = 200
+_LEAST_AUDITED, _MOST_AUDITED = 100, 2000
+
+
+class _Options(Settings):
+    hands: Annotated[int, Field(ge=2, le=10**9)] | None
+    bets: Fractions
+    stack: Annotated[int, Field(ge=3, le=MAX_CHIPS)]
+    seed: Annotated[int, Field(ge=0, lt=2**63)]
+    workers: Annotated[int, Field(ge=1, le=MAX_WORKERS)] | None
+
+    @pydantic.field_validator("bets")
+    @classmethod
+    def _rising(cls, bets: tuple[float, ...]) -> tuple[float, ...]:
+        if not 1 <= len(bets) <= MOST_BETS:
+            raise ValueError(f"list from 1 to {MOST_BETS} sizes, as in 0.5,1,all-in")
+        return tuple(sorted(set(bets)))
+
+
+def find_leaks(
+    agent: Any,
+    against: Any,
+    *,
+    seats: int = 2,
+    hands: int | None = None,
+    stack: int = 200,
+    bets: str | Sequence[float | str] = "0.5,1",
+    seed: int = 0,
+    workers: int | None = None,
+    out: str | Path | None = None,
+) -> Leaks:
+    """The spots in which an agent without memory would win more by another action.
+
+    It plays each of the agents `against` in turn, whose copies fill the other seats, at blinds of 1
+    and 2. Half of the `hands` choose the spots, and the rest measure them. By default there are
+    400,000, or fewer for slow agents. `bets` are the sizes to try, as fractions of the pot. Hands
+    that show each leak are added to the log `out`, if there is one.
+    """
+    options = _Options.checked(
+        {"hands": hands, "bets": bets, "stack": stack, "seed": seed, "workers": workers}
+    )
+    config = TableConfig.checked({"seats": seats, "stack": options.stack})
+    entrant, opponents = enter_agent(agent), enter_opponents(against)
+    refuse_learner(entrant)
+    if out is not None:
+        LogWriter(out).close()  # a folder that cannot be a log is refused before play
+    tables = tables_against(entrant, opponents, config.seats)
+    plan = LeaksPlan(tables, config, (FOLD, CALL, *options.bets), options.seed)
+    with progress("leaks: trying the agents"):
+        hands = options.hands or default_hands(plan)
+        audited = max(_LEAST_AUDITED, min(hands // _HANDS_AN_AUDITED_ONE, _MOST_AUDITED))
+        audit(plan.players(0, 0), config, audited)
+
+    searched = min(hands // 2, _MOST_SEARCHED)
+    searches = plan.sessions(searched, first=0)
+    cores = min(options.workers or numba.config.NUMBA_DEFAULT_NUM_THREADS, len(searches))
+    work = hands + (_SEARCH_COST - 1) * searched
+    with progress("leaks", work) as advance, open_executor(plan, cores, None) as execute:
+        decisions = _play(execute, searches, lambda done: advance(_SEARCH_COST * done))
+        mends = choose_mends(np.concatenate(decisions), plan.alternatives)
+        trials = plan.sessions(hands - searched, len(searches), mends) if mends else []
+        measured = measure(trials, np.stack(_play(execute, trials, advance))) if mends else []
+
+    proven = [each for each in measured if each.is_proven]
+    log = Path(out) if out is not None and proven else None
+    notes = _notes_on_memory(entrant, opponents)
+    if options.hands is None and hands < DEFAULT_HANDS:
+        notes.append(f"Play was slow, so it was cut short. `--hands {hands}` repeats this result.")
+    return Leaks(
+        agent=entrant.name,
+        against=[each.name for each in opponents],
+        hands=sum(session.hands for session in searches + trials),
+        leaks=with_examples(proven, plan, trials, log) if log else [each.leak for each in proven],
+        unproven=[each.leak for each in measured if not each.is_proven],
+        notes=notes,
+        log=log,
+    )
+
+
+def _play(execute: Executor, sessions: list[Session], tick: Tick) -> list[NDArray[Any]]:
+    tasks = (Task(Unit(session.hands, session), None, 0) for session in sessions)
+    return [done.scores for done in execute(tasks, tick)]
+
+
+def _notes_on_memory(agent: Entrant, opponents: list[Entrant]) -> list[str]:
+    notes = []
+    if may_learn(agent.blueprint):
+        notes.append(
+            f"{agent.name} is taken to have no memory, which cannot be checked in a program. "
+            "If it learns as it plays, a mend may not gain what is stated."
+        )
+    notes += [
+        f"{each.name} may learn as it plays. It hears only of the hands as they were played, so "
+        "the gains leave out how it would adapt to a mend."
+        for each in opponents
+        if may_learn(each.blueprint)
+    ]
+    return notes

@@ -1,0 +1,131 @@
+import re
+import shlex
+import sys
+
+import pytest
+
+import arena as api
+from arena_envs import InputError
+
+BOTS = """
+from arena_envs import Action
+
+class Caller:
+    def act(self, view):
+        return Action.call()
+
+class Listener(Caller):
+    def hand_ended(self, result):
+        pass
+
+class Tires:
+    decisions = 0
+    def act(self, view):
+        self.decisions += 1
+        return Action.call() if self.decisions < 60 else Action.fold()
+"""
+PROGRAM = """
+import json, sys
+for line in sys.stdin:
+    if json.loads(line)["type"] == "act":
+        print('{"action": "call"}', flush=True)
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bots")
+    (folder / "leaky.py").write_text(BOTS)
+    (folder / "program.py").write_text(PROGRAM)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def bots(folder, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.chdir(tmp_path)
+
+
+def said(found):
+    return [leak.sentence for leak in found.leaks + found.unproven]
+
+
+def test_the_command_names_a_leak_and_its_hands_replay(arena):
+    words = ("leaks", "always-call", "--against", "shark", "--hands", 6000, "--out", "my hands")
+    leaks = arena(*words, "--json").json["leaks"]
+    gains = [leak["gain"] for leak in leaks]
+    assert gains == sorted(gains, reverse=True)
+    assert len({(leak["street"], leak["does"], leak["better"]) for leak in leaks}) == len(leaks)
+    river = next(leak for leak in leaks if (leak["street"], leak["better"]) == ("river", "fold"))
+    assert (river["does"], river["frequency"]) == ("call", 1)
+    assert 0 < river["ci95"][0] < river["gain"] < river["ci95"][1]
+
+    text = arena(*words).out
+    assert river["sentence"] in text
+    about_river = text[text.index(river["sentence"]) :]
+    _, *command, number = shlex.split(re.search("`(arena replay .*?)`", about_river)[1])
+    played, mended = (arena(*command, int(number) + i, "--json").json["hands"][0] for i in (0, 1))
+    fork = played["steps"].index(next(s for s in played["steps"] if s not in mended["steps"]))
+    assert any(step.startswith("River") for step in played["steps"])
+    assert mended["steps"][: fork - 1] == played["steps"][: fork - 1]
+    assert "always-call folds" in mended["steps"]
+    assert "always-call folds" not in played["steps"]
+
+
+def test_a_bot_that_cannot_do_better_is_told_so(arena, tmp_path):
+    words = ("leaks", "always-raise", "--against", "always-fold", "--hands", 2000)
+    assert "no leak to speak of" in arena(*words).out
+    assert arena(*words, "--json").json["leaks"] == []
+
+
+def test_a_known_gain():
+    """In the small blind a raise wins 1 bb from one who always folds, and a fold loses 0.5."""
+    (leak,) = api.find_leaks("always-fold", "always-fold", hands=2000, bets="1").leaks
+    assert (leak.street, leak.does, leak.better, leak.size) == ("preflop", "fold", "raise", 1)
+    assert (leak.gain, *leak.ci95) == pytest.approx([75] * 3)
+    assert leak.per_100_hands == 50
+    assert "it folds 100% of the time; raising by the pot instead" in leak.sentence
+
+
+def test_every_kind_of_agent_on_any_number_of_cores_gets_the_same_result(folder):
+    options = {"against": "shark,gambler", "seats": 3, "hands": 1000, "stack": 60}
+    expected = said(api.find_leaks("always-call", workers=1, **options))
+    assert expected
+    assert said(api.find_leaks("always-call", workers=2, **options)) == expected
+    assert said(api.find_leaks("leaky:Caller", workers=2, **options)) == expected
+    program = {"type": "command", "run": [sys.executable, "-S", str(folder / "program.py")]}
+    found = api.find_leaks(program, workers=1, **options)
+    assert said(found) == expected
+    assert "taken to have no memory" in found.notes[0]
+
+
+def test_an_opponent_may_learn():
+    found = api.find_leaks("always-fold", "q-learning,leaky:Listener", hands=2000, workers=1)
+    assert found.leaks
+    assert [note.split()[0] for note in found.notes] == ["q-learning", "Listener"]
+
+
+def test_a_slow_agent_plays_fewer_hands_and_says_how_to_repeat_them(monkeypatch):
+    monkeypatch.setattr("arena.leaks.pace._MOST_SECONDS", 0)
+    found = api.find_leaks("always-call", "shark")
+    hands = int(re.search(r"--hands (\d+)", found.notes[0])[1])
+    assert said(api.find_leaks("always-call", "shark", hands=hands)) == said(found)
+
+
+@pytest.mark.parametrize(
+    ("agent", "options", "message"),
+    [
+        ("q-learning", {}, "may learn as it plays.*finished learning"),
+        ("leaky:Listener", {}, "put `remembers = False` in its class"),
+        ("leaky:Tires", {}, "remembers earlier hands.*`decisions` changed.*switch its learning"),
+        ("shark", {"seats": 11}, "seats"),
+        ("shark", {"hands": 0}, "hands"),
+        ("shark", {"bets": "big"}, "bets.*fraction of the pot"),
+        ("shark", {"bets": "1,2,3,4,5"}, "from 1 to 4 sizes"),
+        ("shark", {"workers": 0}, "workers"),
+        ("shark", {"out": __file__}, "a log is a folder"),
+    ],
+)
+def test_what_cannot_be_done_is_refused(agent, options, message):
+    with pytest.raises(InputError, match=message):
+        api.find_leaks(agent, "fish", **({"hands": 1000} | options))
