@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from arena.stats.players import players as players
     from arena.training.train import train as train
     from arena.winrate.analysis import estimate_winrate as estimate_winrate
+    from arena.winrate.breakdown import break_down as break_down
     from arena_envs.errors import InputError as InputError
 
 __version__ = VERSION
@@ -38,6 +39,7 @@ _HOMES = {
     "analyze": "arena.evolution.analysis",
     "connect": "arena.connecting.client",
     "debug": "arena.debugging.debugger",
+    "break_down": "arena.winrate.breakdown",
     "estimate_winrate": "arena.winrate.analysis",
     "evolution_figures": "arena.plots.evolution",
     "exploitability": "arena.exploit.bound",

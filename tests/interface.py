@@ -32,7 +32,7 @@ from tests.formats.samples import STARS
 
 # Attributes that the manual does not offer, and that may change.
 INTERNAL = {
-    "arena.Filters": "columns only_player passing players_in",
+    "arena.Filters": "columns only_player passing players_in roster_of",
     "arena.Recorder": "record",
     "arena_envs.compiled.CompiledBlueprint": "addresses fresh states_probabilities",
     "run()": "read rows write",

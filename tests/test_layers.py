@@ -20,6 +20,7 @@ LAYERS = {
         "plots",
         "evolution winrate field likeness exploit solving training export connecting gym",
         "evolution winrate field likeness exploit solving training export debugging gym",
+        "frames",
         "stats formats",
         "luck experiment",
         "log",

@@ -26,6 +26,9 @@ _FILTERS = {
         "--stakes", metavar="SB/BB", help="Only these blinds, as 0.25/0.50. Repeat for several."
     ),
     "seats": typer.Option("--seats", metavar="N|all", help="Only hands with N players dealt in."),
+    "merge": typer.Option(
+        "--merge", metavar="A,B", help="Count these screen names as one player, under the first."
+    ),
 }
 _TAKE_ONE = {"since": "--from", "until": "--to", "seats": "--seats"}
 

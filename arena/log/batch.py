@@ -75,6 +75,11 @@ class Batch:
     def where(self, keep: NDArray[np.bool_]) -> "Batch":
         return self if keep.all() else Batch(self.table.filter(keep), self._roster)
 
+    def seats_of(self, player: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The hands that a player was dealt into, and their place in the `seat_*` columns."""
+        seats = np.flatnonzero(self["seat_player"] == player)
+        return self.hand_of_seat[seats], seats
+
     @cached_property
     def seat_offsets(self) -> NDArray[np.int64]:
         return self._offsets_of_any("seat_")
@@ -87,6 +92,11 @@ class Batch:
     def seats(self) -> NDArray[np.int64]:
         """How many were dealt into each hand."""
         return np.diff(self.seat_offsets)
+
+    @cached_property
+    def hand_of_seat(self) -> NDArray[np.int64]:
+        """For each item of the `seat_*` columns, the index of its hand."""
+        return np.repeat(np.arange(len(self)), self.seats)
 
     @cached_property
     def roster(self) -> Roster:

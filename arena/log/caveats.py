@@ -1,6 +1,8 @@
 """What a reader must know of a log's hands before trusting a winrate from them."""
 
+import numpy as np
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from arena.log.batch import Batch
 from arena.log.currencies import CHIPS
@@ -12,11 +14,15 @@ from arena.log.schema import SIMULATED
 _NOTICEABLE_SHARE = 0.01
 
 
-def count_unknown_rake(batch: Batch) -> int:
+def has_unknown_rake(batch: Batch) -> NDArray[np.bool_]:
     """The hands for real money whose pots were paid with no rake, since the file gave none."""
     notes, currencies = (batch.table[name].cast("string") for name in ("notes", "currency"))
     unraked = pc.and_(pc.match_substring(notes, Note.UNKNOWN_RAKE), pc.not_equal(currencies, CHIPS))
-    return int(pc.sum(unraked, min_count=0).as_py())
+    return np.asarray(unraked.fill_null(False), bool)
+
+
+def count_unknown_rake(batch: Batch) -> int:
+    return int(has_unknown_rake(batch).sum())
 
 
 def unknown_rake_warning(unraked: int, hands: int) -> str:

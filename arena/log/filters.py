@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from arena.log.batch import Batch
 from arena.log.currencies import CURRENCIES
-from arena.log.roster import Roster
+from arena.log.roster import PlayerKey, Roster
 from arena.log.schema import NO_TIME
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.errors import InputError
@@ -30,6 +30,7 @@ class Filters:
     seats: how many were dealt in.
 
     `player` and `stakes` may be lists, of which a hand must match any one.
+    `merge` chooses no hands. It lists screen names to count as one player, under the first.
     """
 
     player: str | Sequence[str] | None = None
@@ -37,9 +38,10 @@ class Filters:
     until: str | date | None = None
     stakes: str | float | Sequence[str | float] | None = None
     seats: int | Literal["all"] | None = None
+    merge: str | Sequence[str] | None = None
 
     def __post_init__(self) -> None:
-        for name in ("player", "stakes"):
+        for name in ("player", "stakes", "merge"):
             object.__setattr__(self, name, _one_or_several(name, getattr(self, name)))
         if self.seats not in (None, "all", *range(2, MAX_SEATS + 1)):
             raise InputError(f"--seats: give 2 to {MAX_SEATS} or all, not {self.seats!r}")
@@ -68,9 +70,13 @@ class Filters:
         """The ids of all whom `player` names."""
         return sorted({number for name in _each(self.player) for number in roster.matching(name)})
 
+    def roster_of(self, players: Iterable[PlayerKey]) -> Roster:
+        roster = Roster(players)
+        return roster if self.merge is None else roster.merging(_each(self.merge))
+
     @property
     def columns(self) -> list[str]:
-        needed = ["seat_player"] if self.player is not None else []
+        needed = ["seat_player"] if self.player is not None or self.merge is not None else []
         needed += ["seat_number"] if isinstance(self.seats, int) else []
         needed += ["time"] if self.since or self.until else []
         if self.stakes is not None:

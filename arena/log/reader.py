@@ -1,6 +1,7 @@
 """Reading a log as a stream of batches, in time order."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,7 +15,6 @@ from arena.log.filters import Filters
 from arena.log.hand import Hand, hands_of
 from arena.log.manifest import HANDS, Manifest, Part, checksum
 from arena.log.parts import ROW_GROUP_HANDS, in_time_order, times_of
-from arena.log.roster import Roster
 from arena.log.schema import FILLS, NAME_PATHS, NO_TIME, SCHEMA
 from arena.util.progress import progress
 from arena_envs.errors import InputError, suggest
@@ -29,11 +29,10 @@ class Log:
         self.folder, self.filters = folder, filters
         self.manifest = Manifest.read(folder)
         self.stored_hands = self.manifest.hands
-        self.roster = Roster(self.manifest.players)
+        self.roster = filters.roster_of(self.manifest.players)
         self.players = self.roster.names
-        self.heroes = [
-            self.roster.ids[key] for key in self.manifest.heroes if key in self.roster.ids
-        ]
+        owners = (self.roster.ids[key] for key in self.manifest.heroes if key in self.roster.ids)
+        self.heroes = list(dict.fromkeys(owners))
         self._checked: set[str] = set()
         for part in self.manifest.parts:
             path = folder / HANDS / part.file
@@ -44,13 +43,20 @@ class Log:
         filters.players_in(self.roster)  # an unknown name is refused before any reading
 
     def player_id(self, name: str | None = None) -> int:
-        """One player's index in `players`. With no name, that of the owner of the files."""
+        """One player's index in `players`. With no name, the files' owner or the merged player."""
         if name is not None:
             return self.roster.only(self.roster.matching(name), repr(name))
+        if len(self.heroes) != 1 and self.roster.merged is not None:
+            return self.roster.merged
         if not self.heroes:
             choices = suggest("", self.players)
             raise InputError(f"{self.folder}: name a player with --player; {choices}")
         return self.roster.only(self.heroes, "the owner of these hands")
+
+    def about_one(self, player: str | None, subject: str) -> tuple["Log", int]:
+        """One player's hands and index. They default to the filters' player, then to the owner."""
+        number = self.player_id(self.filters.only_player(subject) if player is None else player)
+        return Log(self.folder, replace(self.filters, player=self.players[number])), number
 
     def batches(
         self, columns: Iterable[str] | None = None, task: str = "Reading hands"
@@ -63,6 +69,7 @@ class Log:
             for table in _joined_up(self._tables(_stored_columns(wanted))):
                 batch = Batch(table, self.roster)
                 if len(batch := batch.where(self.filters.passing(batch))):
+                    _check_merged(batch)
                     if samples:
                         samples.number(batch)
                     found = True
@@ -127,6 +134,13 @@ def open_log(log: "str | Path | Log", filters: Filters | None = None) -> Log:
     if isinstance(log, Log):
         return Log(log.folder, filters) if filters else log
     return Log(Path(log), filters or Filters())
+
+
+def _check_merged(batch: Batch) -> None:
+    if (person := batch.roster.merged) is not None:
+        hands, _ = batch.seats_of(person)
+        if (np.diff(hands) == 0).any():
+            raise InputError("--merge: two of these names play in one hand, so they are two people")
 
 
 def _joined_up(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:

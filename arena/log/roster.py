@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from arena.log.schema import SIMULATED
 from arena_envs.errors import InputError, suggest
@@ -27,6 +27,7 @@ class Roster:
     def __init__(self, keys: Iterable[PlayerKey]) -> None:
         self.keys = list(keys)
         self.ids = {key: number for number, key in enumerate(self.keys)}
+        self.merged: int | None = None  # the player who has several names
         uses = Counter(name for _, name in self.keys)
         self.names = [
             name if uses[name] == 1 else f"{name} ({source})" for source, name in self.keys
@@ -36,14 +37,31 @@ class Roster:
         """The player of this name; else its bearers on each site, or an agent's several seats."""
         if name in self.names:
             return [self.names.index(name)]
-        found = [
+        found = {
             number
-            for number, (source, own) in enumerate(self.keys)
+            for (source, own), number in self.ids.items()
             if name in (own, f"{own} ({source})") or (source == SIMULATED and agent_of(own) == name)
-        ]
+        }
         if not found:
             raise InputError(f"no player {name!r} in this log; {suggest(name, self.names)}")
-        return found
+        return sorted(found)
+
+    def merging(self, names: Iterable[str]) -> "Roster":
+        """A roster in which these names share one number, and go by the first of them."""
+        numbers = [number for name in self._listed(names) for number in self.matching(name)]
+        person, *aliases = (self.keys[number] for number in dict.fromkeys(numbers))
+        if not aliases:
+            raise InputError(f"--merge: give two or more players, not only {person[1]!r}")
+        merged = Roster(key for key in self.keys if key not in aliases)
+        merged.ids |= dict.fromkeys(aliases, merged.ids[person])
+        merged.merged = merged.ids[person]
+        return merged
+
+    def _listed(self, names: Iterable[str]) -> Iterator[str]:
+        """Commas part names, unless a player's own name has them."""
+        known = {*self.names, *(own for _, own in self.keys)}
+        for name in names:
+            yield from [name] if name in known else map(str.strip, name.split(","))
 
     def only(self, numbers: list[int], what: str) -> int:
         if len(numbers) > 1:

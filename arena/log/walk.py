@@ -13,6 +13,7 @@ from arena.log.batch import Batch
 from arena.log.hand import Hand, LoggedEntry
 from arena_envs.engine.codes import MAX_ACTIONS, MAX_SEATS
 from arena_envs.engine.dealer import give_cards
+from arena_envs.engine.positions import position_of
 from arena_envs.engine.replay import Replay, new_replay, start_replay
 from arena_envs.errors import InputError
 from arena_envs.jit.kernels import inline_kernel
@@ -86,6 +87,13 @@ def load_deal(replay: Replay, deals: Deals, hand: int) -> None:
         at = deals.seat_offsets[hand] + seat
         replay.table.player_ids[seat] = deals.seat_player[at]
         give_cards(replay, seat, deals.seat_card1[at], deals.seat_card2[at])
+
+
+@inline_kernel
+def position_in(replay: Replay, seat: int) -> int:
+    """The number of the seat's Position, from the start of the replay on."""
+    table = replay.table
+    return position_of(seat, table.button, table.seats, replay.history[: replay.history_size])
 
 
 def replay_of_hand(hand: Hand) -> Replay:

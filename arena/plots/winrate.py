@@ -7,18 +7,29 @@ import numpy as np
 from matplotlib.colors import AsinhNorm
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
-from matplotlib.ticker import StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from arena.log.currencies import money_text
 from arena.plots.figures import COLOURS, INK, MUTED, save, styled
 from arena.winrate.census import ROLLING_DAYS
+from arena.winrate.money import LINES
 from arena.winrate.regression import in_words
 from arena.winrate.report import WinrateReport
 from arena_envs.files import write_whole
+
+# The colours are those of players' trackers: green, yellow, blue and red.
+_LINE_STYLES: dict[str, dict[str, Any]] = {
+    "net": {"color": COLOURS[2], "linewidth": 2.2, "zorder": 3},
+    "adjusted": {"color": COLOURS[4], "linewidth": 1.4},
+    "showdown": {"color": COLOURS[0], "linewidth": 1.2},
+    "non_showdown": {"color": "#C1272D", "linewidth": 1.2},
+}
 
 
 def winrate_figures(report: WinrateReport) -> dict[str, Figure]:
     """Every picture that the report has the figures for, by name."""
     figures = {
+        "winnings": winnings_figure(report),
         "estimators": estimators_figure(report),
         "centrewire-cumulative": centrewire_figure(report, "cumulative"),
         "centrewire-rolling": centrewire_figure(report, "rolling"),
@@ -33,11 +44,29 @@ def winrate_figures(report: WinrateReport) -> dict[str, Figure]:
 def save_winrate(report: WinrateReport, folder: Path) -> None:
     for name, figure in winrate_figures(report).items():
         save(figure, folder, name)
+    write_whole(folder / "winnings.csv", report.money.graph.to_csv(index=False))
     write_whole(folder / "estimators.csv", report.estimators.to_csv())
     write_whole(folder / "centrewire.csv", report.centrewire.to_csv(index=False))
     write_whole(folder / "regression.csv", report.regression.to_csv(index=False))
     if report.starting_hands is not None:
         write_whole(folder / "starting-hands.csv", report.starting_hands.to_csv(index=False))
+
+
+@styled
+def winnings_figure(report: WinrateReport) -> Figure:
+    graph, unit = report.money.graph, report.money.unit
+    figure = Figure(figsize=(9, 4.8))
+    axes = figure.subplots()
+    axes.axhline(0, color=MUTED, linewidth=0.8)
+    for line, name in LINES.items():
+        label = f"{name}: {money_text(graph[line].iloc[-1], unit)}"
+        axes.plot(graph["hands"], graph[line], label=label, **_LINE_STYLES[line])
+    axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=True))
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+    axes.set(xlabel="hands played", ylabel=unit, title=f"{report.player}: winnings")
+    figure.legend(loc="outside lower center", ncols=2)
+    return figure
 
 
 def _intervals(labels: list[str], rows: Any, colours: list[str], title: str) -> Figure:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from arena.stats.tags import Tag as T
 from arena_envs.errors import InputError, suggest
 
+OPPORTUNITIES = "_opportunities"  # ends the name of the column that counts them
+
 
 @dataclass(frozen=True)
 class Statistic:

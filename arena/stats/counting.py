@@ -118,7 +118,7 @@ def _count(
     for index in range(len(histories.big_blind)):
         first = histories.seat_offsets[index]
         load_history(replay, histories, index)
-        begin_hand(hand, table)
+        begin_hand(hand, replay)
         while reach_entry(replay):
             entry = next_entry(replay)
             if entry.kind >= ANTE:

@@ -4,11 +4,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from arena.log.walk import position_in
 from arena.stats.tags import Tag
 from arena_envs.engine.betting import is_in_hand, stacks_allow_raise
 from arena_envs.engine.codes import (
     BET,
-    BIG_BLIND,
     CALL,
     CHECK,
     DEAD_BLIND,
@@ -20,9 +20,9 @@ from arena_envs.engine.codes import (
     PREFLOP,
     RAISE,
     RIVER,
-    SMALL_BLIND,
 )
-from arena_envs.engine.replay import action_of
+from arena_envs.engine.positions import Position
+from arena_envs.engine.replay import Replay, action_of
 from arena_envs.engine.state import Table
 from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel
@@ -56,7 +56,15 @@ _SHORT_STACK, _FULL_STACK = 60, 100  # big blinds
 _SHORT_HANDED = 4  # seats
 _NEVER = RIVER + 1
 # Plain integers, since Numba does not shift the members of an enum.
-_PREFLOP, _FOLDS, _NO_BET, _BUTTON = map(int, (Tag.PREFLOP, Tag.FOLDS, Tag.NO_BET, Tag.BUTTON))
+_PREFLOP, _FOLDS, _NO_BET = map(int, (Tag.PREFLOP, Tag.FOLDS, Tag.NO_BET))
+
+_KINDS_OF_PLACE = {
+    Position.CUTOFF: Tag.LATE,
+    Position.BUTTON: Tag.LATE,
+    Position.SMALL_BLIND: Tag.LATE | Tag.BLIND,
+    Position.BIG_BLIND: Tag.BLIND,
+}
+_PLACES = np.array([Tag[each.name] | _KINDS_OF_PLACE.get(each, 0) for each in Position])
 
 
 @inline_kernel
@@ -65,25 +73,21 @@ def _if(condition: Any, tags: int) -> int:
 
 
 @inline_kernel
-def begin_hand(hand: Hand, table: Table) -> None:
+def begin_hand(hand: Hand, replay: Replay) -> None:
     hand.street = PREFLOP
     hand.bets = hand.street_tags = 0
     hand.aggressor = hand.last_aggressor = hand.lead = hand.missed_cbet = NOBODY
-    for i in range(table.seats):
-        seat, from_button = hand.seats[i], table.button - i
+    for i in range(replay.table.seats):
+        seat = hand.seats[i]
         seat.street_tags = seat.hand_tags = 0
         seat.folded_on = _NEVER
-        seat.place = _BUTTON >> min(from_button, 3) | _if(from_button < 2, Tag.LATE)
+        seat.place = _PLACES[position_in(replay, i)]
 
 
 @inline_kernel
 def read_post(hand: Hand, entry: Record) -> None:
     seat, kind = hand.seats[entry.seat], entry.kind
-    if kind == SMALL_BLIND:
-        seat.place = Tag.SMALL_BLIND | Tag.BLIND | Tag.LATE
-    elif kind == BIG_BLIND:
-        seat.place = Tag.BIG_BLIND | Tag.BLIND
-    elif kind == POSTED_BLIND or (kind == DEAD_BLIND and not seat.place & Tag.BLIND):
+    if kind == POSTED_BLIND or (kind == DEAD_BLIND and not seat.place & Tag.BLIND):
         seat.hand_tags |= Tag.POSTED
 
 

@@ -8,13 +8,11 @@ import pandas as pd
 
 from arena.results.cells import RATE, Cell, interval_cell, number_cell
 from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, ci95
-from arena.stats.catalogue import STATISTICS
-
-_OPPORTUNITIES = "_opportunities"
+from arena.stats.catalogue import OPPORTUNITIES, STATISTICS
 
 
 def statistics_in(players: pd.DataFrame) -> list[str]:
-    return [name.removesuffix(_OPPORTUNITIES) for name in players if name.endswith(_OPPORTUNITIES)]
+    return [name.removesuffix(OPPORTUNITIES) for name in players if name.endswith(OPPORTUNITIES)]
 
 
 def player_rows(players: pd.DataFrame) -> list[Row]:
@@ -65,7 +63,7 @@ def definitions_table() -> ResultTable:
 
 def _rate_cell(player: Row, statistic: str) -> Cell:
     cell = number_cell(player[statistic], RATE)
-    return cell._replace(text=f"{cell.text} ({player[statistic + _OPPORTUNITIES]:,})")
+    return cell._replace(text=f"{cell.text} ({player[statistic + OPPORTUNITIES]:,})")
 
 
 def _net_cell(row: Row) -> Cell:

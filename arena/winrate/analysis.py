@@ -1,6 +1,5 @@
 """From a log to a player's report."""
 
-import dataclasses
 import math
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from arena.winrate.corrected import corrected_of
 from arena.winrate.estimates import NEED_CARDS, estimates_of, headline_of, trusted_base
 from arena.winrate.lasso import FEWEST_HANDS, predicted_winrates
 from arena.winrate.leaks import starting_hand_table
+from arena.winrate.money import money_of
 from arena.winrate.regression import regression_of
 from arena.winrate.report import WinrateReport
 from arena.winrate.results import results_of
@@ -39,10 +39,7 @@ def estimate_winrate(
     """
     if not 0.01 <= l1_ratio <= 1:
         raise InputError(f"--elastic-net: give an L1 share from 0.01 to 1, not {l1_ratio}")
-    log = open_log(log, filters)
-    number = log.player_id(log.filters.only_player("a winrate") if player is None else player)
-    name = log.players[number]
-    log = open_log(log, dataclasses.replace(log.filters, player=name))
+    log, number = open_log(log, filters).about_one(player, "a winrate")
     calendar, seen, corrected_hands = take_census(log, number)
     hands = calendar.hands
     with_cards = seen >= LEAST_WITH_CARDS * hands
@@ -73,7 +70,7 @@ def estimate_winrate(
     one_hand_reach = 100 * reach(winnings) * one_hand if single_deals else math.nan
     duplicate = single_deals and hands >= 2 * samples
     return WinrateReport(
-        player=name,
+        player=log.players[number],
         hands=hands,
         samples=samples,
         all_ins=int(winnings.totals["all_ins"]),
@@ -85,4 +82,5 @@ def estimate_winrate(
         centrewire=centrewire_of(winnings.blocks, calendar, with_cards, one_hand_reach),
         starting_hands=starting_hands,
         regression=regression_of(winnings, base, with_cards),
+        money=money_of(log, number, hands),
     )

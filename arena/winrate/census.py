@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from arena.log.reader import Log
 from arena.log.schema import NO_TIME
-from arena.winrate.results import seats_of
 
 ROLLING_DAYS = 30
 _COLUMNS = ("time", "seat_player", "seat_card1", "seat_card2", "seat_corrected")
@@ -59,7 +58,7 @@ def take_census(log: Log, player: int) -> Census:
     hands_by_day: Counter[int] = Counter()
     with_cards = corrected = 0
     for batch in log.batches(_COLUMNS, "Finding hands"):
-        hands, seats = seats_of(batch, player)
+        hands, seats = batch.seats_of(player)
         days, counts = np.unique(batch["time"][hands] // _DAY, return_counts=True)
         hands_by_day.update(dict(zip(days.tolist(), counts.tolist(), strict=True)))
         with_cards += int((np.minimum(batch["seat_card1"], batch["seat_card2"])[seats] >= 0).sum())

@@ -9,7 +9,6 @@ from arena.log.batch import Batch
 from arena.log.reader import Log
 from arena.stats.intervals import Winrate, degrees_of_freedom, mean_of_winrates, winrate_of
 from arena.stats.samples import RUNNING_SUMS, add_hand, closed
-from arena.winrate.results import seats_of
 from arena_envs.jit.kernels import kernel
 
 _COLUMNS = (
@@ -38,7 +37,7 @@ def corrected_of(log: Log, player: int) -> Corrected:
     by_stratum = np.zeros(1, RUNNING_SUMS)
     overall = np.zeros(2, RUNNING_SUMS)
     for batch in log.batches(_COLUMNS, "Adding up corrected hands"):
-        hands, seats = seats_of(batch, player)
+        hands, seats = batch.seats_of(player)
         raw = batch["seat_net"][seats] / batch["big_blind"][hands]
         corrected = batch["seat_corrected"][seats] / batch["big_blind"][hands]
         known = ~np.isnan(corrected)

@@ -10,6 +10,7 @@ from arena.results.cells import counted
 from arena.results.findings import Finding, Kind, of_kind, sentences
 from arena.stats.intervals import t_quantile
 from arena.winrate.leaks import FEWEST_DEALT
+from arena.winrate.money import Money
 from arena.winrate.regression import in_words
 from arena.winrate.spread import two_figures
 
@@ -34,6 +35,7 @@ class WinrateReport:
     centrewire: pd.DataFrame
     starting_hands: pd.DataFrame | None
     regression: pd.DataFrame
+    money: Money
 
     def __repr__(self) -> str:
         return "\n".join(self.findings)

@@ -1,11 +1,14 @@
 """A player's report, as tables and as JSON."""
 
+import math
 from typing import Any
 
 import pandas as pd
 
+from arena.log.currencies import money_text
 from arena.results.cells import COUNT, Cell, number_cell
 from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, ci95
+from arena.winrate.money import LINES
 from arena.winrate.regression import in_words
 from arena.winrate.report import WinrateReport
 
@@ -24,6 +27,7 @@ def winrate_document(report: WinrateReport) -> dict[str, Any]:
         "headline": report.headline,
         "estimators": dict(zip(report.estimators.index, _rows(report.estimators), strict=True)),
         "left_out": report.left_out,
+        "money": money_table(report).rows,
         "findings": report.findings,
         "leaks": leaks_table(report).rows,
         "regression": _rows(report.regression),
@@ -82,6 +86,44 @@ def leaks_table(report: WinrateReport) -> ResultTable:
         Column.number("cost in bb/100 overall", "cost", ",.1f"),
     ]
     return ResultTable(columns, _rows(report.leaks), "Leaks")
+
+
+def money_table(report: WinrateReport) -> ResultTable:
+    def rake(row: Row) -> Cell:
+        if row["unknown_rake"] == row["hands"]:
+            return Cell("unknown", math.nan)
+        paid = money_text(row["rake"], row["currency"], signed=False)
+        return Cell(f"at least {paid}" if row["unknown_rake"] else paid, row["rake"])
+
+    columns = [
+        Column.count("hands"),
+        *(_money_column(heading.lower(), key) for key, heading in LINES.items()),
+        Column("rake paid", rake),
+    ]
+    note = "The rake paid is what the house took from the pots that this player won."
+    return ResultTable(columns, _rows(report.money.totals), note=note)
+
+
+def breakdown_table(groups: pd.DataFrame, by: str) -> ResultTable:
+    """Of the frame from `break_down`."""
+    rows = _rows(groups)
+    for row in rows:
+        for key in ("net_ci95", "ci95"):
+            row[key] = ci95(row.pop(f"{key}_low"), row.pop(f"{key}_high"))
+    columns = [
+        Column.words(by, "group"),
+        Column.count("hands"),
+        _money_column("net", "net"),
+        Column.interval("expected net (95%)", "net_ci95", "+z,.0f"),
+        *WINRATE_COLUMNS,
+        Column.number("bb/100 of all hands", "contribution", "+z,.1f"),
+    ]
+    title = f"{groups.attrs['player']}: result by {by}"
+    return ResultTable(columns, rows, title, " ".join(groups.attrs["notes"]))
+
+
+def _money_column(heading: str, key: str) -> Column:
+    return Column(heading, lambda row: Cell(money_text(row[key], row["currency"]), row[key]))
 
 
 def _rows(frame: pd.DataFrame) -> list[Row]:

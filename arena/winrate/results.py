@@ -1,12 +1,12 @@
 """One row for each of a player's hands in a batch: what they won, and in what conditions."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.log.batch import Batch
+from arena.frames.all_ins import VALUER, Payments, all_in_net, payments_of, rides_on_the_board
 from arena.log.reader import Log
 from arena.log.walk import (
     DEAL_COLUMNS,
@@ -17,25 +17,21 @@ from arena.log.walk import (
     histories_of,
     load_deal,
     load_history,
+    position_in,
 )
 from arena.winrate.card_luck import HOLE_LUCK, MEASURES, ON_HOLE, street_luck
 from arena.winrate.flops import ALL_IN_PREFLOP, ENDS_PREFLOP, flop_class
 from arena.winrate.opponents import TYPES, Reads
 from arena.winrate.starting_hands import HIDDEN
 from arena_envs.cards.holdings import starting_hand
-from arena_envs.engine.all_in import all_in_nets, is_all_in, sampled_all_in_nets
+from arena_envs.engine.all_in import is_all_in
 from arena_envs.engine.betting import is_in_hand
-from arena_envs.engine.codes import FLOP, MAX_SEATS, PREFLOP
-from arena_envs.engine.pots import chips_up_to, return_uncalled
-from arena_envs.engine.replay import REPLAY, Replay, board_is_known, play_entry, reach_entry
+from arena_envs.engine.codes import FLOP, PREFLOP
+from arena_envs.engine.pots import chips_up_to
+from arena_envs.engine.replay import Replay, board_is_known, new_replay, play_entry, reach_entry
 from arena_envs.engine.state import Pocket, Table
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record, new_record
-from arena_envs.jit.streams import STREAM
-
-# Counting every board before the flop is slow, so past this many all-ins boards are sampled.
-EXACT_ALL_INS = 3000
-SAMPLED_BOARDS = 100
 
 # Amounts are in big blinds.
 ROW = np.dtype(
@@ -49,62 +45,35 @@ ROW = np.dtype(
         ("opponents", "f8", (len(TYPES),)),  # each type's share of them
         ("hand", "i2"),
         ("stratum", "i1"),
-        ("position", "i1"),  # from the left of the button
-        ("seats", "i1"),
+        ("position", "i1"),  # the number of a Position
         ("all_in", "?"),
         ("learning", "?"),  # its sample is a whole session
     ],
     align=True,
 )
-_SCRATCH = np.dtype(
-    [
-        ("exact_left", "i8"),
-        ("board_luck", "?"),
-        ("stream", STREAM),
-        ("nets", "f8", (MAX_SEATS,)),
-        ("replay", REPLAY),
-    ],
-    align=True,
-)
-
-
-class _Payments(NamedTuple):
-    rake: NDArray[np.int64]
-    fees: NDArray[np.int64]
-    promotion: NDArray[np.int64]
-    seat_net: NDArray[np.int64]
-    seat_cash_out: NDArray[np.int64]
-
-
-_COLUMNS = ("sample", "learning", *HISTORY_COLUMNS, *DEAL_COLUMNS, *_Payments._fields)
-
-
-def seats_of(batch: Batch, player: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The hands that a player was dealt into, and their place in the `seat_*` columns."""
-    seats = np.flatnonzero(batch["seat_player"] == player)
-    return batch.seat_offsets.searchsorted(seats, "right") - 1, seats
+_COLUMNS = ("sample", "learning", *HISTORY_COLUMNS, *DEAL_COLUMNS, *Payments._fields)
 
 
 def results_of(log: Log, player: int, board_luck: bool) -> Iterator[NDArray[Any]]:
     """Arrays of ROW, in time order. Without `board_luck`, only the hole cards' luck is measured."""
-    scratch, reads = new_record(_SCRATCH), Reads(len(log.players))
-    scratch["exact_left"], scratch["board_luck"] = EXACT_ALL_INS, board_luck
+    valuer, replay, reads = new_record(VALUER), new_replay(), Reads(len(log.players))
     for batch in log.batches(_COLUMNS, "Valuing hands"):
-        hands, seats = seats_of(batch, player)
+        hands, seats = batch.seats_of(player)
         if len(hands) == 0:
             continue
         rows = np.zeros(len(hands), ROW)
         rows["sample"] = batch["sample"][hands]
         rows["learning"] = batch["learning"][hands]
         rows["opponents"] = reads.shares(batch, hands, seats)
-        payments = _Payments(*(batch[name] for name in _Payments._fields))
-        _fill(histories_of(batch), deals_of(batch), payments, hands, seats, scratch, rows)
+        logged = histories_of(batch), deals_of(batch), payments_of(batch)
+        _fill(valuer, replay, *logged, hands, seats, board_luck, rows)
         yield rows
 
 
 @inline_kernel
-def _note_deal(table: Table, pocket: Pocket, row: Record) -> None:
-    row.position, row.seats = pocket.seat, table.seats
+def _note_deal(replay: Replay, me: int, row: Record) -> None:
+    table, pocket = replay.table, replay.pockets[me]
+    row.position = position_in(replay, me)
     deepest_rival = 0
     for seat in range(table.seats):
         if seat != pocket.seat:
@@ -150,51 +119,32 @@ def _follow_betting(replay: Replay, me: int, board_luck: bool, row: Record) -> N
 
 
 @kernel
-def _pay_all_in(scratch: Record, me: int, row: Record) -> None:
-    table = scratch.replay.table
-    return_uncalled(table)
-    known = board_is_known(table)
-    for seat in range(table.seats):
-        if is_in_hand(table, seat):
-            cards = scratch.replay.pockets[seat].cards
-            table.shown[seat, 0], table.shown[seat, 1] = cards[0], cards[1]
-            known &= min(cards[0], cards[1]) >= 0
-    row.all_in = True
-    if not known:
-        row.hidden_pot = chips_up_to(table, table.committed[me]) / table.big_blind
-        return
-    if table.street == PREFLOP and scratch.exact_left == 0:
-        sampled_all_in_nets(table, 0, SAMPLED_BOARDS, scratch.stream, scratch.nets)
-    else:
-        scratch.exact_left -= table.street == PREFLOP
-        all_in_nets(table, 0, scratch.nets)
-    dead_blind = table.starting_stacks[me] - table.stacks[me] - table.committed[me]
-    row.equity = (scratch.nets[me] - dead_blind) / table.big_blind
-
-
-@kernel
 def _fill(
+    valuer: Record,
+    replay: Replay,
     histories: Histories,
     deals: Deals,
-    payments: _Payments,
+    payments: Payments,
     hands: NDArray[Any],
     own_seats: NDArray[Any],
-    scratch: Record,
+    board_luck: bool,
     rows: NDArray[Any],
 ) -> None:
-    replay, table = scratch.replay, scratch.replay.table
+    table = replay.table
     for index in range(len(rows)):
         row, hand, own = rows[index], hands[index], own_seats[index]
         me = own - histories.seat_offsets[hand]
         load_history(replay, histories, hand)
         load_deal(replay, deals, hand)
         row.raw = row.equity = payments.seat_net[own] / table.big_blind
-        _note_deal(table, replay.pockets[me], row)
-        _follow_betting(replay, me, scratch.board_luck, row)
-        if is_in_hand(table, me) and is_all_in(table):
-            if table.street == PREFLOP:
-                row.stratum = ALL_IN_PREFLOP
-            # A cash-out was agreed before the cards came, and its fee is a real cost.
-            if payments.seat_cash_out[own] == 0:
-                table.rake = payments.rake[hand] + payments.fees[hand] - payments.promotion[hand]
-                _pay_all_in(scratch, me, row)
+        _note_deal(replay, me, row)
+        _follow_betting(replay, me, board_luck, row)
+        if is_in_hand(table, me) and is_all_in(table) and table.street == PREFLOP:
+            row.stratum = ALL_IN_PREFLOP
+        row.all_in = rides_on_the_board(table, me, payments.seat_cash_out[own])
+        if row.all_in:
+            expected = all_in_net(valuer, replay, payments, hand, me)
+            if np.isnan(expected):
+                row.hidden_pot = chips_up_to(table, table.committed[me]) / table.big_blind
+            else:
+                row.equity = expected / table.big_blind

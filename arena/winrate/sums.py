@@ -100,10 +100,7 @@ def _describe(row: Record, time: float, values: NDArray[Any]) -> None:
     for bound in _DEPTH_BOUNDS:
         depth += row.depth >= bound
     values[DEPTH + depth] = 1.0
-    position = min(3, row.seats - 1 - row.position)
-    if position > 0 and row.position < 2:
-        position = 5 if row.seats == 2 else 4 + row.position
-    values[POSITION + position] = 1.0
+    values[POSITION + row.position] = 1.0
 
 
 @inline_kernel

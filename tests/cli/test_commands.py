@@ -8,7 +8,7 @@ from arena.cli.main import main
 from arena.cli.output import printable
 
 NAMES = [each.name.rstrip("_") for each in pkgutil.iter_modules(commands.__path__)]
-LOG_READERS = ["analyze", "export", "field", "players", "replay", "report", "winrate"]
+LOG_READERS = ["analyze", "breakdown", "export", "field", "players", "replay", "report", "winrate"]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -18,7 +18,11 @@ def test_help_has_an_example(arena, name):
 
 @pytest.mark.parametrize("name", LOG_READERS)
 def test_every_log_reader_takes_the_filters_and_names_a_missing_log(arena, name, tmp_path):
-    more = {"export": ["--format", "csv", "--out", tmp_path / "out.csv"], "replay": [1]}
+    more = {
+        "breakdown": ["--by", "month"],
+        "export": ["--format", "csv", "--out", tmp_path / "out.csv"],
+        "replay": [1],
+    }
     filters = ["--from", "2024-01-01", "--to", "2024-02-01", "--stakes", "1/2", "--seats", 6]
     outcome = arena(name, "nowhere", *more.get(name, []), "--player", "Hero", *filters, "--json")
     assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)

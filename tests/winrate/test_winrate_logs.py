@@ -113,7 +113,7 @@ def test_one_learning_session_has_no_error(arena, tmp_path):
 def test_the_pictures_are_saved(arena, played, tmp_path):
     outcome = arena("winrate", played, "--player", "optimistic", "--out", tmp_path)
     assert "quote this" in outcome.out
-    assert len(list(tmp_path.glob("*.png"))) == 5
+    assert len(list(tmp_path.glob("*.png"))) == 6
 
 
 def test_opponents_are_described_in_words_that_name_no_agent(arena, tmp_path):

@@ -24,7 +24,7 @@ WORTH = 30 * EQUITIES[:, 4] ** 2 - 1
 def made_up(rng, hands, noise=5.0):
     rows = np.zeros(hands, ROW)
     rows["sample"], rows["hand"] = np.arange(hands), rng.choice(169, hands, p=DEALT)
-    rows["stratum"], rows["seats"], rows["depth"] = ENDS_PREFLOP, 6, 100
+    rows["stratum"], rows["depth"] = ENDS_PREFLOP, 100
     rows["position"], rows["opponents"][:, 0] = np.arange(hands) % 6, 1
     rows["luck"][:, :ON_HOLE] = HOLE_LUCK[rows["hand"]]
     rows["raw"] = rows["equity"] = WORTH[rows["hand"]] + noise * rng.standard_normal(hands)
@@ -95,15 +95,15 @@ def test_the_regression_agrees_with_statsmodels():
     rows["raw"] += 2 * fish + (rows["depth"] > 120)
     frame = pd.DataFrame({name: rows[name] for name in ("raw", "hand", "position", "depth")})
     frame = frame.assign(fish=fish, time=np.arange(5000) / 5000)
-    formula = "raw ~ C(hand) + C(position, Treatment(5)) + C(depth) + fish + time"
+    formula = "raw ~ C(hand) + C(position) + C(depth) + fish + time"
     fit = smf.ols(formula, frame).fit()
     ours = regression_of(summed(rows), RAW, True).set_index("level")
     for level, term in {
         "fish": "fish",
         "last hand": "time",
         "120 to 200 bb": "C(depth)[T.150.0]",
-        "small blind": "C(position, Treatment(5))[T.0]",
-        "cutoff": "C(position, Treatment(5))[T.4]",
+        "small blind": "C(position)[T.4]",
+        "cutoff": "C(position)[T.1]",
     }.items():
         assert ours.bb_per_100[level] == pytest.approx(100 * fit.params[term])
         assert ours.se[level] == pytest.approx(100 * fit.bse[term], rel=0.2)

@@ -1,0 +1,1 @@
+"""A log as flat tables of hands, seats and decisions, and searching them."""
