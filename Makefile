@@ -3,7 +3,7 @@ BIN := .venv/bin
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 STUDIES := $(basename $(notdir $(shell grep -l 'import.*write_page' studies/*.py)))
 
-.PHONY: demo install test test-bounds test-wheel test-lowest test-newest lint bench studies default-bou default-cfr
+.PHONY: demo install test test-bounds test-wheel test-lowest test-newest lint bench studies default-bou default-cfr default-human
 
 demo: install
 	$(BIN)/arena run demo --out $(DEMO)
@@ -36,7 +36,7 @@ bench: .venv/.bench
 studies: install
 	for name in $(or $(ONLY),$(STUDIES)); do $(BIN)/python -m studies.$$name || exit; done
 
-default-bou default-cfr: install
+default-bou default-cfr default-human: install
 	$(BIN)/python -m studies.default_agent $(@:default-%=%)
 
 $(BIN)/pip:

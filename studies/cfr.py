@@ -12,17 +12,11 @@ import arena
 from arena.results.cells import interval, number
 from arena_agents import built_in_types
 from arena_agents.cfr import DEFAULT_PATH
+from studies.blind_bots import BLIND_BOTS
 from studies.page import ROOT, table, write_page
 
 DEALS = 150_000
 STACKS = (10, 20, 40, 100, 300)  # in big blinds
-BLIND = {
-    "always min-raises": {"type": "always-raise", "raise_size": 0.01},
-    "always raises 3 pots": {"type": "always-raise", "raise_size": 3},
-    "always shoves": {"type": "always-raise", "raise_size": 1000},
-    "min-bets, folds to any bet": {"type": "studies.blind_bots:bets_or_folds", "size": 0.01},
-    "bets 3 pots, folds to any bet": {"type": "studies.blind_bots:bets_or_folds", "size": 3.0},
-}
 RANGE_BOT = {"type": "jitted_range_agent:range_player"}
 # The search, the exploiter's first street, its bets, and the hands.
 USUAL_BETS, ODD_BETS = "0.5,1,2,all-in", "0.3,0.7,1.4,4,all-in"
@@ -107,7 +101,7 @@ if __name__ == "__main__":
     training = yaml.safe_load((ROOT / "experiments" / "train-cfr.yaml").read_text())["train"]
     by_stack = [
         [name, *(match(opponent, stack) for stack in STACKS)]
-        for name, opponent in ({"`shark`": {"type": "shark"}} | BLIND).items()
+        for name, opponent in ({"`shark`": {"type": "shark"}} | BLIND_BOTS).items()
     ]
     with tempfile.TemporaryDirectory() as folder:
         ppo = Path(sys.argv[1]) if sys.argv[1:] else arena.train("ppo", Path(folder, "ppo"))[0]

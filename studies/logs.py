@@ -8,6 +8,10 @@ from studies.page import ROOT
 
 KEPT = ROOT / "runs" / "studies"
 
+# The shipped `human` is fitted to these, but for this share of each, the latest hands.
+REAL_POOLS = ("ipoker", "stars-nl50", "stars-zoom", "gg", "ignition")
+HOLD_OUT = 0.2
+
 
 def real_files(name: str) -> Path:
     if (files := real_hands(name)) is None:

@@ -5,6 +5,7 @@ import math
 import os
 import shlex
 import sys
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from zipfile import is_zipfile
 
 from arena.experiment.file import Lineup
 from arena.util.user_files import read_yaml
-from arena_agents import blueprint, built_in_module, built_in_types, saved_type
+from arena_agents import blueprint, built_in_module, built_in_types, saved_type, with_person
 from arena_envs.agent.contract import Blueprint
 from arena_envs.engine.config import TableConfig
 from arena_envs.errors import InputError, printable, suggest
@@ -43,7 +44,10 @@ def enter_agents(agents: Mapping[str, Mapping[str, Any]], folder: Path) -> dict[
     """The entrants by name. A swept agent gives one for each value, as `cat(epsilon=0.1)`."""
     entrants: dict[str, Entrant] = {}
     for listed_name, written in agents.items():
-        agent_type, settings = written["type"], _parameters_of(written)
+        agent_type = written["type"]
+        # Not from the run's seed: an interval holds for one opponent, whom every run must meet.
+        person = 0 if listed_name == agent_type else zlib.crc32(listed_name.encode())
+        settings = with_person(agent_type, _parameters_of(written), person)
         try:
             for name, values in _variants(listed_name, settings, MAX_ENTRANTS - len(entrants)):
                 if name in entrants:

@@ -53,7 +53,8 @@ class _Model:
     @classmethod
     def of(cls, blueprint: Blueprint) -> "_Model":
         if isinstance(blueprint, CompiledBlueprint):
-            return cls((blueprint.probabilities, blueprint.params.tobytes()), blueprint)
+            memory = b"" if blueprint.memory is None else blueprint.memory.tobytes()
+            return cls((blueprint.probabilities, blueprint.params.tobytes(), memory), blueprint)
         return cls(blueprint, blueprint)
 
 

@@ -25,7 +25,7 @@ from arena_envs.errors import InputError, refusing_path, suggest
 from arena_envs.files import write_whole
 from arena_envs.settings import SettingError, Settings
 
-TRAINERS = ("ppo", "q-learning", "bou", "cfr")
+TRAINERS = ("ppo", "q-learning", "bou", "cfr", "human")
 SETTINGS_FILE = "training.json"
 _MAY_CHANGE = {"steps", "iterations", "threads"}  # when a training is resumed
 _LOCK = ".lock"

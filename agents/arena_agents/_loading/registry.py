@@ -56,9 +56,17 @@ def blueprint(agent_type: str, settings: Mapping[str, Any], folder: Path = Path(
     return built if isinstance(built, CompiledBlueprint) else replace(built, origin=origin)
 
 
+def with_person(agent_type: str, settings: Mapping[str, Any], person: int) -> dict[str, Any]:
+    """The settings, with this `person` for a type that is drawn from people and is given none."""
+    is_built_in = agent_type in built_in_types()
+    if is_built_in and "person" in built_in_module(agent_type).Parameters.model_fields:
+        return {"person": person, **settings}
+    return dict(settings)
+
+
 def make(agent_type: str, /, seed: int = 0, **settings: Any) -> Agent:
     """A fresh agent with `act(view)`, `hand_ended(result)` and `probabilities(view, holdings)`.
 
     `agent_type` is a built-in type or `module:name`. The keywords are the agent's parameters.
     """
-    return blueprint(agent_type, settings).fresh(seed)
+    return blueprint(agent_type, with_person(agent_type, settings, seed)).fresh(seed)

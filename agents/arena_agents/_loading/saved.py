@@ -16,7 +16,7 @@ from arena_envs.files import replacing
 
 FORMAT = 1
 MAX_MEGABYTES = 256
-SAVED_TYPES = ("trained", "q-learning", "bou", "cfr")
+SAVED_TYPES = ("trained", "q-learning", "bou", "cfr", "human")
 
 
 class Saved(NamedTuple):
