@@ -4,6 +4,7 @@ import atexit
 import functools
 import importlib
 import io
+import marshal
 import os
 import pickle
 import signal
@@ -14,7 +15,7 @@ import time
 import traceback
 from dataclasses import replace
 from pathlib import Path, PurePath
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 import cloudpickle
@@ -52,6 +53,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, PurePath):  # Windows cannot load a PosixPath, nor the reverse
             return Path if isinstance(value, Path) else PurePath, (value.as_posix(),)
+        if isinstance(value, CodeType):  # cloudpickle would drop its file's name from tracebacks
+            return marshal.loads, (marshal.dumps(value),)
         if not extending.is_jitted(value):
             return super().reducer_override(value)
         module, name = value.py_func.__module__, value.py_func.__name__

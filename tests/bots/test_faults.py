@@ -159,7 +159,8 @@ def test_faults_survive_workers_and_a_resume(monkeypatch):
     from arena.runner.run_folder import RunFolder
 
     keys = {"faults": FOLD, "repeats": 4}
-    whole = row_of(vicious("exits"), "whole", workers=2, **keys)
+    whole = row_of(vicious("raises"), "whole", workers=2, **keys)
+    assert 'vices.py", line' in Path("whole/faults/bot.txt").read_text()
     keep = RunFolder.keep
 
     def keep_two(self, unit, *rest):
@@ -169,9 +170,9 @@ def test_faults_survive_workers_and_a_resume(monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(RunFolder, "keep", keep_two)
-        play(vicious("exits"), "cut", **keys)
-    resumed = row_of(vicious("exits"), "cut", resume=True, **keys)
-    assert resumed["faults"] == whole["faults"] == {"crash": 4}
+        play(vicious("raises"), "cut", **keys)
+    resumed = row_of(vicious("raises"), "cut", resume=True, **keys)
+    assert resumed["faults"] == whole["faults"] == {"error": 4}
     assert parts_of(Path("cut")) == parts_of(Path("whole"))
 
 

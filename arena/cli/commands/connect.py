@@ -13,7 +13,8 @@ def command(
     agent: Annotated[
         str,
         typer.Argument(
-            metavar="AGENT", help="A built-in type, module:Class, a saved agent or FILE.yaml:NAME."
+            metavar="AGENT",
+            help="A built-in type, module:Class, a saved agent, FILE.yaml:NAME or ./program.",
         ),
     ],
     host: Annotated[str, typer.Argument(metavar="HOST", help="The dealer's name or address.")],

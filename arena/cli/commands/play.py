@@ -18,7 +18,8 @@ def command(
         list[str] | None,
         typer.Argument(
             metavar="[AGENT]...",
-            help="Built-in types, module:Class, saved agents or FILE.yaml:NAME. [default: shark]",
+            help="Built-in types, module:Class, saved agents, FILE.yaml:NAME or ./program. "
+            "[default: shark]",
         ),
     ] = None,
     seats: Annotated[

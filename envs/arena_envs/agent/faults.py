@@ -52,7 +52,7 @@ def users_frames(error: BaseException) -> list[traceback.FrameSummary]:
 
 
 def _is_users(module: str) -> bool:
-    return module != "contextlib" and not is_ours(module)
+    return module not in ("contextlib", "bdb") and not is_ours(module)
 
 
 def cause_of(error: BaseException) -> str:

@@ -163,8 +163,9 @@ class Driver:
 
     def answer(self, game: Game) -> bool:
         """Decide for the seat at which the engine stopped. False if that is the caller's."""
-        seat = int(game["table"]["to_act"])
-        player = int(game["agents"][seat]["player"])
+        # NumPy finds a field several times faster in an array of one record than in the record.
+        seat = game.base["table"]["to_act"].item()
+        player = game.base["agents"]["player"].item(seat)
         if self.players[player].blueprint is None:
             return False
         view, began = View(game, seat), time.monotonic()
@@ -203,7 +204,7 @@ class Driver:
 
     def report(self, game: Game) -> None:
         """Show a finished hand to the agents that are asked from Python."""
-        players = game["agents"]["player"][: game["table"]["seats"]].tolist()
+        players = game.base["agents"]["player"].tolist()[0][: game.base["table"]["seats"].item()]
         for seat, player in enumerate(players):
             if player in self._unlinked:
                 result, began = HandResult(game, seat), time.monotonic()
@@ -265,8 +266,8 @@ class Driver:
 
 def give_answer(game: Game, action: int) -> None:
     """Hand the engine a legal action for the seat at which it paused."""
-    game["answer"] = action
-    game["answered"] = True
+    game.base["answer"] = action
+    game.base["answered"] = True
 
 
 # Numba takes an array of one record from Python twenty times faster than the record itself.

@@ -101,8 +101,9 @@ class Supervised(Agent):
         except IllegalActionError as error:
             raise Illegal(str(error)) from None
         finally:
+            seconds = time.monotonic() - max(began, agent.process.ready_at)
             self._conduct.decisions += 1
-            self._conduct.seconds += time.monotonic() - max(began, agent.process.ready_at)
+            self._conduct.seconds += min(seconds, self._blueprint.terms.time_limit)
             if self._bench and not agent.process.is_ended:
                 self._bench.forgive()
 
