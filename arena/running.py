@@ -27,6 +27,7 @@ from arena.util.pools import Tick
 from arena.util.progress import progress
 from arena.util.user_files import read_yaml, yaml_text
 from arena.version import VERSION
+from arena_envs.agent.faults import AgentError
 from arena_envs.errors import InputError
 from arena_envs.settings import SettingError
 
@@ -73,7 +74,9 @@ def run(
         cores = workers or numba.config.NUMBA_DEFAULT_NUM_THREADS
         try:
             play = _play_out(entry.contest, folder, log, cores, cluster)
-        except InputError:
+        except InputError as error:
+            if isinstance(error, AgentError) and error.remarks:
+                keep_remarks(error.remarks, folder.folder if folder else None)
             if folder:
                 folder.withdraw_if_empty()
             raise

@@ -88,3 +88,13 @@ def test_a_slow_class_is_named(capsys, monkeypatch):
     bot = {"type": "vices:Vicious", "vice": "dawdles", "where": "start"}
     api.run({"agents": {"snail": bot, "fish": None}, "hands": 2, "repeats": 1}, workers=1)
     assert "Waiting for the agent 'snail' at the start of session 0" in capsys.readouterr().err
+
+
+def test_a_stopped_run_keeps_the_last_standard_error_or_leaves_no_folder(program):
+    agents = {"bot": program("illegal"), "fish": None, "rival": "always-raise"}
+    keys = {"agents": agents, "hands": 5, "repeats": 1}
+    for out, first in (("late", ["fish", "rival"]), ("early", ["bot", "rival"])):
+        with pytest.raises(InputError, match="is illegal"):
+            api.run(keys | {"matchups": [first, ["bot", "rival"]]}, out, workers=1)
+    assert Path("late/stderr/bot.txt").read_text() == "hello\n"
+    assert not Path("early").exists()

@@ -14,6 +14,7 @@ class AgentError(InputError):
     """An agent failed. The message names it."""
 
     case: Any = None  # a `Case`, if its decision can be replayed
+    remarks: Any = None  # the `Remarks` of the unit of work that it stopped
 
 
 class Fault(InputError):

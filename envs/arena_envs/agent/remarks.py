@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-from arena_envs.agent.faults import Fault
+from arena_envs.agent.faults import AgentError, Fault
 from arena_envs.errors import printable
 
 MOST_OUTPUT_BYTES = 1 << 20  # for each agent
@@ -32,6 +32,9 @@ def collecting_remarks() -> Iterator[Remarks]:
     token = _collected.set(remarks)
     try:
         yield remarks
+    except AgentError as error:
+        error.remarks = remarks
+        raise
     finally:
         _collected.reset(token)
 

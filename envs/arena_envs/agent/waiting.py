@@ -1,5 +1,6 @@
 """Naming a slow agent while we wait for it. A thread looks on, so that play pays nothing."""
 
+import os
 import sys
 import threading
 import time
@@ -27,6 +28,9 @@ class Watched(Protocol):
 
 class _Watcher:
     def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
         self._last_seen: WeakKeyDictionary[Watched, Busy | None] = WeakKeyDictionary()
         self._thread: threading.Thread | None = None
         self._lock = threading.Lock()
@@ -75,3 +79,5 @@ def _mention(busy: Busy, seconds: float) -> None:
 
 
 watcher = _Watcher()
+if os.name == "posix":
+    os.register_at_fork(after_in_child=watcher.reset)  # or a fork might find the lock taken
