@@ -73,7 +73,12 @@ class Batch:
         return self.arrays[column]
 
     def where(self, keep: NDArray[np.bool_]) -> "Batch":
-        return self if keep.all() else Batch(self.table.filter(keep), self._roster)
+        if keep.all():
+            return self
+        kept = Batch(self.table.filter(keep), self._roster)
+        if "sample" in self.arrays:
+            kept.arrays["sample"] = self["sample"][keep]
+        return kept
 
     def seats_of(self, player: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The hands that a player was dealt into, and their place in the `seat_*` columns."""

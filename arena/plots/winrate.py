@@ -13,6 +13,7 @@ from arena.log.currencies import money_text
 from arena.plots.figures import COLOURS, INK, MUTED, save, styled
 from arena.winrate.census import ROLLING_DAYS
 from arena.winrate.money import LINES
+from arena.winrate.names import ESTIMATOR_NAMES
 from arena.winrate.regression import in_words
 from arena.winrate.report import WinrateReport
 from arena_envs.files import write_whole
@@ -87,7 +88,8 @@ def estimators_figure(report: WinrateReport) -> Figure:
     rows = report.estimators
     labels, colours = [], []
     for name, reliable in rows["reliable"].items():
-        labels.append(name if reliable else f"{name} (unreliable)")
+        words = ESTIMATOR_NAMES[name]
+        labels.append(words if reliable else f"{words} (unreliable)")
         colour = COLOURS[1] if name == report.headline else COLOURS[0]
         colours.append(colour if reliable else MUTED)
     title = f"{report.player}: winrate over {report.hands:,} hands"
@@ -112,13 +114,13 @@ def centrewire_figure(report: WinrateReport, window: str = "cumulative") -> Figu
         away = rows.index[rows["day"].diff() > np.timedelta64(ROLLING_DAYS, "D")]
         rows = rows.reindex(rows.index.union(away - 0.5))
     clock = rows["day" if by_day else "hands_played"]
-    figure = Figure(figsize=(9, 4.4))
+    figure = Figure(figsize=(10.5, 4.4))
     axes = figure.subplots()
     axes.axhline(0, color=MUTED, linewidth=0.8)
     if rows["low"].notna().any():
         axes.fill_between(clock, rows["low"], rows["high"], color="#E9E9E9", label="95% band")
     for name in report.estimators.index.intersection(rows.columns):
-        axes.plot(clock, rows[name], ".", markersize=3, alpha=0.7, label=name)
+        axes.plot(clock, rows[name], ".", markersize=3, alpha=0.7, label=ESTIMATOR_NAMES[name])
     axes.plot(clock, rows["consensus"], color=INK, linewidth=2, label="consensus")
     if by_day:
         locator = AutoDateLocator()  # type: ignore[no-untyped-call]
@@ -129,7 +131,7 @@ def centrewire_figure(report: WinrateReport, window: str = "cumulative") -> Figu
         axes.set_xlabel("hands played")
     span = f"the last {ROLLING_DAYS} days" if by_day else "a rolling quarter of the hands"
     span = "all hands so far" if window == "cumulative" else span
-    axes.set(ylabel="bb/100", title=f"{report.player}: CENTREWIRE over {span}")
+    axes.set(ylabel="bb/100", title=f"{report.player}: winrate over {span}")
     figure.legend(loc="outside right center", markerscale=3)
     return figure
 

@@ -36,12 +36,12 @@ def divide(top: Floats, bottom: Floats, empty: float = np.nan) -> Floats:
     return quotient
 
 
-def rate_interval(rate: Floats, opportunities: Floats) -> tuple[Floats, Floats]:
-    """The 95% interval of Wilson (1927). It is NaN where there was no opportunity."""
+def rate_interval(rate: Floats, opportunities: Floats, z: float = _Z_95) -> tuple[Floats, Floats]:
+    """The interval of Wilson (1927), at 95% by default. NaN where there was no opportunity."""
     # statsmodels has it too, but importing that would add most of a second to `arena players`.
-    extra = _Z_95**2
+    extra = z**2
     centre = (rate * opportunities + extra / 2) / (opportunities + extra)
-    reach = _Z_95 * np.sqrt(rate * (1 - rate) * opportunities + extra / 4) / (opportunities + extra)
+    reach = z * np.sqrt(rate * (1 - rate) * opportunities + extra / 4) / (opportunities + extra)
     return np.maximum(centre - reach, 0), np.minimum(centre + reach, 1)
 
 

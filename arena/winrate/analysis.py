@@ -5,15 +5,18 @@ from pathlib import Path
 
 from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
+from arena.log.schema import SIMULATED
 from arena.winrate.card_luck import board_weight
 from arena.winrate.census import take_census
 from arena.winrate.centrewire import centrewire_of
 from arena.winrate.corrected import corrected_of
 from arena.winrate.estimates import NEED_CARDS, estimates_of, headline_of, trusted_base
+from arena.winrate.habits import habits_of
 from arena.winrate.lasso import FEWEST_HANDS, predicted_winrates
 from arena.winrate.leaks import starting_hand_table
 from arena.winrate.money import money_of
 from arena.winrate.regression import regression_of
+from arena.winrate.regulars import find_regulars
 from arena.winrate.report import WinrateReport
 from arena.winrate.results import results_of
 from arena.winrate.spread import error_of_mean, reach
@@ -32,7 +35,7 @@ def estimate_winrate(
     filters: Filters | None = None,
     l1_ratio: float = 1.0,
 ) -> WinrateReport:
-    """A player's winrate by each estimator, its course over time, their leaks, and a regression.
+    """What a player won, their winrate by each estimator, their leaks, and a regression.
 
     `player` defaults to the one in the filters, and then to the owner of the imported files.
     An `l1_ratio` below 1 fits an elastic net in place of the Lasso.
@@ -40,7 +43,7 @@ def estimate_winrate(
     if not 0.01 <= l1_ratio <= 1:
         raise InputError(f"--elastic-net: give an L1 share from 0.01 to 1, not {l1_ratio}")
     log, number = open_log(log, filters).about_one(player, "a winrate")
-    calendar, seen, corrected_hands = take_census(log, number)
+    calendar, seen, corrected_hands, hands_by_seats = take_census(log, number)
     hands = calendar.hands
     with_cards = seen >= LEAST_WITH_CARDS * hands
     results = results_of(log, number, board_luck=with_cards and board_weight(hands) > 0)
@@ -69,6 +72,7 @@ def estimate_winrate(
     single_deals = hands <= MAX_SEATS * samples
     one_hand_reach = 100 * reach(winnings) * one_hand if single_deals else math.nan
     duplicate = single_deals and hands >= 2 * samples
+    regulars = find_regulars(log, number, hands_by_seats)
     return WinrateReport(
         player=log.players[number],
         hands=hands,
@@ -83,4 +87,7 @@ def estimate_winrate(
         starting_hands=starting_hands,
         regression=regression_of(winnings, base, with_cards),
         money=money_of(log, number, hands),
+        habits=habits_of(log, number, regulars),
+        regulars=regulars,
+        is_bot=log.roster.keys[number][0] == SIMULATED and number not in log.heroes,
     )

@@ -9,9 +9,12 @@ import pandas as pd
 from arena.results.cells import counted
 from arena.results.findings import Finding, Kind, of_kind, sentences
 from arena.stats.intervals import t_quantile
+from arena.winrate.findings import habit_findings, what_was_won, where_it_goes
 from arena.winrate.leaks import FEWEST_DEALT
 from arena.winrate.money import Money
+from arena.winrate.names import ESTIMATOR_NAMES
 from arena.winrate.regression import in_words
+from arena.winrate.regulars import Regulars
 from arena.winrate.spread import two_figures
 
 _SAMPLES_TO_COMPARE = 30  # with fewer, the ratio of two errors is mostly noise
@@ -36,6 +39,9 @@ class WinrateReport:
     starting_hands: pd.DataFrame | None
     regression: pd.DataFrame
     money: Money
+    habits: pd.DataFrame
+    regulars: Regulars  # whom the habits are set against
+    is_bot: bool
 
     def __repr__(self) -> str:
         return "\n".join(self.findings)
@@ -60,10 +66,13 @@ class WinrateReport:
 
     @property
     def findings_with_kinds(self) -> list[Finding]:
+        answer = [what_was_won(self.player, self.money), *self._verdict()]
         return [
-            *of_kind(Kind.ANSWER, self._verdict()),
-            *of_kind(Kind.DETAIL, self._samples() + self._correction() + self._luck()),
+            *of_kind(Kind.ANSWER, answer + where_it_goes(self.money)),
+            *habit_findings(self.habits, self.regulars),
             *self._leaks(),
+            *of_kind(Kind.DETAIL, self._advice() + self._luck()),
+            *of_kind(Kind.DETAIL, self._samples() + self._correction()),
             *of_kind(Kind.DETAIL, self._clear_effects() + self._gaps()),
         ]
 
@@ -75,18 +84,27 @@ class WinrateReport:
             return [f"{rate}. No interval can be given: {why} a single sample."]
         if not best.reliable:
             return [f"{rate}. That is too few to say whether this player wins: {best.doubt}."]
-        lines = [f"{rate} (95% interval {best.low:+,.1f} to {best.high:+,.1f}, {self.headline})."]
+        method = "" if self.headline == "raw" else f", {ESTIMATOR_NAMES[self.headline]}"
+        lines = [f"{rate}{method} (95% interval {best.low:+,.1f} to {best.high:+,.1f})."]
         if best.more_hands == 0:
             lines.append(f"These hands show a {'winning' if best.low > 0 else 'losing'} player.")
         elif math.isnan(best.more_hands):
             lines.append("These hands do not lean towards winning or towards losing.")
         else:
             lines.append(
-                "These hands do not settle whether this player wins. If the estimate is the true "
-                f"winrate, about {best.more_hands:,.0f} more would (with an 80% chance); "
-                "the nearer the truth is to zero, the more it takes."
+                "These hands do not settle whether this player wins: the result could be luck. If "
+                f"the estimate is the true winrate, about {best.more_hands:,.0f} more would (with "
+                "an 80% chance); the nearer the truth is to zero, the more it takes."
             )
         return lines
+
+    def _advice(self) -> list[str]:
+        if not self.is_bot:
+            return []
+        return [
+            "For a bot, `arena leaks AGENT --against A,B` finds the decisions that cost most, "
+            "by playing the same deals again with other actions."
+        ]
 
     def _samples(self) -> list[str]:
         if self.samples < self.hands and self.estimators.loc[self.headline].reliable:
@@ -96,9 +114,9 @@ class WinrateReport:
     def _correction(self) -> list[str]:
         if not self.corrected_hands:
             return []
-        line = "The estimator `corrected` uses the run's own correction for luck"
+        line = "The run made its own correction for luck"
         if self.corrected_hands < self.hands:
-            line += f" in {counted(self.corrected_hands, 'hand')}, and real results in the rest"
+            line += f" in {counted(self.corrected_hands, 'hand')}; the rest count as they came"
         return [f"{line}."]
 
     def _luck(self) -> list[str]:
@@ -113,7 +131,7 @@ class WinrateReport:
             line += f" Luck in {counted(self.all_ins, 'all-in')} made {luck:+z,.1f} of that."
         if self.samples >= _SAMPLES_TO_COMPARE and 0 < best.se < _SMALLER_ERROR * raw.se:
             worth = two_figures(self.hands * (raw.se / best.se) ** 2)
-            line += f" With luck taken out, these hands say as much as {worth:,} raw ones."
+            line += f" With luck taken out, these hands say as much as {worth:,} real results."
         return [line]
 
     def _leaks(self) -> list[Finding]:
@@ -123,7 +141,9 @@ class WinrateReport:
             return of_kind(Kind.LEAK, map(_leak, leaks.itertuples()))
         example = self.starting_hands.set_index("hand").loc["AJo"]
         if example.dealt < FEWEST_DEALT:
-            return [Finding(Kind.TOO_LITTLE_DATA, "There are too few hands to look for leaks.")]
+            return [
+                Finding(Kind.TOO_LITTLE_DATA, "There are too few hands to judge starting hands.")
+            ]
         none_found = (
             "No starting hand stands out as a leak among 169 comparisons. That rules out only "
             f"large ones: AJo would have to fall {example.detectable:,.0f} bb/100 short."
@@ -154,9 +174,13 @@ class WinrateReport:
             for reason in dict.fromkeys(reasons.values()):
                 names = [name for name in reasons if reasons[name] == reason]
                 everything = names == list(self.estimators.index)
-                which = "every estimator" if everything else ", ".join(names)
+                which = "every estimator" if everything else "; ".join(map(_in_words, names))
                 lines.append(f"{heading} ({which}): {reason}.")
         return lines
+
+
+def _in_words(method: str) -> str:
+    return ESTIMATOR_NAMES.get(method, "leaks in starting hands")
 
 
 def _leak(row: Any) -> str:

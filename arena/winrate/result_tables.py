@@ -6,9 +6,11 @@ from typing import Any
 import pandas as pd
 
 from arena.log.currencies import money_text
-from arena.results.cells import COUNT, Cell, number_cell
+from arena.results.cells import COUNT, Cell, interval_cell, number_cell
 from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, ci95
+from arena.winrate.habits import HABITS
 from arena.winrate.money import LINES
+from arena.winrate.names import ESTIMATOR_NAMES
 from arena.winrate.regression import in_words
 from arena.winrate.report import WinrateReport
 
@@ -30,6 +32,7 @@ def winrate_document(report: WinrateReport) -> dict[str, Any]:
         "money": money_table(report).rows,
         "findings": report.findings,
         "leaks": leaks_table(report).rows,
+        "habits": habits_table(report).rows,
         "regression": _rows(report.regression),
         "starting_hands": None if starting_hands is None else _rows(starting_hands),
     }
@@ -37,7 +40,7 @@ def winrate_document(report: WinrateReport) -> dict[str, Any]:
 
 def estimators_table(report: WinrateReport) -> ResultTable:
     def name(row: Row) -> Cell:
-        return Cell(row["estimator"], strong=row["estimator"] == report.headline)
+        return Cell(ESTIMATOR_NAMES[row["estimator"]], strong=row["estimator"] == report.headline)
 
     def advice(row: Row) -> Cell:
         if not row["reliable"]:
@@ -47,13 +50,13 @@ def estimators_table(report: WinrateReport) -> ResultTable:
     columns = [
         Column("estimator", name),
         Column.number("bb/100", "bb_per_100", "+z,.1f"),
-        Column.number("se", form=",.1f"),
+        Column.number("error", "se", form=",.1f"),
         Column.interval(),
         Column("more hands", _more_hands_cell),
         Column("note", advice, short_heading=""),
     ]
     note = (
-        "Estimates of the true winrate, each with its standard error (se) and with how many more "
+        "Estimates of the true winrate, each with its standard error and with how many more "
         "hands would settle whether this player wins."
     )
     return ResultTable(columns, _rows(report.estimators.reset_index()), note=note)
@@ -86,6 +89,28 @@ def leaks_table(report: WinrateReport) -> ResultTable:
         Column.number("cost in bb/100 overall", "cost", ",.1f"),
     ]
     return ResultTable(columns, _rows(report.leaks), "Leaks")
+
+
+def habits_table(report: WinrateReport) -> ResultTable:
+    def habit(row: Row) -> Cell:
+        return Cell(HABITS[row["statistic"]].measures, strong=bool(row["leak"]))
+
+    def winners(row: Row) -> Cell:
+        return interval_cell((row["regulars_low"], row["regulars_high"]), ".0%")
+
+    columns = [
+        Column("how often the player", habit),
+        Column.number("rate", form=".0%"),
+        Column.interval(form=".0%"),
+        Column.count("chances", "opportunities"),
+        Column("winning regulars", winners),
+        Column("leak", lambda row: Cell(row["leak"] and f"too {row['leak']}", strong=True)),
+    ]
+    note = (
+        f"At {report.regulars.tables}. A leak lies well outside the regulars' range, by more than "
+        "luck explains among this many statistics."
+    )
+    return ResultTable(columns, _rows(report.habits), note=note)
 
 
 def money_table(report: WinrateReport) -> ResultTable:

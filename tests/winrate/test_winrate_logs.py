@@ -51,7 +51,7 @@ def test_a_player_among_copies_in_duplicate_breaks_even_exactly(tmp_path):
     report = estimate_winrate(tmp_path, "shark#1")
     assert report.headline == "equity"
     assert report.estimators.loc["raw", ["bb_per_100", "se"]].tolist() == [0, 0]
-    assert "do not lean" in report.findings[1]
+    assert "do not lean" in report.findings[2]
     assert "No clear effect was found for: opponents, time." in report.findings  # no stack depth
 
 
@@ -107,7 +107,7 @@ def test_one_learning_session_has_no_error(arena, tmp_path):
     run({"agents": ["q-learning", "aggressive"], "hands": 600, "repeats": 1}, tmp_path, workers=1)
     document = arena("winrate", tmp_path, "--player", "q-learning", "--json").json
     assert {each["se"] for each in document["estimators"].values()} == {None}
-    assert "single sample" in document["findings"][0]
+    assert "single sample" in document["findings"][1]
 
 
 def test_the_pictures_are_saved(arena, played, tmp_path):

@@ -28,7 +28,7 @@ def command(
     ] = 1.0,
     as_json: JsonFlag = False,
 ) -> None:
-    """Estimate one player's true winrate, with honest errors, and look for their leaks.
+    """Say what one player won, whether that is skill, and where their leaks are.
 
     Without --player, it is the owner of the imported hands.
 
@@ -36,7 +36,7 @@ def command(
     """
     from arena.cli.caveats import warn_of_winrates
     from arena.winrate.analysis import estimate_winrate
-    from arena.winrate.result_tables import effects_table, estimators_table, winrate_document
+    from arena.winrate.result_tables import winrate_document
     from arena_envs.errors import InputError
 
     if out is not None and out.is_file():
@@ -45,11 +45,7 @@ def command(
     if as_json:
         print_json(winrate_document(report))
     else:
-        show(estimators_table(report))
-        if len(report.effects):
-            show(effects_table(report))
-        for finding in report.findings:
-            say(textwrap.fill(finding, _LINE_WIDTH, subsequent_indent="  "))
+        _print(report)
     warn_of_winrates(log, replace(filters, player=report.player))
     if out is not None:
         from arena.plots.winrate import save_winrate
@@ -57,4 +53,31 @@ def command(
         save_winrate(report, out)
         warn(f"Saved the pictures and tables in {out}")
     elif not as_json:
-        say("\n--out DIR saves the pictures: CENTREWIRE over time, intervals, starting hands.")
+        say("`arena breakdown` splits the result, and `arena hands` finds the hands behind it.")
+        say("--out DIR saves the pictures: winnings, the winrate over time, starting hands.")
+
+
+def _print(report: Any) -> None:
+    """The answer and the leaks come first, and the methods last."""
+    from arena.results.findings import Kind, sentences
+    from arena.winrate import result_tables as tables
+
+    findings = report.findings_with_kinds
+    _say_all(sentences(findings, Kind.ANSWER))
+    _say_all(sentences(findings, Kind.LEAK) + sentences(findings, Kind.TOO_LITTLE_DATA))
+    _say_all(sentences(findings, Kind.DETAIL))
+    for table in (
+        tables.money_table,
+        tables.habits_table,
+        tables.estimators_table,
+        tables.effects_table,
+    ):
+        if (shown := table(report)).rows:
+            show(shown)
+
+
+def _say_all(sentences: list[str]) -> None:
+    for sentence in sentences:
+        say(textwrap.fill(sentence, _LINE_WIDTH, subsequent_indent="  "))
+    if sentences:
+        say()
