@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from arena.running import run as run
     from arena.solving.solver import solve as solve
     from arena.stats.players import players as players
-    from arena.training.train import train as train
+    from arena.train_file.training import train as train
     from arena.winrate.analysis import estimate_winrate as estimate_winrate
     from arena.winrate.breakdown import break_down as break_down
     from arena_envs.errors import InputError as InputError
@@ -53,7 +53,7 @@ _HOMES = {
     "study_field": "arena.field.analysis",
     "style_map": "arena.plots.style_map",
     "tell_apart": "arena.likeness.analysis",
-    "train": "arena.training.train",
+    "train": "arena.train_file.training",
     "winrate_figures": "arena.plots.winrate",
     "write_report": "arena.report.page",
 }

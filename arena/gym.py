@@ -5,45 +5,66 @@ from typing import Any
 
 import gymnasium
 
-from arena.experiment.entrants import SELF_PLAY, check_table, named_agent
-from arena_envs.agent.contract import Blueprint
+from arena.experiment.drawing import Weight, pooled
+from arena.experiment.entrants import SELF_PLAY, check_table, named_entrant
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.rl.options import HandWriter, Options
+from arena_envs.rl.seating import Opponent
 from arena_envs.rl.single import SingleEnv
 from arena_envs.rl.tables import Opponents
 from arena_envs.rl.vector import ManyEnvs
-from arena_envs.settings import SettingError
+from arena_envs.settings import SettingError, Settings
 
 
-def _opponent(key: str | int, agent: Any) -> tuple[str, Blueprint]:
+class _Drawing(Settings):
+    draw: bool | tuple[Weight, ...] = False
+
+
+def _opponents(key: str | int, agent: Any, weight: float | None) -> list[Opponent]:
+    """With a weight, they are to be drawn."""
+    if agent == SELF_PLAY:
+        return [Opponent(SELF_PLAY, None, weight or 1)]
     try:
-        name, built = named_agent(agent)
+        entrant = named_entrant(agent)
     except SettingError as error:
         raise error.under("opponents", key) from error.__cause__
-    return key if isinstance(key, str) else name, built
+    name = key if isinstance(key, str) else entrant.name
+    return pooled(name, entrant, weight) if weight else [Opponent(name, entrant.blueprint)]
 
 
-def _table(opponents: Any, options: dict[str, Any]) -> tuple[Options, Opponents]:
-    """Unless `seats` is given, the table has a seat for each opponent and one for the learner."""
+def _table(opponents: Any, draw: Any, options: dict[str, Any]) -> tuple[Options, Opponents]:
+    """Unless `seats` is given, each opponent has a seat, or those that are drawn share one."""
+    draw = _Drawing.checked({"draw": draw}).draw
     if opponents in (SELF_PLAY, [SELF_PLAY]):
         return Options.checked(options), []
     listed = [opponents] if isinstance(opponents, str) else opponents
     if not isinstance(listed, Mapping | Sequence) or not listed:
         raise SettingError(("opponents",), f"should be a list of agents, or {SELF_PLAY!r}")
-    if "seats" not in options and len(listed) >= MAX_SEATS:
+    if "seats" not in options and len(listed) >= MAX_SEATS and not draw:
         raise SettingError(("opponents",), f"a table has room for {MAX_SEATS - 1} at most")
-    checked = Options.checked({"seats": len(listed) + 1} | options)
+    weights = draw if isinstance(draw, tuple) else [1.0 if draw else None] * len(listed)
+    if len(weights) != len(listed):
+        raise SettingError(("draw",), f"{len(weights)} weights for {len(listed)} opponents")
+    checked = Options.checked({"seats": 2 if draw else len(listed) + 1} | options)
     keyed = listed.items() if isinstance(listed, Mapping) else enumerate(listed)
-    seated = [_opponent(key, agent) for key, agent in keyed]
-    check_table(dict(seated), checked)
-    return checked, seated
+    found = [
+        each
+        for (key, agent), weight in zip(keyed, weights, strict=True)
+        for each in _opponents(key, agent, weight)
+    ]
+    check_table({each.name: each.blueprint for each in found if each.blueprint}, checked)
+    return checked, found
 
 
 class Holdem(SingleEnv):
     def __init__(
-        self, opponents: Any = "random", recorder: HandWriter | None = None, **options: Any
+        self,
+        opponents: Any = "random",
+        recorder: HandWriter | None = None,
+        draw: bool | Sequence[float] = False,
+        **options: Any,
     ) -> None:
-        super().__init__(*_table(opponents, options), recorder)
+        super().__init__(*_table(opponents, draw, options), recorder, draws=draw is not False)
 
 
 class HoldemVector(ManyEnvs):
@@ -52,9 +73,11 @@ class HoldemVector(ManyEnvs):
         num_envs: int,
         opponents: Any = "random",
         recorder: HandWriter | None = None,
+        draw: bool | Sequence[float] = False,
         **options: Any,
     ) -> None:
-        super().__init__(num_envs, *_table(opponents, options), recorder)
+        table = _table(opponents, draw, options)
+        super().__init__(num_envs, *table, recorder, draws=draw is not False)
 
 
 gymnasium.register(

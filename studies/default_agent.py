@@ -5,7 +5,7 @@ import sys
 import tempfile
 from typing import Any
 
-from arena.training.train import train
+from arena import train
 from arena_agents import built_in_module
 from studies.logs import HOLD_OUT, REAL_POOLS, real_log
 

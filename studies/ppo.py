@@ -9,8 +9,8 @@ import yaml
 from matplotlib.figure import Figure
 
 import arena
+from arena import train
 from arena.plots.figures import COLOURS, MUTED, styled
-from arena.training.train import train
 from studies.curves import read_curves
 from studies.page import ROOT, save_picture, table, write_page
 

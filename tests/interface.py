@@ -24,7 +24,8 @@ from arena.cli.main import _build_app, main
 from arena.evolution.schemes import Scheme
 from arena.experiment.file import Experiment
 from arena.gym import Holdem, HoldemVector
-from arena.training.train import TRAINERS, TrainingFile
+from arena.train_file.file import TrainingFile
+from arena.train_file.training import TRAINERS
 from arena_agents import built_in_module, built_in_types
 from arena_envs import Action, compiled, nlhe_v0, sb3
 from arena_envs.rl.options import Options

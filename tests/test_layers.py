@@ -14,6 +14,7 @@ LAYERS = {
     "arena": [
         "__init__ __main__",
         "cli",
+        "train_file",
         "running report",
         "tournament cardroom leaks",
         "runner",

@@ -95,6 +95,8 @@ def save_network(path: Path, encoding: Encoding, layers: Layers) -> None:
     for number, (weights, biases) in enumerate(layers):
         arrays |= {f"weights_{number}": weights, f"biases_{number}": biases}
     settings = encoding.model_dump(mode="json", include=set(Encoding.model_fields))
+    if not encoding.compact:  # so that the file is one that format 1 always had
+        del settings["compact"]
     save_agent(path, "trained", settings, arrays)
 
 

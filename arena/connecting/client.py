@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.connecting.result import Match, match_of
-from arena.experiment.entrants import named_agent
+from arena.experiment.entrants import named_entrant
 from arena.util.progress import progress
 from arena_envs.acpc import protocol
 from arena_envs.acpc.game_file import GameDefinition, read_game
@@ -36,7 +36,8 @@ def connect(
     if not 0 <= seed < 2**63:
         raise InputError(f"--seed should be from 0 to 2^63 - 1, not {seed}")
     definition = read_game(Path(game))
-    name, blueprint = named_agent(agent)
+    entrant = named_entrant(agent)
+    name, blueprint = entrant.name, entrant.blueprint
     with ExitStack() as stack:
         # The dealer's clock runs from the first hand, so the agent is made before it.
         with progress("Getting ready"):

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from zipfile import is_zipfile
 
 from arena.experiment.file import Lineup
+from arena.experiment.patterns import is_pattern, saved_agents
 from arena.util.user_files import read_yaml
 from arena_agents import blueprint, built_in_module, built_in_types, saved_type, with_person
 from arena_envs.agent.contract import Blueprint
@@ -34,6 +35,7 @@ class Entrant:
     agent_type: str
     settings: dict[str, Any]
     blueprint: Blueprint
+    person_from_name: bool = False  # a `human` whose file did not say who
 
     @property
     def is_users(self) -> bool:
@@ -49,12 +51,13 @@ def enter_agents(agents: Mapping[str, Mapping[str, Any]], folder: Path) -> dict[
         person = 0 if listed_name == agent_type else zlib.crc32(listed_name.encode())
         settings = with_person(agent_type, _parameters_of(written), person)
         try:
-            for name, values in _variants(listed_name, settings, MAX_ENTRANTS - len(entrants)):
+            for name, values in _variants(
+                listed_name, settings, folder, MAX_ENTRANTS - len(entrants)
+            ):
                 if name in entrants:
                     raise SettingError((), f"there are two agents named {name}")
-                entrants[name] = Entrant(
-                    name, listed_name, agent_type, values, blueprint(agent_type, values, folder)
-                )
+                built, from_name = blueprint(agent_type, values, folder), "person" not in written
+                entrants[name] = Entrant(name, listed_name, agent_type, values, built, from_name)
         except SettingError as error:
             place = () if error.place == ("type",) and agent_type == listed_name else error.place
             raise SettingError(("agents", listed_name, *place), error.cause) from error.__cause__
@@ -62,8 +65,13 @@ def enter_agents(agents: Mapping[str, Mapping[str, Any]], folder: Path) -> dict[
 
 
 def _variants(
-    listed_name: str, settings: dict[str, Any], room: int
+    listed_name: str, settings: dict[str, Any], folder: Path, room: int
 ) -> Iterator[tuple[str, dict[str, Any]]]:
+    if is_pattern(pattern := settings.get("path")):
+        for label, path in (found := saved_agents(str(pattern), folder)).items():
+            name = label if listed_name == pattern else f"{listed_name}({label})"
+            yield from _variants(name, settings | {"path": path}, folder, room // len(found))
+        return
     sweeps = {
         key: value["sweep"]
         for key, value in settings.items()
@@ -133,26 +141,32 @@ def _as_program(text: str, folder: Path) -> _Program | None:
     return None
 
 
-def named_agent(agent: Any) -> tuple[str, Blueprint]:
-    """What `resolve_agent` takes, or keys with a `type`; and what it goes by."""
+def named_entrant(agent: Any) -> Entrant:
+    """What `resolve_agent` takes, or keys with a `type`, which it then goes by."""
     if isinstance(agent, str | Path):
-        return str(agent), resolve_agent(agent)
+        return resolve_entrant(agent)
     if not (isinstance(agent, Mapping) and isinstance(agent.get("type"), str)):
         raise SettingError((), f"should be a name or keys with a `type`, not {agent!r}")
-    return agent["type"], blueprint(agent["type"], _parameters_of(agent), Path())
+    name, settings = agent["type"], _parameters_of(agent)
+    return Entrant(name, name, name, settings, blueprint(name, settings, Path()))
 
 
 def _parameters_of(written: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in written.items() if key != "type"}
 
 
-def find_agents(name: str, entrants: Mapping[str, Entrant], folder: Path) -> dict[str, Blueprint]:
+def find_entrants(name: str, entrants: Mapping[str, Entrant], folder: Path) -> dict[str, Entrant]:
     """The entrants that a name stands for, or else the agent that `resolve_agent` finds."""
-    own = {key: each.blueprint for key, each in entrants.items() if name in (key, each.listed_name)}
+    own = {key: each for key, each in entrants.items() if name in (key, each.listed_name)}
+    if not own and is_pattern(name):
+        try:
+            return enter_agents({name: {"type": "trained", "path": name}}, folder)
+        except SettingError as error:
+            raise InputError(error.cause) from error.__cause__
     if not own and name not in built_in_types() and not set(name) & set(":./"):
         known = [*(each.listed_name for each in entrants.values()), *built_in_types(), SELF_PLAY]
         raise InputError(f"unknown agent {name!r}; {suggest(name, dict.fromkeys(known))}")
-    return own or {name: resolve_agent(name, folder)}
+    return own or {name: resolve_entrant(name, folder)}
 
 
 def check_table(agents: Mapping[str, Blueprint], table: TableConfig) -> None:

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 import pydantic
 from pydantic import Field
 
+from arena.experiment.patterns import is_pattern
 from arena.experiment.pool import Pool
 from arena_envs.agent.referee import FaultRules
 from arena_envs.engine.config import TableConfig
@@ -86,6 +87,8 @@ def _with_type(name: str, settings: Any) -> dict[str, Any]:
         raise SettingError((name, "type"), "should be a built-in type or module:Class")
     if "<locals>" in agent_type:
         raise SettingError((name,), "define it at the top of a module or cell, not in a function")
+    if is_pattern(agent_type):
+        return settings | {"type": "trained", "path": agent_type}
     if agent_type.endswith(".npz"):
         raise SettingError(
             (name,), f"a saved agent is written {{type: trained, path: {agent_type}}}"

@@ -26,7 +26,8 @@ from arena_envs.rl.options import (
     checked_writer,
 )
 from arena_envs.rl.render import render
-from arena_envs.rl.spaces import MenuSpace, menu_code, observation_box, off_menu_code
+from arena_envs.rl.rewards import add_rewards
+from arena_envs.rl.spaces import MenuSpace, menu_code, nearest_code, observation_box, off_menu_code
 from arena_envs.rl.spot import checked_spot, deal_around, deal_spot
 
 __all__ = ["env", "raw_env"]
@@ -60,6 +61,13 @@ def _deal(
 def _play(games: Records, encoding: Records, menu: NDArray[np.int64], code: int) -> int:
     play_action(games[0], code)
     return _turn(games, encoding, menu)
+
+
+@kernel
+def _rewards(games: Records, all_in_equity: bool) -> NDArray[np.float64]:
+    rewards = np.zeros(games[0].table.seats)
+    add_rewards(games[0], all_in_equity, rewards)
+    return rewards
 
 
 @kernel
@@ -140,6 +148,8 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
             self._leave(action)
             return
         code = menu_code(action, self._menu)
+        if code == MASKED and self._options.illegal == "nearest":
+            code = nearest_code(action, self._game, self._options)
         if code == MASKED:
             code = off_menu_code(action, self.view(), self._menu, self._options)
         self._cumulative_rewards[self.agent_selection] = 0.0
@@ -176,10 +186,10 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
 
     def _settle_hand(self) -> None:
         self._hands_left -= 1
-        nets, big_blind = self._game["table"]["net"].tolist(), self._options.big_blind
+        won = _rewards(self._game.base, self._options.all_in_equity).tolist()
         for seat, name in enumerate(self.agents):
-            self.rewards[name] += nets[seat] / big_blind
-            self._cumulative_rewards[name] += nets[seat] / big_blind
+            self.rewards[name] += won[seat]
+            self._cumulative_rewards[name] += won[seat]
             if self._hands_left:  # an episode's last hand stays on the table
                 self._unheard[seat] += (HandResult(self._game, seat),)
         if self._recorder:

@@ -18,7 +18,7 @@ class SB3VecEnv(VecEnv):
     """Wraps the result of `gymnasium.make_vec`. Rewards are multiplied by `reward_scale`."""
 
     def __init__(self, envs: VectorEnv[Any, Any, Any], reward_scale: float = 1.0) -> None:
-        if isinstance(envs.unwrapped, ManyEnvs) and not envs.unwrapped.tables.opponents:
+        if isinstance(envs.unwrapped, ManyEnvs) and envs.unwrapped.tables.is_self_play:
             warnings.warn(
                 "Stable-Baselines3 takes a table's steps to be one player's, so in self-play it "
                 "credits one seat's winnings to the others; `arena train` has a self-play pool",

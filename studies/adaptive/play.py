@@ -8,9 +8,9 @@ import numpy as np
 import yaml
 
 import arena
+from arena import train
 from arena.experiment.file import find_experiment
 from arena.runner.standings import Standings
-from arena.training.train import train
 from studies.adaptive.effects import Series
 
 Agent = Mapping[str, Any]

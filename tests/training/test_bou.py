@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import arena
+from arena import train
 from arena.log.reader import open_log
 from arena.training.bou.clusters import regions_around
 from arena.training.bou.deals import UNSEEN, Evidence, read_evidence
@@ -10,7 +11,6 @@ from arena.training.bou.genetic import search_split
 from arena.training.bou.opponents import fit_opponents
 from arena.training.bou.rollouts import Decisions, Rollouts
 from arena.training.bou.verdicts import MIXED, SUCCESSFUL, UNSUCCESSFUL, judge
-from arena.training.train import train
 from arena_agents import make
 from arena_agents.bou import DEFAULT_PATH
 from arena_agents.bou.regions import load_regions, save_regions

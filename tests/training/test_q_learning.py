@@ -1,7 +1,7 @@
 import numpy as np
 
 import arena
-from arena.training.train import train
+from arena import train
 from arena_agents import make
 from studies.curves import read_curves
 

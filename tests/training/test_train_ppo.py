@@ -4,8 +4,8 @@ import pytest
 
 import arena
 import arena_agents
+from arena import train
 from arena.training import ppo
-from arena.training.train import train
 from arena_agents.trained import save_network
 from arena_envs import Action, InputError
 from studies.curves import read_curves
@@ -24,7 +24,7 @@ def weights(path):
 def test_a_short_training_learns_and_draws_its_curves(tmp_path):
     settings = {"steps": 32768, "tables": 256, "rollout": 8, "history": 0, "learning_rate": 0.005}
     file = {"train": {"type": "ppo", **settings}, "opponents": ["always-call", "always-fold"]}
-    [path] = train(file, tmp_path)
+    [path] = train(file | {"judges": []}, tmp_path)
     agents = {"net": {"type": "trained", "path": path}, "always-call": None}
     results = arena.run({"hands": 50_000, "agents": agents}, workers=1).results
     assert results.set_index("player").loc["net", "low"] > 0
@@ -37,16 +37,22 @@ def test_a_short_training_learns_and_draws_its_curves(tmp_path):
     assert curves["bb_per_100/always-fold"].between(0, 75.5).all()
 
 
-def test_the_saved_agent_has_the_torch_models_probabilities(tmp_path):
-    from arena.training.ppo.learning import layers_of, new_model
+@pytest.mark.parametrize("compact", [False, True])
+def test_the_saved_agent_has_the_torch_models_probabilities(tmp_path, compact):
+    from arena.training.ppo.model import new_model
 
-    encoding = {"pot_fractions": [0.25, 1.5], "history": 3, "hand_strength": True}
+    encoding = {
+        "pot_fractions": [0.25, 1.5],
+        "history": 3,
+        "hand_strength": True,
+        "compact": compact,
+    }
     parameters = ppo.Parameters(hidden=(24, 9, 17), tables=16, batch_size=16, **encoding)
     envs = gymnasium.make_vec("arena.gym:Holdem-v0", 16, opponents=["random"] * 2, **encoding)
-    model = new_model(envs, parameters, seed=0)
+    model = new_model(parameters, seed=0)
     for tensor in model.policy.parameters():
         torch.nn.init.normal_(tensor, std=0.3)
-    save_network(tmp_path / "agent.npz", parameters, layers_of(model))
+    save_network(tmp_path / "agent.npz", parameters, model.policy.layers())
     agent = arena_agents.make("trained", path=tmp_path / "agent.npz")
     observations, _ = envs.reset(seed=0)
     for _ in range(10):
@@ -67,15 +73,13 @@ def test_the_adapter_warns_that_it_cannot_learn_for_every_seat():
 
 
 def test_self_play_resumes_with_its_pool_after_an_interruption(tmp_path, monkeypatch):
-    from arena.training.ppo.curves import PlayCurves
-
-    def interrupt(self):
-        if self.num_timesteps > 768:
+    def interrupt(curves, tables, actions, step):
+        if step > 768:
             raise KeyboardInterrupt
 
-    file = {"train": SMALL | {"steps": 1280, "pool": 5}, "opponents": "self-play"}
+    file = {"train": SMALL | {"steps": 1280, "pool": 5}, "opponents": "self-play", "judges": []}
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(PlayCurves, "_on_rollout_end", interrupt)
+        patch.setattr("arena.training.ppo.learning.draw_actions", interrupt)
         train(file, tmp_path)
     halfway = weights(tmp_path / "agent.npz")
     with pytest.raises(InputError, match="--resume"):
@@ -86,14 +90,17 @@ def test_self_play_resumes_with_its_pool_after_an_interruption(tmp_path, monkeyp
     state = torch.load(tmp_path / "checkpoint.pt", weights_only=True)
     pool = [version[0][0].numpy() for version in state["pool"]]
     assert state["steps"] == 1280
-    assert len({each.tobytes() for each in pool}) == 5 and (pool[3] == halfway).all()
+    assert len({each.tobytes() for each in pool}) == 5 and (pool[2] == halfway).all()
     curves = read_curves(tmp_path / "tensorboard")
-    assert curves.query("tag == 'bb_per_100/earlier versions'")["step"].tolist() == [1024, 1280]
+    assert curves.query("tag == 'bb_per_100/earlier versions'")["step"].tolist()[-2:] == [
+        1024,
+        1280,
+    ]
 
 
 def test_each_seed_gives_its_own_agent_every_time(arena, tmp_path):
     file = tmp_path / "ppo.yaml"
-    file.write_text(f"seeds: 2\ntrain: {SMALL | {'steps': 256}}\nagents: [random]\n")
+    file.write_text(f"seeds: 2\ntrain: {SMALL | {'steps': 256}}\nagents: [random]\njudges: []\n")
     first, second = (arena("train", file, "--out", tmp_path / out, "--json").json for out in "ab")
     assert first["agent"] == str(tmp_path / "a" / "seed-0" / "agent.npz")
     assert (weights(first["agents"][1]) == weights(second["agents"][1])).all()

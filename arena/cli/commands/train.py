@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.options import JsonFlag
-from arena.cli.output import guard_json, print_json, say
+from arena.cli.output import guard_json, print_json, say, show
 
 
 def command(
@@ -25,13 +25,22 @@ def command(
 
     Example: arena train ppo --out runs/ppo
     """
-    from arena.training.train import train
+    from arena.train_file.training import train_with_judges
 
     with guard_json(as_json):
-        agents = train(file, out, resume)
+        agents, judges = train_with_judges(file, out, resume)
+        winrates = [judges.judge_result(agent) for agent in agents]
     if as_json:
-        print_json({"agent": agents[0], "agents": agents})
+        rows = [
+            {"agent": agent} | row
+            for agent, table in zip(agents, winrates, strict=True)
+            for row in table.rows
+        ]
+        print_json({"agent": agents[0], "agents": agents, "winrates": rows})
         return
-    for agent in agents:
+    for agent, table in zip(agents, winrates, strict=True):
         say(f"Saved {agent}")
+        if table.rows:
+            say()
+            show(table)
     say(f"See its curves with: tensorboard --logdir {out}")

@@ -6,6 +6,7 @@ from arena.training.job import Job
 from arena.training.ppo.settings import Parameters as Parameters
 from arena_envs.settings import SettingError
 
+DRAWS_OPPONENTS = True
 MAX_ROLLOUT = 1 << 20
 
 
@@ -14,14 +15,13 @@ def check(job: Job, parameters: Parameters) -> None:
         raise SettingError(
             ("type",), "ppo needs the extra `rl`: pip install '.[rl]' in the checkout"
         )
-    steps = parameters.tables * parameters.rollout
-    if steps > MAX_ROLLOUT:
+    if parameters.tables * parameters.rollout > MAX_ROLLOUT:
         raise SettingError(("rollout",), f"tables × rollout is above the limit of {MAX_ROLLOUT:,}")
-    if steps % parameters.batch_size == 1:  # one sample has no spread to be normalised by
-        raise SettingError(("batch_size",), f"leaves a batch of one from the {steps:,} steps")
-    rivals = len(job.opponents) or parameters.pool
-    if rivals > parameters.tables * (job.table.seats - 1):
-        raise SettingError(("tables",), f"too few to seat {rivals} opponents")
+    if parameters.device == "cuda":
+        import torch
+
+        if not torch.cuda.is_available():
+            raise SettingError(("device",), "torch finds no GPU; write auto or cpu")
 
 
 def train(job: Job, parameters: Parameters) -> None:

@@ -1,14 +1,13 @@
 """What TensorBoard shows of a PPO training."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from stable_baselines3.common.callbacks import BaseCallback
+from numpy.typing import NDArray
 from stable_baselines3.common.logger import KVWriter
 
 from arena.util.tensorboard import CurveWriter
-from arena_envs.rl.vector import ManyEnvs
+from arena_envs.rl.tables import Tables
 
 
 class LossCurves(KVWriter):
@@ -25,35 +24,16 @@ class LossCurves(KVWriter):
                 self._curves.scalar(tag, value, step)
 
 
-class PlayCurves(BaseCallback):
-    """For each rollout: each action's share, and the winrate at each opponent's tables."""
+def draw_actions(curves: CurveWriter, tables: Tables, actions: NDArray[Any], step: int) -> None:
+    names = tables.options.action_names
+    for name, count in zip(names, np.bincount(actions, minlength=len(names)), strict=True):
+        curves.scalar(f"actions/{name}", count / len(actions), step)
 
-    def __init__(
-        self, envs: ManyEnvs, curves: CurveWriter, advance: Callable[[float], None]
-    ) -> None:
-        super().__init__()
-        self._curves, self._advance, self._action_names = curves, advance, envs.action_names
-        seated = np.array([name for name, _ in envs.tables.opponents])[envs.tables.seating[:, 1:]]
-        self._tables_with = {name: (seated == name).any(axis=1) for name in np.unique(seated)}
-        self._won, self._hands = np.zeros(envs.num_envs), np.zeros(envs.num_envs)
-        self._taken = np.zeros(len(self._action_names))
 
-    def _on_rollout_start(self) -> None:
-        self.logger.dump(self.model.num_timesteps)
-        self._won[:] = self._hands[:] = self._taken[:] = 0
-
-    def _on_step(self) -> bool:
-        info = self.locals["env"].info
-        self._won += info["rewards"][:, 0]
-        self._hands += info["hands"]
-        self._taken += np.bincount(self.locals["actions"], minlength=len(self._taken))
-        self._advance(len(self._won))
-        return True
-
-    def _on_rollout_end(self) -> None:
-        for name, count in zip(self._action_names, self._taken, strict=True):
-            self._curves.scalar(f"actions/{name}", count / self._taken.sum(), self.num_timesteps)
-        for name, tables in self._tables_with.items():
-            if hands := self._hands[tables].sum():
-                winrate = 100 * self._won[tables].sum() / hands
-                self._curves.scalar(f"bb_per_100/{name}", winrate, self.num_timesteps)
+def draw_winrates(curves: CurveWriter, tables: Tables, results: NDArray[Any], step: int) -> None:
+    """`results` has a row for each opponent: the big blinds won at its tables, and the hands."""
+    names = np.array([each.name if each.blueprint else "" for each in tables.opponents])
+    for name in set(names) - {""}:
+        won, hands = results[names == name].sum(axis=0)
+        if hands:
+            curves.scalar(f"bb_per_100/{name}", 100 * won / hands, step)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from arena_envs.agent import compact
 from arena_envs.agent.pocket import strength
 from arena_envs.engine.betting import is_in_hand
 from arena_envs.engine.codes import ANTE, BET, FOLD, MAX_CHIPS, MAX_SEATS
@@ -59,6 +60,7 @@ _WHO, _CALLED, _RAISED, _SIZE, _SLOT_WIDTH = range(5)
 
 ENCODING = np.dtype(
     [
+        ("compact", "?"),
         ("history", "i8"),
         ("hand_strength", "?"),
         ("sizes", BET_SIZES),
@@ -70,6 +72,7 @@ ENCODING = np.dtype(
 class Encoding(BetSizes):
     """What a network sees and what it can do. The layout is the same at every table size."""
 
+    compact: bool = Field(False, description="sum up the cards and the betting, as a player would")
     history: int = Field(10, ge=0, le=64, description="the decisions kept for each street")
     hand_strength: bool = Field(False, description="end the observation with hand strength")
 
@@ -79,6 +82,8 @@ class Encoding(BetSizes):
         widths = _FIXED_PARTS | {"history": 4 * self.history * _SLOT_WIDTH}
         if self.hand_strength:
             widths["hand_strength"] = 1
+        if self.compact:
+            widths = compact.PARTS
         edges = pairwise([0, *np.cumsum(list(widths.values())).tolist()])
         return {name: slice(*edge) for name, edge in zip(widths, edges, strict=True)}
 
@@ -88,12 +93,13 @@ class Encoding(BetSizes):
 
     def upper_bounds(self) -> NDArray[np.float32]:
         bounds = np.ones(self.size, np.float32)
-        for name in _IN_CHIPS:
+        for name in () if self.compact else _IN_CHIPS:
             bounds[self.layout[name]] = MAX_SEATS * MAX_CHIPS
         return bounds
 
     def record(self) -> Record:
         record = new_record(ENCODING)
+        record["compact"] = self.compact
         record["history"] = self.history
         record["hand_strength"] = self.hand_strength
         record["sizes"] = self.sizes_record()
@@ -136,6 +142,9 @@ def write_observation(
     """Fill `out` with what the owner of `pocket` may see."""
     for i in range(len(out)):
         out[i] = 0
+    if encoding.compact:
+        compact.write_compact(table, pocket, out)
+        return
     me, unit = pocket.seat, 1 / (BIG_BLINDS_PER_UNIT * table.big_blind)
     out[pocket.cards[0]] = out[pocket.cards[1]] = 1
     for i in range(table.board_size):

@@ -16,7 +16,7 @@ from pydantic import Field
 
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
 from arena_envs.engine.state import Table
-from arena_envs.jit.kernels import inline_kernel
+from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record, new_record
 from arena_envs.settings import Settings
 
@@ -133,6 +133,25 @@ def smaller_size_weight(smaller: float, larger: float, size: float) -> float:
     This is the pseudo-harmonic mapping (Ganzfried and Sandholm, 2013).
     """
     return (larger - size) * (1 + smaller) / ((larger - smaller) * (1 + size))
+
+
+@kernel
+def nearest_legal(table: Table, action: int) -> int:
+    """A raise is moved into its limits, or made a call where there can be none."""
+    if action in (FOLD_ACTION, CALL_ACTION):
+        return action
+    if not table.can_raise:
+        return CALL_ACTION
+    return int(max(table.min_raise_to, min(action, table.max_raise_to)))
+
+
+@kernel
+def nearest_on_menu(table: Table, sizes: Record, entry: int) -> int:
+    """The legal action that a MASKED entry of the menu stands for."""
+    if entry < _FIRST_RAISE_ENTRY:
+        return CALL_ACTION
+    size = entry - _FIRST_RAISE_ENTRY
+    return pot_raise(table, sizes.pot_fractions[size] if size < sizes.count else math.inf)
 
 
 @inline_kernel

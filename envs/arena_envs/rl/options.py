@@ -17,6 +17,8 @@ class Options(TableConfig, Encoding):
     """The keys of a table and of an encoding, side by side."""
 
     hands: int = Field(1, ge=1, le=10**15, description="the hands in an episode")
+    illegal: Literal["error", "nearest"] = Field("error", description="what an illegal action is")
+    all_in_equity: bool = Field(False, description="pay all-ins their equity, not their luck")
     render_mode: Literal["ansi", "human", "rgb_array"] | None = None
 
 

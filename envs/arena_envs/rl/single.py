@@ -12,7 +12,7 @@ from arena_envs.errors import InputError
 from arena_envs.jit.streams import checked_seed
 from arena_envs.rl.options import RENDER_MODES, HandWriter, Options
 from arena_envs.rl.render import render
-from arena_envs.rl.spaces import MenuSpace, menu_code, observation_box, off_menu_code
+from arena_envs.rl.spaces import MenuSpace, menu_code, nearest_code, observation_box, off_menu_code
 from arena_envs.rl.tables import Opponents, Tables
 
 Observation = NDArray[np.float32]
@@ -28,10 +28,11 @@ class SingleEnv(gymnasium.Env[Observation, Any]):
         options: Options,
         opponents: Opponents,
         recorder: HandWriter | None = None,
+        draws: bool = False,
     ) -> None:
-        if not opponents:
+        self._tables = Tables(1, options, opponents, recorder, autoreset=False, draws=draws)
+        if self._tables.is_self_play:
             raise InputError("self-play needs gymnasium.make_vec, or the PettingZoo environment")
-        self._tables = Tables(1, options, opponents, recorder, autoreset=False)
         self._menu = self._tables.menus[0]
         self.render_mode = options.render_mode
         self.action_names, self.layout = options.action_names, options.layout
@@ -54,6 +55,8 @@ class SingleEnv(gymnasium.Env[Observation, Any]):
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Play an index into the menu, or an `Action` for any legal amount."""
         tables, code = self._tables, menu_code(action, self._menu)
+        if code == MASKED and tables.under_way and tables.options.illegal == "nearest":
+            code = nearest_code(action, tables.game(0), tables.options)
         if code == MASKED and tables.under_way:
             code = off_menu_code(action, self.view(), self._menu, tables.options)
         codes = np.array([code], np.int64)

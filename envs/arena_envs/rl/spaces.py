@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from arena_envs.agent.action import Action
 from arena_envs.agent.encoding import Encoding
 from arena_envs.agent.view import View, checked_action
-from arena_envs.engine.sizes import MASKED
+from arena_envs.engine.sizes import MASKED, nearest_legal, nearest_on_menu
+from arena_envs.engine.state import Game
 from arena_envs.errors import IllegalActionError
 
 
@@ -56,6 +57,15 @@ def menu_code(action: Any, menu: NDArray[np.int64]) -> int:
     except TypeError:
         return MASKED
     return menu.item(index) if 0 <= index < len(menu) else MASKED
+
+
+def nearest_code(action: Any, game: Game, encoding: Encoding) -> int:
+    """The legal action nearest to a masked index or an `Action`; MASKED for anything else."""
+    if isinstance(action, Action):
+        return nearest_legal(game["table"], action.code)
+    if (index := menu_code(action, np.arange(len(encoding.action_names)))) == MASKED:
+        return MASKED
+    return nearest_on_menu(game["table"], encoding.sizes_record(), index)
 
 
 def off_menu_code(action: Any, view: View, menu: NDArray[np.int64], encoding: Encoding) -> int:

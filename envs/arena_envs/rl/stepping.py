@@ -10,10 +10,12 @@ from arena_envs.engine.betting import is_legal
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.loop import FINISHED, PAUSED, advance, teach_agents
-from arena_envs.engine.sizes import MASKED
+from arena_envs.engine.sizes import MASKED, nearest_legal, nearest_on_menu
 from arena_envs.engine.state import Game
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record
+from arena_envs.rl.rewards import add_rewards
+from arena_envs.rl.seating import draw_opponents
 
 # What is next at a table. The kernel leaves it in one of the phases from CALLER on.
 ANSWERED, PLAY, SETTLED, DEAL, CALLER, OVER, DRIVER_ANSWERS, PYTHON_HEARS, IDLE = range(9)
@@ -23,7 +25,8 @@ SETUP = np.dtype(
     [
         ("encoding", ENCODING),
         ("hands", "i8"),  # in an episode
-        ("self_play", "?"),  # the caller has every seat, and not only seat 0
+        ("nearest", "?"),  # an illegal action is taken for the nearest legal one
+        ("all_in_equity", "?"),
         ("autoreset", "?"),
         ("tell_python", "?"),  # stop at the end of each hand
     ],
@@ -34,6 +37,7 @@ SLOT = np.dtype(
     [
         ("phase", "i8"),
         ("code", "i8"),  # the caller's action
+        ("callers", "i8"),  # the seats that the caller plays, as a bit mask
         ("seat", "i8"),  # the caller's seat to act
         ("actor", "i8"),  # the seat that made the caller's last action
         ("seed", "i8"),
@@ -53,6 +57,7 @@ SLOT = np.dtype(
 def take_actions(
     games: NDArray[Any],
     slots: NDArray[Any],
+    setups: NDArray[Any],
     menus: NDArray[np.int64],
     actions: NDArray[np.int64],
     codes: NDArray[np.int64],
@@ -61,13 +66,20 @@ def take_actions(
 
     An entry of `codes` that is not MASKED takes the place of the one in `actions`.
     """
+    setup = setups[0]
     for i in range(len(games)):
-        code = codes[i]
+        code, table = codes[i], games[i].table
         if code == MASKED:
-            if not 0 <= actions[i] < menus.shape[1] or menus[i, actions[i]] == MASKED:
+            if not 0 <= actions[i] < menus.shape[1]:
                 return i
             code = menus[i, actions[i]]
-        elif not is_legal(games[i].table, code):
+            if code == MASKED and setup.nearest:
+                code = nearest_on_menu(table, setup.encoding.sizes, actions[i])
+            if code == MASKED:
+                return i
+        elif setup.nearest:
+            code = nearest_legal(table, code)
+        elif not is_legal(table, code):
             return i
         slots[i].code = code
     for i in range(len(games)):
@@ -80,12 +92,11 @@ def _play_on(game: Game, slot: Record, setup: Record) -> None:
     table, status = game.table, advance(game)
     if status == FINISHED:
         teach_agents(game)
-        for seat in range(table.seats):
-            slot.owed[seat] += table.net[seat] / table.big_blind
+        add_rewards(game, setup.all_in_equity, slot.owed)
         slot.owed_hands += 1
         slot.hands_played += 1
         slot.phase = PYTHON_HEARS if setup.tell_python else SETTLED
-    elif status == PAUSED and (setup.self_play or table.to_act == 0):
+    elif status == PAUSED and slot.callers >> table.to_act & 1:
         slot.phase, slot.seat = CALLER, table.to_act
     else:
         slot.phase = DRIVER_ANSWERS
@@ -97,6 +108,9 @@ def run_tables(
     slots: NDArray[Any],
     setups: NDArray[Any],
     menus: NDArray[np.int64],
+    pool: NDArray[Any],
+    seated: NDArray[Any],
+    seating: NDArray[np.int64],
     observations: NDArray[np.float32],
     masks: NDArray[np.int8],
     rewards: NDArray[np.float64],
@@ -107,7 +121,8 @@ def run_tables(
 ) -> int:
     """Run each table as far as compiled code can, and count those that then wait for Python.
 
-    The outputs, but for the observations, start as zeros.
+    With a `pool`, each episode's opponents are drawn from it. The outputs, but for the
+    observations, start as zeros.
     """
     setup, waiting = setups[0], 0
     for i in range(len(games)):
@@ -131,6 +146,8 @@ def run_tables(
                 if slot.phase == DEAL:  # an episode starts from fresh stacks
                     for seat in range(table.seats):
                         table.stacks[seat] = 0
+                    if len(pool):
+                        draw_opponents(game, slot, i, pool, seated, seating[i])
                 start_hand(game, slot.seed, slot.session, slot.next_hand)
                 slot.next_hand += 1
             _play_on(game, slot, setup)

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.agent.contract import Blueprint
 from arena_envs.agent.session import Driver, Player, numbered
 from arena_envs.agent.view import View
 from arena_envs.engine.state import GAME, Game
@@ -15,11 +14,12 @@ from arena_envs.jit.records import copy_record, new_record
 from arena_envs.jit.streams import checked_seed
 from arena_envs.rl import stepping
 from arena_envs.rl.options import HandContext, HandWriter, Options, checked_writer
+from arena_envs.rl.seating import CALLER, Opponent, draw_opponents, pool_of
 from arena_envs.rl.spot import Spot, checked_spot, deal_spot
 
 MAX_TABLES = 32_768
 _MAX_REDEALS = 1000
-Opponents = Sequence[tuple[str, Blueprint]]
+Opponents = Sequence[Opponent]
 Seeds = int | list[int | None] | None
 
 
@@ -36,7 +36,10 @@ class StepOutputs(NamedTuple):
 
 
 class Tables:
-    """The caller has seat 0, or with no opponents every seat. Opponents fill the rest in turn."""
+    """The caller has seat 0, or with no opponents every seat.
+
+    Opponents fill the rest in turn or, with `draws`, are drawn for each seat of each episode.
+    """
 
     def __init__(
         self,
@@ -45,11 +48,12 @@ class Tables:
         opponents: Opponents,
         recorder: HandWriter | None,
         autoreset: bool,
+        draws: bool = False,
     ) -> None:
         if not isinstance(count, int | np.integer) or not 1 <= count <= MAX_TABLES:
             raise InputError(f"num_envs should be from 1 to {MAX_TABLES:,}, not {count!r}")
         free = options.seats - 1
-        if len(opponents) > count * free:
+        if len(opponents) > count * free and not draws:
             raise InputError(f"{len(opponents)} opponents do not fit in {count * free} free seats")
         self.options, self.opponents = options, list(opponents)
         self.recorder = checked_writer(recorder)
@@ -60,13 +64,21 @@ class Tables:
         self.menus = np.zeros((count, len(options.action_names)), np.int64)
         self.setup = new_record(stepping.SETUP)
         self.setup["encoding"], self.setup["hands"] = options.record(), options.hands
-        self.setup["self_play"], self.setup["autoreset"] = not opponents, autoreset
-        # The index of the opponent in each seat; -1 for the caller.
-        self.seating = np.full((count, options.seats), -1)
+        self.setup["autoreset"] = autoreset
+        self.setup["nearest"] = options.illegal == "nearest"
+        self.setup["all_in_equity"] = options.all_in_equity
+        self._pool = pool_of(opponents if draws else [], count * free)
+        # The index of the opponent in each seat.
+        self.seating = np.full((count, options.seats), CALLER)
         if opponents:
             self.seating[:, 1:] = np.arange(count * free).reshape(count, free) % len(opponents)
         self._driver = Driver([])
         self._seeded = self.under_way = False
+
+    @property
+    def is_self_play(self) -> bool:
+        """Whether the caller may have other seats than its own."""
+        return not self.opponents or any(each.blueprint is None for each in self.opponents)
 
     def game(self, table: int) -> Game:
         return self.games[table : table + 1][0]
@@ -75,7 +87,9 @@ class Tables:
         """The players' names by seat, with #1, #2 after any that sits more than once."""
         if not self.opponents:
             return [f"player_{seat}" for seat in range(self.options.seats)]
-        return list(numbered(["learner", *(self.opponents[i][0] for i in self.seating[table, 1:])]))
+        return list(
+            numbered(["learner", *(self.opponents[i].name for i in self.seating[table, 1:])])
+        )
 
     def view(self, table: int) -> View:
         if not self._seeded:
@@ -85,26 +99,54 @@ class Tables:
         return View(self.game(table), int(self.slots["seat"][table]))
 
     def replace_opponents(self, opponents: Opponents) -> None:
-        """Put as many others in the opponents' seats, even in the middle of a hand."""
+        """Put others like them in the opponents' places, even in the middle of a hand."""
         self.opponents = list(opponents)
         if self._seeded:
             self._seat_fresh_agents()
 
     def _seat_fresh_agents(self) -> None:
         self._driver.close()
+        if len(self._pool):
+            self._driver = Driver(self._pooled_players(), lazily=True)
+        else:
+            self._driver = Driver(self._seated_players())
+            is_caller = np.array([each.blueprint is None for each in self._driver.players])
+            seats = self.options.seats
+            self.slots["callers"] = is_caller.reshape(-1, seats) @ (1 << np.arange(seats))
+            self.games["agents"]["player"][:, :seats] = np.arange(self.seating.size).reshape(
+                -1, seats
+            )
+        self._link()
+
+    def _seated_players(self) -> list[Player]:
         players = []
         streams = self.slots[["seed", "session"]].tolist()
         for table, seating in enumerate(self.seating.tolist()):
             seed, session = streams[table]
             for seat, (name, index) in enumerate(zip(self.names(table), seating, strict=True)):
-                blueprint = None if index < 0 else self.opponents[index][1]
+                blueprint = None if index == CALLER else self.opponents[index].blueprint
                 players.append(Player(name, blueprint, seed, session, copy=seat - 1))
-        self._driver = Driver(players)
-        self._link()
+        return players
+
+    def _pooled_players(self) -> list[Player]:
+        """In the order that `pool_of` numbers them."""
+        players, free = [Player("learner", None)], self.options.seats - 1
+        streams = self.slots[["seed", "session"]].tolist()
+        for index, (name, blueprint, _) in enumerate(self.opponents):
+            if self._pool["has_copies"][index]:
+                players += [
+                    Player(name, blueprint, seed, session, copy=index * free + seat)
+                    for seed, session in streams
+                    for seat in range(free)
+                ]
+            elif blueprint is not None:
+                players.append(Player(name, blueprint))
+        return players
 
     def _link(self) -> None:
-        by_table = self._driver.seated.reshape(-1, self.options.seats)
-        self.games["agents"][: len(by_table), : self.options.seats] = by_table
+        if self._driver.players:
+            agents = self.games["agents"][:, : self.options.seats]
+            agents[:] = self._driver.seated[agents["player"]]
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"recorder": None}
@@ -146,8 +188,14 @@ class Tables:
         self.slots["acted"] = False
         if spot:
             for table in range(len(self.games)):
+                self._draw(table)
                 self._set_up(table, spot)
         return self.run(spot)
+
+    def _draw(self, table: int) -> None:
+        if len(self._pool):
+            game, slot, seated = self.game(table), self.slots[table], self._driver.seated
+            draw_opponents(game, slot, table, self._pool, seated, self.seating[table])
 
     def _set_up(self, table: int, spot: Spot) -> None:
         slot = self.slots[table]
@@ -156,6 +204,7 @@ class Tables:
         if game["table"]["finished"]:
             raise InputError("the hand is over at this spot, so there is nothing to decide")
         game["agents"] = self.games["agents"][table]
+        game["table"]["player_ids"] = self.games["table"]["player_ids"][table]
         self.games[table : table + 1].view(np.uint8)[:] = game.base.view(np.uint8)
         slot["next_hand"], slot["phase"] = game["table"]["hand_number"] + 1, stepping.PLAY
 
@@ -163,7 +212,9 @@ class Tables:
         """Hand in the caller's actions for `run`; or return a table where one is illegal."""
         if not self.under_way:
             raise InputError("no episode is under way; call reset()")
-        return stepping.take_actions(self.games, self.slots, self.menus, actions, codes)
+        return stepping.take_actions(
+            self.games, self.slots, self.setup.base, self.menus, actions, codes
+        )
 
     def run(self, spot: Spot | None = None) -> StepOutputs:
         """Play on to the caller's turns. A spot is dealt again until the caller gets one."""
@@ -188,7 +239,14 @@ class Tables:
     def _run_compiled(self, outcome: StepOutputs) -> int:
         try:
             return stepping.run_tables(
-                self.games, self.slots, self.setup.base, self.menus, *outcome
+                self.games,
+                self.slots,
+                self.setup.base,
+                self.menus,
+                self._pool,
+                self._driver.seated,
+                self.seating,
+                *outcome,
             )
         except Exception as error:
             # Tables are run in order, so it stopped at the first that waits for nobody.
@@ -211,7 +269,7 @@ class Tables:
     def _announce(self, table: int, game: Game) -> None:
         self._driver.report(game)
         if self.recorder:
-            learning = any(blueprint.remembers for _, blueprint in self.opponents)
+            learning = any(plan and plan.remembers for _, plan, _ in self.opponents)
             seed = int(self.slots["seed"][table])
             context = HandContext(self.options, seed, table, self.names(table), learning)
             self.recorder.record(game, context)

@@ -35,8 +35,9 @@ class ManyEnvs(VectorEnv[Array, Any, Array]):
         options: Options,
         opponents: Opponents,
         recorder: HandWriter | None = None,
+        draws: bool = False,
     ) -> None:
-        self.tables = Tables(num_envs, options, opponents, recorder, autoreset=True)
+        self.tables = Tables(num_envs, options, opponents, recorder, autoreset=True, draws=draws)
         self.num_envs, self.render_mode = int(num_envs), options.render_mode
         self.action_names, self.layout = options.action_names, options.layout
         self.single_observation_space = observation_box(options)

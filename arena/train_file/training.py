@@ -11,15 +11,15 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 import filelock
-import pydantic
-from pydantic import Field
 
-from arena.experiment.entrants import SELF_PLAY, check_table, enter_agents, find_agents
-from arena.experiment.file import Lineup, find_experiment
+from arena.experiment.drawing import pooled
+from arena.experiment.entrants import SELF_PLAY, check_table, enter_agents
+from arena.experiment.file import find_experiment
 from arena.log.writer import holds_files
+from arena.train_file.file import TrainingFile, weighted_opponents
+from arena.train_file.judges import Judges
 from arena.training.job import Job
 from arena.util.user_files import read_yaml
-from arena_envs.agent.contract import Blueprint
 from arena_envs.agent.faults import AgentError
 from arena_envs.errors import InputError, refusing_path, suggest
 from arena_envs.files import write_whole
@@ -31,48 +31,40 @@ _MAY_CHANGE = {"steps", "iterations", "threads"}  # when a training is resumed
 _LOCK = ".lock"
 
 
-class TrainingFile(Lineup):
-    train: dict[str, Any]
-    opponents: tuple[str, ...] | None = None
-    seeds: int = Field(1, ge=1, le=1000)
-
-    @pydantic.field_validator("train", mode="before")
-    @classmethod
-    def _type_alone(cls, train: Any) -> Any:
-        return {"type": train} if isinstance(train, str) else train
-
-    @pydantic.field_validator("opponents", mode="before")
-    @classmethod
-    def _one_alone(cls, opponents: Any) -> Any:
-        return [opponents] if isinstance(opponents, str) else opponents
-
-
 class _Training(NamedTuple):
     trainer: ModuleType
     parameters: Settings
     jobs: list[Job]
     fixed: dict[str, Any]  # what a resumed training may not change
+    judges: Judges
 
 
 def train(
     file: str | Path | Mapping[str, Any], out: str | Path, resume: bool = False
 ) -> list[Path]:
     """Train as a training file says, or the same keys in a mapping. Returns each seed's agent."""
+    return train_with_judges(file, out, resume)[0]
+
+
+def train_with_judges(
+    file: str | Path | Mapping[str, Any], out: str | Path, resume: bool
+) -> tuple[list[Path], Judges]:
     home = Path.cwd()
     with chdir(home):  # an opponent may change it
-        agents = _train(file, home / out, resume)
-    return [Path(out) / agent.relative_to(home / out) for agent in agents]
+        if isinstance(file, Mapping):
+            training = _prepare(dict(file), home, home / out)
+        else:
+            path = find_experiment(file)
+            folder = path.parent.absolute()
+            training = read_yaml(path, lambda values: _prepare(values, folder, home / out))
+        _train(training, home / out, resume)
+    agents = [Path(out) / job.agent_path.relative_to(home / out) for job in training.jobs]
+    return agents, training.judges
 
 
-def _train(file: str | Path | Mapping[str, Any], out: Path, resume: bool) -> list[Path]:
-    if isinstance(file, Mapping):
-        training = _prepare(dict(file), Path.cwd(), out)
-    else:
-        path = find_experiment(file)
-        folder = path.parent.absolute()
-        training = read_yaml(path, lambda values: _prepare(values, folder, out))
+def _train(training: _Training, out: Path, resume: bool) -> None:
     made_folder, was_empty = not out.exists(), not holds_files(out)
-    _claim(out, training.fixed, resume)
+    _claim(out, training, resume)
     try:
         with filelock.FileLock(out / _LOCK, blocking=False):
             for job in training.jobs:
@@ -84,7 +76,6 @@ def _train(file: str | Path | Mapping[str, Any], out: Path, resume: bool) -> lis
         if was_empty and not any(out.rglob("agent.npz")):
             _withdraw(out, made_folder)
         raise
-    return [job.agent_path for job in training.jobs]
 
 
 def _withdraw(out: Path, made_folder: bool) -> None:
@@ -113,45 +104,39 @@ def _prepare(values: dict[str, Any], folder: Path, out: Path) -> _Training:
     if (agent_type := settings.pop("type", None)) not in TRAINERS:
         unknown = f"{agent_type!r} is not known" if agent_type else "'type' is missing"
         raise SettingError(("train", "type"), f"{unknown}; {suggest(agent_type or '', TRAINERS)}")
-    trainer = importlib.import_module(f"{__package__}.{agent_type.replace('-', '_')}")
+    trainer = importlib.import_module(f"arena.training.{agent_type.replace('-', '_')}")
     with _under_train():
         parameters = trainer.Parameters.checked(settings, {"folder": folder})
+    entrants = enter_agents(file.agents, folder)
+    opponents, self_play = weighted_opponents(file, entrants, folder)
+    draws = getattr(trainer, "DRAWS_OPPONENTS", False)
     needed = getattr(trainer, "NEEDS_OPPONENTS", True) and "log" not in file.train
-    job = Job(file.seed, file.table, _opponents(file, folder, needed), out)
+    if needed and not (opponents or self_play):
+        raise SettingError(("opponents",), f"list some agents, or {SELF_PLAY}")
+    if not draws and (isinstance(file.opponents, dict) or (opponents and self_play)):
+        cause = f"{agent_type} takes a plain list of agents, or {SELF_PLAY} alone"
+        raise SettingError(("opponents",), cause)
+    blueprints = {name: entrant.blueprint for name, (entrant, _) in opponents.items()}
+    check_table(blueprints, file.table)
+    pool = [each for name in opponents if draws for each in pooled(name, *opponents[name], folder)]
+    met = [entrant for entrant, _ in opponents.values()]
+    if start := getattr(parameters, "start_from", None):
+        met.append(start)
+    judges = Judges(file, entrants, folder, met)
+    job = Job(file.seed, file.table, blueprints, out, pool, self_play, judges.judge_checkpoint)
     if hasattr(trainer, "check"):
         with _under_train():
             trainer.check(job, parameters)
     seeds = [(file.seed + number) % 2**63 for number in range(file.seeds)]
     jobs = [replace(job, seed=seed, folder=out / f"seed-{seed}") for seed in seeds]
-    fixed = file.model_dump(mode="json", exclude={"name"})
+    fixed = file.model_dump(mode="json", exclude={"name", "judges", "judge_hands"})
     fixed["train"] = {"type": agent_type} | parameters.model_dump(mode="json", exclude=_MAY_CHANGE)
-    return _Training(trainer, parameters, jobs if file.seeds > 1 else [job], fixed)
+    return _Training(trainer, parameters, jobs if file.seeds > 1 else [job], fixed, judges)
 
 
-def _opponents(file: TrainingFile, folder: Path, needed: bool) -> dict[str, Blueprint]:
-    """Each is one of the file's agents, or any AGENT. Left out, they are all the file's agents."""
-    entrants = enter_agents(file.agents, folder)
-    names = list(entrants) if file.opponents is None else list(file.opponents)
-    if names == [SELF_PLAY] or not (names or needed):
-        return {}
-    if not names or SELF_PLAY in names:
-        raise SettingError(("opponents",), f"list some agents, or write {SELF_PLAY} alone")
-    opponents: dict[str, Blueprint] = {}
-    for index, name in enumerate(names):
-        try:
-            found = find_agents(name, entrants, folder)
-        except InputError as error:
-            raise SettingError(("opponents", index), str(error)) from error.__cause__
-        # An opponent that is listed twice gets twice the seats.
-        copies = names[: index + 1].count(name)
-        opponents |= {f"{key}#{copies}" if copies > 1 else key: found[key] for key in found}
-    check_table(opponents, file.table)
-    return opponents
-
-
-def _claim(out: Path, fixed: dict[str, Any], resume: bool) -> None:
+def _claim(out: Path, training: _Training, resume: bool) -> None:
     """Make `out` this training's folder, without overwriting another's work."""
-    record = out / SETTINGS_FILE
+    record, fixed = out / SETTINGS_FILE, training.fixed
     with refusing_path(lambda error: f"{out}: cannot be used as a folder: {error.strerror}"):
         if not record.exists():
             if holds_files(out):
@@ -166,5 +151,8 @@ def _claim(out: Path, fixed: dict[str, Any], resume: bool) -> None:
         raise InputError(f"{record} is damaged; choose a new folder") from None
     if not resume:
         raise InputError(f"{out} already holds a training; add --resume, or choose a new folder")
+    # A key that is newer than the folder had its default there.
+    defaults = fixed["train"].keys() - training.parameters.model_dump(exclude_defaults=True).keys()
+    before["train"] = {key: fixed["train"][key] for key in defaults} | before.get("train", {})
     if changed := [key for key in fixed if fixed[key] != before.get(key)]:
         raise InputError(f"cannot resume {out}: `{changed[0]}` is not as it is in {record}")

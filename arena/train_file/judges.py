@@ -1,0 +1,79 @@
+"""Judging a saved agent against agents that its training never meets, always on the same deals."""
+
+import math
+from collections.abc import Iterable, Mapping
+from contextlib import chdir
+from pathlib import Path
+
+from arena.experiment.entrants import Entrant, all_settings, check_table, find_entrants
+from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row
+from arena.runner.result_tables import results_rows
+from arena.running import run
+from arena.tournament.schedule import LEARNER_REPEATS
+from arena.train_file.file import TrainingFile
+from arena_envs.errors import InputError
+from arena_envs.settings import SettingError
+
+_USUAL = ("conservative", "fish", "shark", "human", "cfr")
+_HEADS_UP_ONLY = "cfr"
+_JUDGED = "the trained agent"
+_FINAL_TIMES = 10  # as many hands as a checkpoint gets
+
+
+class Judges:
+    def __init__(
+        self,
+        file: TrainingFile,
+        entrants: Mapping[str, Entrant],
+        folder: Path,
+        met: Iterable[Entrant],
+    ) -> None:
+        """Unless the file names them, they are the usual ones whose types are not among `met`."""
+        self._file, self._folder = file, folder
+        names = file.judges
+        if names is None:
+            unfit = {entrant.agent_type for entrant in met}
+            if file.table.seats > 2:
+                unfit.add(_HEADS_UP_ONLY)
+            self._agents = {name: {"type": name} for name in _USUAL if name not in unfit}
+            return
+        self._agents = {}
+        for index, name in enumerate(names):
+            try:
+                found = find_entrants(name, entrants, folder)
+                check_table({key: each.blueprint for key, each in found.items()}, file.table)
+            except InputError as error:
+                raise SettingError(("judges", index), str(error)) from error.__cause__
+            self._agents |= {key: all_settings(each, folder) for key, each in found.items()}
+
+    def judge_checkpoint(self, agent: Path) -> list[Row]:
+        return self._play(agent, self._file.judge_hands, self._file.seed)
+
+    def judge_result(self, agent: Path) -> ResultTable:
+        """On other deals than the checkpoints', by which a user may have chosen when to stop."""
+        hands, seed = _FINAL_TIMES * self._file.judge_hands, (self._file.seed + 1) % 2**63
+        columns = [Column.words("against", "opponent"), Column.count("hands"), *WINRATE_COLUMNS]
+        return ResultTable(columns, self._play(agent, hands, seed))
+
+    def _play(self, agent: Path, hands: int, seed: int) -> list[Row]:
+        if not self._agents:
+            return []
+        table = self._file.table
+        duplicate = not table.carry_over
+        experiment = {
+            "seed": seed,
+            "table": table.model_dump(),
+            "agents": {_JUDGED: {"type": "trained", "path": agent.resolve()}} | self._agents,
+            "matchups": [[_JUDGED] + [name] * (table.seats - 1) for name in self._agents],
+            "duplicate": duplicate,
+            "repeats": LEARNER_REPEATS,  # in case a judge has memory
+            "hands": math.ceil(hands / LEARNER_REPEATS / (table.seats if duplicate else 1)),
+        }
+        with chdir(self._folder):
+            rows = results_rows(run(experiment, workers=1))
+        return [
+            {"opponent": row["matchup"][1]}
+            | {key: row[key] for key in ("hands", "bb_per_100", "ci95")}
+            for row in rows
+            if row["player"] == _JUDGED
+        ]

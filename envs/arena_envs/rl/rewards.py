@@ -1,0 +1,43 @@
+"""What a finished hand pays each seat."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena_envs.cards.evaluator import CARD_MASKS
+from arena_envs.engine.all_in import (
+    all_in_nets,
+    is_all_in,
+    last_betting_street,
+    sampled_all_in_nets,
+)
+from arena_envs.engine.codes import PREFLOP
+from arena_envs.engine.state import Game
+from arena_envs.jit.kernels import inline_kernel, kernel
+
+_PREFLOP_BOARDS = 256  # they leave a sixteenth of the luck, and the exact sum takes a millisecond
+
+
+@inline_kernel
+def add_rewards(game: Game, all_in_equity: bool, totals: NDArray[np.float64]) -> None:
+    """Add each seat's result in big blinds."""
+    table = game.table
+    if all_in_equity and is_all_in(table):
+        _add_equities(game, totals)
+        return
+    for seat in range(table.seats):
+        totals[seat] += table.net[seat] / table.big_blind
+
+
+@kernel
+def _add_equities(game: Game, totals: NDArray[np.float64]) -> None:
+    table, dealt = game.table, 0
+    for seat in range(table.seats):
+        cards = game.pockets[seat].cards
+        dealt |= CARD_MASKS[cards[0]] | CARD_MASKS[cards[1]]
+    nets = np.empty(table.seats)
+    if last_betting_street(table) == PREFLOP:
+        sampled_all_in_nets(table, dealt, _PREFLOP_BOARDS, game.dealer, nets)
+    else:
+        all_in_nets(table, dealt, nets)
+    for seat in range(table.seats):
+        totals[seat] += nets[seat] / table.big_blind
