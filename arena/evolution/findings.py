@@ -16,7 +16,7 @@ UNDETERMINED = "undetermined"
 
 def dynamic_name(portrait: Portrait) -> str:
     tau = portrait.games.tau
-    return f"selection and mutation (τ = {tau:g})" if tau else "selection"
+    return f"selection and mutation (rate {tau:g})" if tau else "selection"
 
 
 def long_run(

@@ -121,7 +121,11 @@ def warnings(
         for each in survey.winrates
         if each.disagree
     ]:
-        advice = "; try --labels previous-window" if options.labels == "same-window" else ""
+        advice = (
+            "; try `arena analyze --labels previous-window`"
+            if options.labels == "same-window"
+            else ""
+        )
         said.append(
             f"The two kinds of label disagree: {'; '.join(gaps)}. Same-window labels mistake a run "
             f"of good or bad cards for a style{advice}."

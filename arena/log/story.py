@@ -150,7 +150,8 @@ def _award_words(hand: Hand, award: Award) -> str:
 
 def _result(hand: Hand, owner: int | None) -> str:
     if owner is None:
-        nets = [f"{each.player} {gain(hand, each.net)}" for each in hand.seats if each.net]
+        best_first = sorted(hand.seats, key=lambda each: -each.net)
+        nets = [f"{each.player} {gain(hand, each.net)}" for each in best_first if each.net]
         said = f"Result: {', '.join(nets) or 'nobody wins or loses'}"
     else:
         seat = hand.seats[owner]
@@ -177,11 +178,16 @@ def _house_part(hand: Hand) -> list[str]:
     return said + [f"{name} {money(hand, sum)}" for name, sum in extras.items() if sum]
 
 
+def owners_of(log: Log) -> list[int]:
+    """The players whom the filters name, or else the files' owners, or else a merged player."""
+    merged = [] if log.roster.merged is None else [log.roster.merged]
+    return log.filters.players_in(log.roster) or log.heroes or merged
+
+
 def owner_seat(log: Log, hand: Hand) -> int | None:
-    """The seat of the player whom the filters name, or else of the owner of the files."""
-    owners = [log.roster.keys[each] for each in log.filters.players_in(log.roster) or log.heroes]
-    seats = (i for i, seat in enumerate(hand.seats) if (hand.source, seat.player) in owners)
-    return next(seats, None)
+    owners = owners_of(log)
+    players = (log.roster.ids.get((hand.source, seat.player)) for seat in hand.seats)
+    return next((seat for seat, player in enumerate(players) if player in owners), None)
 
 
 def find_hands(log: str | Path | Log, hand_id: str, filters: Filters | None = None) -> list[Hand]:

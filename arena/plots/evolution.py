@@ -14,13 +14,14 @@ from arena.evolution.dynamics import Dynamics
 from arena.evolution.findings import dynamic_name, not_conclusive
 from arena.evolution.portrait import Portrait
 from arena.plots import shares, simplex
-from arena.plots.figures import INK, MUTED, save, styled
+from arena.plots.figures import ALONE, INK, MUTED, Look, save, styled
 
 # In inches. Panels are laid out by hand: their captions vary in length and must not resize them.
 _PANEL_WIDTH = 5.0
 _SMALL_PANEL_WIDTH = 3.2
 _TITLE_HEIGHT = 0.4
 _LEGEND_HEIGHT = 0.4
+_LEGEND_LINE_HEIGHT = 0.19
 _LINE_HEIGHT = simplex.LINE_POINTS / 72
 _MARGIN = 0.12
 
@@ -41,6 +42,15 @@ def evolution_figures(analysis: Analysis, arrows: bool = True) -> dict[str, Figu
 def save_figures(analysis: Analysis, folder: Path, kinds: Sequence[str]) -> list[Path]:
     figures = _figures(analysis, arrows=True)
     return [path for name, figure in figures for path in save(figure, folder, name, kinds)]
+
+
+def main_figure(analysis: Analysis, look: Look) -> Figure:
+    """The simplex if there is one, or else the shares. The analysis must have had enough data."""
+    assert analysis.selection is not None and analysis.selection_mutation is not None
+    whole = Dynamics(analysis.selection, analysis.selection_mutation)
+    if simplex.shape_of(whole.selection) in simplex.CORNERS:
+        return _panels(analysis, [whole], arrows=False, look=look)
+    return _shares(analysis, whole, look)
 
 
 def _figures(analysis: Analysis, arrows: bool) -> Iterator[tuple[str, Figure]]:
@@ -80,12 +90,17 @@ def _title(portrait: Portrait) -> str:
     return name[0].upper() + name[1:]
 
 
-def _legend(figure: Figure, key: Sequence[Artist]) -> None:
+def _legend_height(key: Sequence[Artist], look: Look) -> float:
+    """On a phone each entry has a line to itself."""
+    return _LEGEND_HEIGHT + (_LEGEND_LINE_HEIGHT * (len(key) - 1) if look.narrow else 0)
+
+
+def _legend(figure: Figure, key: Sequence[Artist], look: Look) -> None:
     if key:
         figure.legend(
             handles=key,
             loc="lower center",
-            ncols=len(key),
+            ncols=1 if look.narrow else len(key),
             labelcolor=simplex.SMALL_PRINT,
             fontsize=9,
             handletextpad=0.4,
@@ -94,12 +109,14 @@ def _legend(figure: Figure, key: Sequence[Artist]) -> None:
 
 
 @styled
-def _panels(analysis: Analysis, games: list[Dynamics], arrows: bool) -> Figure:
-    """Selection beside selection-mutation, or above it if there are several games."""
+def _panels(analysis: Analysis, games: list[Dynamics], arrows: bool, look: Look = ALONE) -> Figure:
+    """Selection beside selection-mutation, or above it on a phone or with several games."""
     portraits = [game.selection for game in games] + [game.selection_mutation for game in games]
-    rows, columns = (1, 2) if len(games) == 1 else (2, len(games))
-    column_width = _PANEL_WIDTH if len(games) == 1 else _SMALL_PANEL_WIDTH
-    caption_lines = max(len(simplex.caption(portrait, column_width)) for portrait in portraits)
+    rows, columns = (1, 2) if len(games) == 1 and not look.narrow else (2, len(games))
+    column_width = look.width(_PANEL_WIDTH if len(games) == 1 else _SMALL_PANEL_WIDTH)
+    key = _key(portraits, arrows)
+    legend_height = _legend_height(key, look)
+    caption_lines = max(len(simplex.caption(each, column_width, look)) for each in portraits)
     caption_height = 0.15 + caption_lines * _LINE_HEIGHT
     panel_width = column_width
     panel_height = _PANEL_SHAPE * column_width
@@ -114,18 +131,18 @@ def _panels(analysis: Analysis, games: list[Dynamics], arrows: bool) -> Figure:
     if len(games) > 1 and analysis.hands_used:
         note = "A triangle uses those among its three strategies."
     figure = _headed_figure(
-        analysis, column_width * columns, row_height * rows + _LEGEND_HEIGHT, note
+        analysis, column_width * columns, row_height * rows + legend_height, note
     )
     width, height = figure.get_size_inches()
     for number, portrait in enumerate(portraits):
         row, column = divmod(number, columns)
         left = column_width * column + indent
-        bottom = _LEGEND_HEIGHT + row_height * (rows - 1 - row) + caption_height
+        bottom = legend_height + row_height * (rows - 1 - row) + caption_height
         box = (left / width, bottom / height, panel_width / width, panel_height / height)
         axes = figure.add_axes(box)
-        simplex.draw(axes, portrait, arrows, column_width)
+        simplex.draw(axes, portrait, arrows, column_width, look)
         axes.set_title(_title(portrait), color=INK, size=12 if len(games) == 1 else 10.5)
-    _legend(figure, _key(portraits, arrows))
+    _legend(figure, key, look)
     return figure
 
 
@@ -154,16 +171,18 @@ def _key(portraits: list[Portrait], arrows: bool) -> list[Line2D]:
 
 
 @styled
-def _shares(analysis: Analysis, whole: Dynamics) -> Figure:
+def _shares(analysis: Analysis, whole: Dynamics, look: Look = ALONE) -> Figure:
     """Each dynamic in a block of its own, with a panel for each strategy."""
-    block_width, block_height = shares.size_of(len(analysis.strategies))
+    block_width, block_height = shares.size_of(len(analysis.strategies), look)
+    key = shares.key(analysis, look)
+    legend_height = _legend_height(key, look)
     row_height = _TITLE_HEIGHT + block_height
-    figure = _headed_figure(analysis, block_width, 2 * row_height + _LEGEND_HEIGHT)
+    figure = _headed_figure(analysis, block_width, 2 * row_height + legend_height)
     height = figure.get_figheight()
     for number, portrait in enumerate(whole):
-        bottom = _LEGEND_HEIGHT + (1 - number) * row_height
+        bottom = legend_height + (1 - number) * row_height
         top = (bottom + block_height) / height
         figure.text(0.5, top, _title(portrait), color=INK, size=12, ha="center", va="bottom")
-        shares.draw(figure, bottom, analysis, portrait)
-    _legend(figure, shares.key(analysis))
+        shares.draw(figure, bottom, analysis, portrait, look)
+    _legend(figure, key, look)
     return figure

@@ -4,6 +4,7 @@ import functools
 import io
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ParamSpec
 
@@ -25,6 +26,9 @@ COLOURS = [
 ]
 INK = "#222222"
 MUTED = "#777777"
+
+# In inches. A phone shows a picture about 350 pixels wide, so 9 points come out as 12 pixels.
+PHONE_WIDTH = 3.7
 
 _STYLE: Any = {
     "text.parse_math": False,  # a player may be named $x^$
@@ -51,6 +55,35 @@ def palette(count: int) -> list[str]:
     return [to_hex(tuple(hsv_to_rgb((i / count, 0.8, (0.55, 0.9)[i % 2])))) for i in range(count)]
 
 
+@dataclass(frozen=True)
+class Look:
+    """What the pictures of one page have in common: the width, and a colour for each agent."""
+
+    narrow: bool = False
+    agents: frozenset[str] = frozenset()
+
+    def width(self, inches: float) -> float:
+        return PHONE_WIDTH if self.narrow else inches
+
+    @property
+    def colours(self) -> dict[str, str]:
+        return dict(zip(sorted(self.agents), palette(len(self.agents)), strict=True))
+
+    def colours_for(self, names: Sequence[str]) -> list[str]:
+        """All different. The first to bear an agent's name has that agent's colour."""
+        free = self.colours
+        spare = iter(self.spare_colours(len(names)))
+        return [free.pop(name) if name in free else next(spare) for name in names]
+
+    def spare_colours(self, count: int) -> list[str]:
+        """So many that no agent has."""
+        taken = self.colours.values()
+        return [each for each in palette(len(taken) + count) if each not in taken][:count]
+
+
+ALONE = Look()  # for a picture in a file of its own
+
+
 def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
     """Decorate a function that builds a `matplotlib.figure.Figure`. Its text is never TeX."""
 
@@ -66,11 +99,11 @@ def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
     return drawn
 
 
-def render(figure: Figure, target: Any, kind: str) -> None:
+def render(figure: Figure, target: Any, kind: str, **options: Any) -> None:
     """Write a figure to a path or a binary file as `png`, `svg` or `pdf`."""
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # no installed font has it
-        figure.savefig(target, format=kind)
+        figure.savefig(target, format=kind, **options)
 
 
 def png_of(figure: Figure) -> bytes:

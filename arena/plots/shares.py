@@ -18,11 +18,12 @@ from arena.evolution.game import Floats
 from arena.evolution.orbits import trajectories
 from arena.evolution.portrait import Portrait, interval_around
 from arena.evolution.table import PayoffTable
-from arena.plots.figures import COLOURS
+from arena.plots.figures import INK, MUTED, Look
 from arena.plots.simplex import short
 
 _DRAWS_SHOWN = 100
 _MOST_COLUMNS = 5
+_MOST_NARROW_COLUMNS = 2
 
 # In inches.
 _WIDTH = 10.0
@@ -33,23 +34,23 @@ _LEFT = 0.8
 _RIGHT = 0.2
 
 # For the analysis's own labels, and for the previous-window labels that check them.
-_OWN: dict[str, Any] = {"color": COLOURS[0], "lw": 1.8}
-_OWN_BAND: dict[str, Any] = {"color": COLOURS[0], "lw": 0, "alpha": 0.16}
-_BLIND: dict[str, Any] = {"color": COLOURS[1], "lw": 1.8, "ls": "--"}
-_BLIND_BAND: dict[str, Any] = {"color": COLOURS[1], "lw": 0.9, "ls": ":"}
+_OWN: dict[str, Any] = {"lw": 1.8}
+_OWN_BAND: dict[str, Any] = {"lw": 0, "alpha": 0.16}
+_BLIND: dict[str, Any] = {"color": INK, "lw": 1.8, "ls": "--"}
+_BLIND_BAND: dict[str, Any] = {"color": INK, "lw": 0.9, "ls": ":"}
 
 
-def _grid(strategies: int) -> tuple[int, int]:
-    rows = math.ceil(strategies / _MOST_COLUMNS)
+def _grid(strategies: int, look: Look) -> tuple[int, int]:
+    rows = math.ceil(strategies / (_MOST_NARROW_COLUMNS if look.narrow else _MOST_COLUMNS))
     return rows, math.ceil(strategies / rows)
 
 
-def size_of(strategies: int) -> tuple[float, float]:
+def size_of(strategies: int, look: Look) -> tuple[float, float]:
     """In inches."""
-    return _WIDTH, _grid(strategies)[0] * _ROW_HEIGHT
+    return look.width(_WIDTH), _grid(strategies, look)[0] * _ROW_HEIGHT
 
 
-def draw(figure: Figure, bottom: float, analysis: Analysis, portrait: Portrait) -> None:
+def draw(figure: Figure, bottom: float, analysis: Analysis, portrait: Portrait, look: Look) -> None:
     """`bottom` is in inches."""
     start = _start(portrait)
     times = np.linspace(0, _settling_time(portrait, start), 300)
@@ -60,13 +61,13 @@ def draw(figure: Figure, bottom: float, analysis: Analysis, portrait: Portrait) 
         each = np.arange(len(games))
         versions.append(trajectories(games, start.repeat(len(games), axis=0), times, each))
 
-    rows, columns = _grid(len(portrait.strategies))
+    rows, columns = _grid(len(portrait.strategies), look)
     panel_height = _ROW_HEIGHT - _ABOVE - _BELOW
     grid = figure.add_gridspec(
         rows,
         columns,
-        left=_LEFT / _WIDTH,
-        right=1 - _RIGHT / _WIDTH,
+        left=_LEFT / figure.get_figwidth(),
+        right=1 - _RIGHT / figure.get_figwidth(),
         bottom=(bottom + _BELOW) / figure.get_figheight(),
         top=(bottom + rows * _ROW_HEIGHT - _ABOVE) / figure.get_figheight(),
         hspace=(_ABOVE + _BELOW) / panel_height,
@@ -74,7 +75,8 @@ def draw(figure: Figure, bottom: float, analysis: Analysis, portrait: Portrait) 
     )
     for i, name in enumerate(portrait.strategies):
         axes = figure.add_subplot(grid[i])
-        _panel(axes, times, [shares[:, :, i] for shares in versions])
+        (colour,) = look.colours_for([name])
+        _panel(axes, times, [shares[:, :, i] for shares in versions], colour)
         axes.set_title(short(name), size=10, weight="bold", y=1)
         if i % columns:
             axes.tick_params(labelleft=False)
@@ -82,12 +84,12 @@ def draw(figure: Figure, bottom: float, analysis: Analysis, portrait: Portrait) 
             axes.set_ylabel("share")
 
 
-def _panel(axes: Axes, times: Floats, versions: list[Floats]) -> None:
+def _panel(axes: Axes, times: Floats, versions: list[Floats], colour: str) -> None:
     """Each version is [game, time]: the estimate, and then any draws."""
     own, *checks = versions
-    axes.plot(times, own[0], **_OWN)
+    axes.plot(times, own[0], color=colour, **_OWN)
     if len(own) > 1:
-        axes.fill_between(times, *interval_around(own[0], own[1:]), **_OWN_BAND)
+        axes.fill_between(times, *interval_around(own[0], own[1:]), color=colour, **_OWN_BAND)
     for blind in checks:
         axes.plot(times, blind[0], **_BLIND)
         if len(blind) > 1:
@@ -99,14 +101,15 @@ def _panel(axes: Axes, times: Floats, versions: list[Floats]) -> None:
     axes.grid(axis="y")
 
 
-def key(analysis: Analysis) -> list[Artist]:
+def key(analysis: Analysis, look: Look) -> list[Artist]:
+    colour = MUTED if look.agents else look.spare_colours(1)[0]
     tables = _tables(analysis)
     band = "95% of draws"
     marks: list[Artist] = []
     if len(tables) > 1:
-        marks.append(Line2D([], [], label="same-window labels", **_OWN))
+        marks.append(Line2D([], [], label="same-window labels", color=colour, **_OWN))
     if tables[0].draws is not None:
-        marks.append(Patch(label=band, **_OWN_BAND))
+        marks.append(Patch(label=band, color=colour, **_OWN_BAND))
     for blind in tables[1:]:
         marks.append(Line2D([], [], label="previous-window labels, blind to luck", **_BLIND))
         if blind.draws is not None:

@@ -20,7 +20,7 @@ from arena.evolution.findings import (
 from arena.evolution.game import Floats
 from arena.evolution.portrait import Portrait
 from arena.plots import streamlines
-from arena.plots.figures import COLOURS, INK, MUTED, palette
+from arena.plots.figures import INK, MUTED, Look
 
 FLOW = "#2F3E4E"
 SMALL_PRINT = "#555555"
@@ -56,11 +56,11 @@ def short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
 
 
-def draw(axes: Axes, portrait: Portrait, arrows: bool, inches: float) -> None:
+def draw(axes: Axes, portrait: Portrait, arrows: bool, inches: float, look: Look) -> None:
     """Trajectories or an arrow field, with the basins and rest points that the data support."""
     shape = shape_of(portrait)
     corners = CORNERS[shape]
-    colours = _basin_colours(portrait)
+    colours = _basin_colours(portrait, look)
     axes.set_axis_off()
     if shape == (2,):
         _line(axes, portrait, colours)
@@ -74,7 +74,8 @@ def draw(axes: Axes, portrait: Portrait, arrows: bool, inches: float) -> None:
     if has_ends_cloud(portrait):
         assert portrait.ends is not None
         each = np.arange(len(portrait.ends))
-        _cloud(axes, portrait.ends[each, each % portrait.ends.shape[1]] @ corners, COLOURS[0])
+        ends = portrait.ends[each, each % portrait.ends.shape[1]]
+        _cloud(axes, ends @ corners, look.spare_colours(1)[0])
     for rank, point in enumerate(portrait.notable):
         if point.supported is False:
             continue
@@ -87,7 +88,7 @@ def draw(axes: Axes, portrait: Portrait, arrows: bool, inches: float) -> None:
                 _cloud(axes, point.cloud @ corners, colours[rank])
             if shape == (4,):
                 _plumb_line(axes, point.x)
-    for number, (text, colour) in enumerate(caption(portrait, inches)):
+    for number, (text, colour) in enumerate(caption(portrait, inches, look)):
         below = (0, -LINE_POINTS * number - (26 if shape == (2,) else 2))
         at: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
         axes.annotate(text, (0.5, 0), below, ha="center", va="top", size=9, color=colour, **at)
@@ -102,17 +103,23 @@ def _cloud(axes: Axes, places: Floats, colour: str) -> None:
     axes.plot(*places.T, ".", ms=5, mew=0, color=colour, alpha=0.5, zorder=4, clip_on=False)
 
 
-def _basin_colours(portrait: Portrait) -> list[str]:
+def _attractor_colours(portrait: Portrait, look: Look) -> list[str]:
+    leaders = [portrait.strategies[point.x.argmax()] for point in portrait.shown_attractors]
+    return look.colours_for(leaders)
+
+
+def _basin_colours(portrait: Portrait, look: Look) -> list[str]:
     """Grey for an attractor that the data do not support."""
-    colours = iter(palette(len(portrait.shown_attractors)))
+    colours = iter(_attractor_colours(portrait, look))
     return [MUTED if point.supported is False else next(colours) for point in portrait.attractors]
 
 
-def caption(portrait: Portrait, inches: float) -> list[tuple[str, str]]:
+def caption(portrait: Portrait, inches: float, look: Look) -> list[tuple[str, str]]:
     """Lines of text that fit this width, and their colours."""
     attractors = portrait.shown_attractors
     texts = []
-    for point, colour in zip(attractors[:_MOST_CAPTIONED], palette(len(attractors)), strict=False):
+    colours = _attractor_colours(portrait, look)
+    for point, colour in zip(attractors[:_MOST_CAPTIONED], colours, strict=False):
         texts.append((f"●\xa0{_unbroken(shares_in_words(portrait, point))}", colour))
         basin = f"basin {percent(point.basin or 0, point.basin_ci95)}"
         if point.exists is not None:
@@ -121,8 +128,9 @@ def caption(portrait: Portrait, inches: float) -> list[tuple[str, str]]:
     if len(attractors) > _MOST_CAPTIONED:
         texts.append((f"and {len(attractors) - _MOST_CAPTIONED} more", SMALL_PRINT))
     if has_ends_cloud(portrait):
-        texts.append((_unbroken(fates_in_words(portrait)), COLOURS[0]))
-        texts.append(("by labels blind to luck", COLOURS[0]))
+        (colour,) = look.spare_colours(1)
+        texts.append((_unbroken(fates_in_words(portrait)), colour))
+        texts.append(("by labels blind to luck", colour))
         texts.append((f"attractor {UNDETERMINED}", SMALL_PRINT))
     texts += [(phrase, SMALL_PRINT) for phrase in restless_in_words(portrait)]
     if not texts:

@@ -1,13 +1,19 @@
 """The map of a field's playing styles."""
 
+import re
+import textwrap
+from typing import Any
+
 from matplotlib.figure import Figure
 
 from arena.field.result import Field
 from arena.log.roster import agent_of
-from arena.plots.figures import INK, MUTED, palette, styled
+from arena.plots.figures import ALONE, INK, MUTED, Look, styled
 
 _MOST_NAMED = 30
+_MOST_VECTOR_DOTS = 3000
 _LONGEST_NAME = 24
+_LETTERS_AN_INCH = 12
 _TITLES = {
     "groups": "clear groups",
     "overlapping groups": "groups, some of which overlap",
@@ -17,22 +23,28 @@ _TITLES = {
 
 
 @styled
-def style_map(field: Field) -> Figure:
+def style_map(field: Field, look: Look = ALONE) -> Figure:
     """Players who play alike lie close together. Faint dots have too few hands to be sure of."""
-    figure = Figure(figsize=(8, 6.4))
+    figure = Figure(figsize=(look.width(8), 5.2 if look.narrow else 6.4))
     axes = figure.subplots()
     players = field.players
     placed = players.dropna(subset="cluster")
     size = 90 if len(placed) <= _MOST_NAMED else 14
-    colours = palette(len(field.groups))
+    # A style ends with the word that an agent of that style goes by, as in "loose-passive (fish)".
+    colours = look.colours_for([re.findall(r"\w+", style)[-1] for style in field.groups["style"]])
+    is_crowded = len(placed) > _MOST_VECTOR_DOTS
     for group in field.groups.itertuples():
         members = placed[placed["cluster"] == group.cluster]
         faint = members[members["provisional"]]
         firm = members[~members["provisional"]]
-        look = {"color": colours[group.cluster], "linewidths": 0}
+        dots: dict[str, Any] = {
+            "color": colours[group.cluster],
+            "linewidths": 0,
+            "rasterized": is_crowded,
+        }
         label = f"{group.cluster}: {group.style}, {group.vpip:.0%}/{group.pfr:.0%}"
-        axes.scatter(faint["x"], faint["y"], size / 2, alpha=0.25, **look)
-        axes.scatter(firm["x"], firm["y"], size, alpha=0.85, label=label, zorder=2, **look)
+        axes.scatter(faint["x"], faint["y"], size / 2, alpha=0.25, **dots)
+        axes.scatter(firm["x"], firm["y"], size, alpha=0.85, label=label, zorder=2, **dots)
 
     chosen = players[players["player"] == field.player]
     axes.scatter(chosen["x"], chosen["y"], size + 116, facecolors="none", edgecolors=INK, zorder=3)
@@ -50,6 +62,8 @@ def style_map(field: Field) -> Figure:
     note = f"The map keeps {field.map_share:.0%} of the variation between players."
     if placed["provisional"].any():
         note += f" Faint: under {field.min_hands:,} hands."
+    note = textwrap.fill(note, int(figure.get_figwidth() * _LETTERS_AN_INCH))
     axes.set_title(note, color=MUTED, fontsize=9)
-    figure.legend(loc="outside lower center", ncols=2, title="Cluster, VPIP/PFR", fontsize=9)
+    columns = 1 if look.narrow else 2
+    figure.legend(loc="outside lower center", ncols=columns, title="Cluster, VPIP/PFR", fontsize=9)
     return figure

@@ -4,13 +4,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import AsinhNorm
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from arena.log.currencies import money_text
-from arena.plots.figures import COLOURS, INK, MUTED, save, styled
+from arena.plots.figures import ALONE, COLOURS, INK, MUTED, Look, save, styled
 from arena.winrate.census import ROLLING_DAYS
 from arena.winrate.money import LINES
 from arena.winrate.names import ESTIMATOR_NAMES
@@ -54,19 +57,22 @@ def save_winrate(report: WinrateReport, folder: Path) -> None:
 
 
 @styled
-def winnings_figure(report: WinrateReport) -> Figure:
+def winnings_figure(report: WinrateReport, look: Look = ALONE) -> Figure:
     graph, unit = report.money.graph, report.money.unit
-    figure = Figure(figsize=(9, 4.8))
+    figure = Figure(figsize=(look.width(8), 4.6))
     axes = figure.subplots()
     axes.axhline(0, color=MUTED, linewidth=0.8)
     for line, name in LINES.items():
         label = f"{name}: {money_text(graph[line].iloc[-1], unit)}"
         axes.plot(graph["hands"], graph[line], label=label, **_LINE_STYLES[line])
-    axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=True))
+    axes.xaxis.set_major_locator(
+        MaxNLocator(4 if look.narrow else 8, steps=[1, 2, 5, 10], integer=True)
+    )
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
-    axes.set(xlabel="hands played", ylabel=unit, title=f"{report.player}: winnings")
-    figure.legend(loc="outside lower center", ncols=2)
+    axes.set(xlabel="hands played", ylabel=unit)
+    figure.suptitle(f"{report.player}: winnings")
+    figure.legend(loc="outside lower center", ncols=1 if look.narrow else 2)
     return figure
 
 
@@ -139,28 +145,53 @@ def centrewire_figure(report: WinrateReport, window: str = "cumulative") -> Figu
 @styled
 def starting_hands_figure(report: WinrateReport) -> Figure:
     """Actual and predicted winrates on the usual chart, with any leaks ringed."""
+    figure = Figure(figsize=(12, 6))
+    panels = figure.subplots(1, 2)
+    titles = {"actual": "Actual", "predicted": "Predicted: the usual curve, fitted to the results"}
+    for axes, column in zip(panels, titles, strict=True):
+        image = _chart(axes, report, column, 6.5)
+        axes.set_title(titles[column])
+    _colour_bar(figure, image, ax=panels, shrink=0.7)
+    figure.suptitle(f"{report.player}: winrate by starting hand, over {report.hands:,} hands")
+    return figure
+
+
+@styled
+def actual_hands_figure(report: WinrateReport, look: Look) -> Figure:
+    """The first of those two charts. On a phone a square has room only for the hand's name."""
+    width = look.width(7)
+    figure = Figure(figsize=(width, width + 0.6))
+    axes = figure.subplots()
+    image = _chart(axes, report, "actual", 8.5, with_rates=not look.narrow)
+    _colour_bar(figure, image, ax=axes, location="bottom", pad=0.02, aspect=10 * width)
+    return figure
+
+
+def _chart(
+    axes: Axes, report: WinrateReport, column: str, points: float, with_rates: bool = True
+) -> AxesImage:
     table = report.starting_hands
     if table is None:
         raise ValueError(f"no starting hands to draw: {report.left_out['leaks']}")
     limit = max(float(table[["actual", "predicted"]].abs().max().max()), 1.0)
     # Aces win a hundred times what most hands do, so the scale is linear only near zero.
     norm = AsinhNorm(limit / 15, -limit, limit)
-    figure = Figure(figsize=(12, 6))
-    panels = figure.subplots(1, 2)
-    titles = {"actual": "Actual", "predicted": "Predicted: the usual curve, fitted to the results"}
-    for axes, column in zip(panels, titles, strict=True):
-        image = axes.imshow(table[column].to_numpy().reshape(13, 13), "RdBu", norm)
-        for index, (name, rate) in enumerate(zip(table["hand"], table[column], strict=True)):
-            colour = "white" if abs(rate) > limit / 3 else INK
-            text = name if np.isnan(rate) else f"{name}\n{round(rate):+}"
-            axes.text(index % 13, index // 13, text, ha="center", va="center", size=6.5, c=colour)
-        row, place = np.divmod(np.flatnonzero(table["leak"]), 13)
-        axes.scatter(place, row, 720, "none", marker="s", edgecolors=INK, linewidths=2)
-        axes.set_title(titles[column])
-        axes.set_axis_off()
-    ticks = [round(limit * share) for share in (-0.99, -0.3, -0.1, 0, 0.1, 0.3, 0.99)]
-    bar = figure.colorbar(image, ax=panels, shrink=0.7, ticks=ticks, format="{x:,.0f}")
-    bar.set_label("bb/100")
+    image = axes.imshow(
+        table[column].to_numpy().reshape(13, 13), "RdBu", norm, interpolation="none"
+    )
+    for index, (name, rate) in enumerate(zip(table["hand"], table[column], strict=True)):
+        row, place = divmod(index, 13)
+        colour = "white" if abs(rate) > limit / 3 else INK
+        text = f"{name}\n{round(rate):+}" if with_rates and not np.isnan(rate) else name
+        axes.text(place, row, text, ha="center", va="center", size=points, c=colour)
+        if table["leak"][index]:
+            axes.add_patch(Rectangle((place - 0.5, row - 0.5), 1, 1, fill=False, ec=INK, lw=2))
+    axes.set_axis_off()
+    return image
+
+
+def _colour_bar(figure: Figure, image: AxesImage, **place: Any) -> None:
+    _, limit = image.get_clim()
+    ticks = [round(limit * share) for share in (-0.99, -0.2, 0, 0.2, 0.99)]
+    bar = figure.colorbar(image, ticks=ticks, format="{x:,.0f}", label="bb/100", **place)
     bar.minorticks_off()
-    figure.suptitle(f"{report.player}: winrate by starting hand, over {report.hands:,} hands")
-    return figure

@@ -1,63 +1,73 @@
 """What a section of the report is made of."""
 
 import base64
-import math
-from collections.abc import Iterable, Mapping
+import io
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from arena.plots.figures import png_of
-from arena.results.cells import Cell, typeset
-from arena.results.findings import Finding, Kind
+from arena.log.hand import Hand
+from arena.plots.figures import Look, render
 from arena.results.table import ResultTable
 
-MOST_ROWS = 200
+_PIXELS_AN_INCH = 100
+_COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
+
+
+class Drawing(NamedTuple):
+    svg: str  # in base 64
+    width: int  # in pixels
+    height: int
 
 
 class Picture:
-    def __init__(self, caption: str, figure: Figure) -> None:
+    """It is drawn for a phone and for a wide screen, so that its text has one size on both."""
+
+    def __init__(
+        self, caption: str, draw: Callable[[Look], Figure], agents: Iterable[str] = ()
+    ) -> None:
         self.caption = caption
-        self.png = base64.b64encode(png_of(figure)).decode()
-        self.inches = float(figure.get_figwidth())
+        self.wide = _drawing(draw(Look(False, frozenset(agents))))
+        self.narrow = _drawing(draw(Look(True, frozenset(agents))))
+
+
+def _drawing(figure: Figure) -> Drawing:
+    if figure.get_suptitle():
+        figure.suptitle("")  # the caption takes its place
+    file = io.BytesIO()
+    render(figure, file, "svg", metadata={"Date": None})
+    # Each text is also copied to a comment, where a control character in a name would be an error.
+    svg = _COMMENT.sub(b"", file.getvalue())
+    width, height = figure.get_size_inches() * _PIXELS_AN_INCH
+    return Drawing(base64.b64encode(svg).decode(), round(width), round(height))
+
+
+class Citation(NamedTuple):
+    """Hands that show a finding. The page links each to the replayer."""
+
+    label: str
+    hands: list[Hand]
+
+
+# Text is a paragraph. In any sentence, `arena ...` in backticks is set as a command.
+Block = str | ResultTable | Picture | Citation
+
+
+class Answer(NamedTuple):
+    question: str
+    headline: str  # a few words or a figure
+    findings: list[str]
 
 
 @dataclass
 class Section:
+    """The page opens with each section's `answer`, and ends with its `methods`."""
+
     anchor: str
     title: str
-    findings: list[str] = field(default_factory=list)  # these go to the top of the page
-    notes: list[str] = field(default_factory=list)
-    blocks: list[ResultTable | Picture] = field(default_factory=list)
-
-    def add_findings(self, findings: Iterable[Finding], most_on_top: Mapping[Kind, float]) -> None:
-        """So many of each kind go to the top of the page. The others stay here, as notes."""
-        room = dict(most_on_top)
-        for kind, sentence in findings:
-            if room.get(kind, 0) > 0:
-                room[kind] -= 1
-                self.findings.append(sentence)
-            else:
-                self.notes.append(sentence)
-
-
-def caption_of(table: ResultTable) -> str:
-    parts = []
-    if table.title:
-        parts.append(f"{table.title}.")
-    if table.note:
-        parts.append(table.note)
-    if len(table.rows) > MOST_ROWS:
-        parts.append(f"The first {MOST_ROWS} of {len(table.rows):,} rows.")
-    return " ".join(parts)
-
-
-def cells_of(table: ResultTable) -> list[list[Cell]]:
-    return [[_for_the_page(cell) for cell in row] for row in table.cells(MOST_ROWS)]
-
-
-def _for_the_page(cell: Cell) -> Cell:
-    if cell.value is None:
-        return cell
-    value = -math.inf if math.isnan(cell.value) else cell.value  # a missing figure sorts lowest
-    return Cell(typeset(cell.text), value, cell.strong)
+    answer: Answer | None = None
+    blocks: list[Block] = field(default_factory=list)
+    methods: dict[str, str] = field(default_factory=dict)  # a term, and a sentence on it

@@ -1,21 +1,21 @@
 """`arena report`: one HTML file that needs nothing else."""
 
 import shlex
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import jinja2
-
+from arena.evolution.findings import listed
 from arena.log.caveats import winrate_caveats
 from arena.log.filters import Filters
 from arena.log.manifest import RUN_FILE
 from arena.log.reader import Log, open_log
-from arena.report import log_sections, tournament_sections
-from arena.report.biggest_pots import biggest_pots, replay_of
-from arena.report.blocks import Section, caption_of, cells_of
-from arena.results.cells import counted
+from arena.report import field_sections, methods, tournament_sections
+from arena.report.blocks import Citation, Section
+from arena.report.markup import render_page
+from arena.report.person import Person
+from arena.report.replays import replays_of
+from arena.report.subject import Subject
 from arena.runner.run_folder import EXPERIMENT_FILE, repeat_command
 from arena.runner.standings import RESULTS_FILE, Standings
 from arena.util.progress import progress
@@ -23,8 +23,6 @@ from arena.version import VERSION
 from arena_envs.errors import InputError
 from arena_envs.files import write_whole
 
-_POTS = 20
-_MOST_HEROES = 4
 _MOST_RECIPE_CHARACTERS = 20_000
 
 
@@ -36,79 +34,88 @@ def write_report(
     out = Path(out)
     if out.exists() and not (out.is_file() and out.suffix.lower() in (".html", ".htm")):
         raise InputError(f"--out: {out} exists and is not a page; name a file such as report.html")
-    whole = replace(log.filters, player=None) == Filters()
-    standings = (
-        Standings.read(log.folder) if whole and (log.folder / RESULTS_FILE).exists() else None
-    )
+    is_whole_run = log.filters == Filters() and (log.folder / RESULTS_FILE).exists()
+    standings = Standings.read(log.folder) if is_whole_run else None
     if not log.stored_hands and standings is None:
         raise InputError(f"{log.folder}: this log holds no hands")
     log.verify()
     out.parent.mkdir(parents=True, exist_ok=True)
-    asked = log.filters.only_player("a report")
-    named = [log.player_id(asked)] if asked else log.heroes
-    hero = log.roster.keys[named[0]][1] if named else None
-    builders = _builders(log, standings, [log.players[number] for number in named[:_MOST_HEROES]])
+    subject = Subject(log, standings)
+    hands = sum(map(len, log.batches(["big_blind"])))
+    builders = list(_builders(subject))
     sections: list[Section] = []
-    hands = 0
-    pots = []
     with progress("Writing the report", len(builders) + 1) as advance:
-        if log.stored_hands:
-            hands = sum(map(len, log.batches(["big_blind"])))
-            pots = biggest_pots(log, _POTS, named[0] if named else None)
         for build in builders:
-            advance(1)
             sections += filter(None, [build()])
-    findings = [finding for section in sections for finding in section.findings]
-    caveats = _caveats(log, standings) + winrate_caveats(log)
-    findings = caveats + (findings or ["There are too few hands for any finding."])
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("arena.report"), autoescape=True, trim_blocks=True
-    )
-    pages.globals.update(caption_of=caption_of, cells_of=cells_of, counted=counted)
-    page = pages.get_template("page.html").render(
-        title=standings.name if standings else log.folder.resolve().name,
+            advance(1)
+        blocks = [block for section in sections for block in section.blocks]
+        cited = [hand for block in blocks if isinstance(block, Citation) for hand in block.hands]
+        replays = replays_of(subject.own_log, cited)
+    terms = dict(methods.INTERVALS)
+    for section in sections:
+        terms |= section.methods
+    caveats = list(_caveats(subject))
+    page = render_page(
+        title=standings.name if standings else subject.name,
         hands=hands or (standings and standings.hands),
         filters=str(log.filters),
-        findings=findings,
+        caveats=caveats,
         sections=sections,
-        replays=[replay_of(pot, hand, hero) for pot, hand in pots],
+        replays=replays,
+        methods=terms,
         version=VERSION,
-        **_recipe(log, out),
+        **_recipe(subject, out),
     )
     write_whole(out, page)
-    return findings
+    answers = [section.answer for section in sections if section.answer]
+    return caveats + [finding for answer in answers for finding in answer.findings]
 
 
-def _caveats(log: Log, standings: Standings | None) -> list[str]:
+def _caveats(subject: Subject) -> Iterator[str]:
+    log, standings = subject.log, subject.standings
     if (log.folder / RUN_FILE).exists() and not (log.folder / RESULTS_FILE).exists():
-        return ["This run is unfinished, so it has no ranking yet. `arena run --resume` ends it."]
+        resume = f"{repeat_command(log.folder)} --resume"
+        yield f"This run is unfinished, so it has no ranking yet. `{resume}` ends it."
     if standings and log.stored_hands > standings.hands:
-        return ["Hands were added after the run. Its results and bankrolls leave them out."]
-    return []
+        yield "Hands were added after the run. Its results and bankrolls leave them out."
+    if len(subject.owners) > 1:
+        first, *others = subject.owners
+        merge = subject.command("report", "--merge", ",".join(subject.owners))
+        yield (
+            f"This page is about {first}, but these files also belong to {listed(others)}. "
+            f"If they are one person, run {merge}. "
+            f"If not, run {subject.command('report', player=others[0])}."
+        )
+    yield from winrate_caveats(log)
 
 
-def _builders(
-    log: Log, standings: Standings | None, heroes: list[str]
-) -> list[Callable[[], Section | None]]:
-    builders: list[Callable[[], Section | None]] = [
-        partial(log_sections.winrate_section, log, hero) for hero in heroes
-    ]
-    if standings:
-        builders.append(partial(tournament_sections.ranking_section, standings))
-        builders.append(partial(tournament_sections.bankroll_section, standings))
-    if log.stored_hands:
-        builders.append(partial(log_sections.field_section, log))
-        builders.append(partial(log_sections.evolution_section, log))
-        builders.append(partial(log_sections.players_section, log))
-    return builders
+def _builders(subject: Subject) -> Iterator[Callable[[], Section | None]]:
+    """In the page's order: the reader's own question first."""
+    if standings := subject.standings:
+        yield partial(tournament_sections.results_section, subject, standings)
+        yield partial(tournament_sections.conduct_section, standings)
+        if subject.is_tournament:
+            yield partial(tournament_sections.bankroll_section, subject, standings)
+    if not subject.log.stored_hands:
+        return
+    if subject.owners:
+        yield from Person(subject).builders()
+    elif subject.is_tournament:
+        yield partial(field_sections.styles_section, subject)
+    elif standings:
+        yield partial(field_sections.players_section, subject)
+    else:
+        yield partial(field_sections.winners_section, subject)
+    if not subject.is_tournament:
+        yield partial(field_sections.field_section, subject)
+    yield partial(field_sections.evolution_section, subject)
 
 
-def _recipe(log: Log, out: Path) -> dict[str, str]:
-    """Folders go by their last name only, since a page may be passed on."""
-    folder = log.folder.resolve().name
+def _recipe(subject: Subject, out: Path) -> dict[str, str]:
+    log = subject.log
     experiment = ""
     commands = [
-        f"arena report {shlex.quote(folder)} {log.filters}".rstrip()
+        f"arena report {shlex.quote(subject.name)} {log.filters}".rstrip()
         + f" --out {shlex.quote(out.name)}"
     ]
     if (log.folder / RUN_FILE).is_file() and (log.folder / EXPERIMENT_FILE).is_file():

@@ -76,8 +76,12 @@ def _are_mirrored(first: Row, second: Row) -> bool:
     return bool(abs(first["bb_per_100"] + second["bb_per_100"]) < _UNSEEN_RAKE)
 
 
-def ranking_table(standings: Standings) -> ResultTable:
-    """It has no rows if no two agents met."""
+def ranking_table(standings: Standings, with_pairs: bool = True) -> ResultTable:
+    """It has no rows if no two agents met.
+
+    An agent's worst result is one pair's, and so is its Nash average where one agent is the whole
+    mix. Without `with_pairs`, such a figure gets no second, wider interval here.
+    """
     rows = _rows(standings, "ranking", "agent", "matchups", "hands")
     for row, stored in zip(rows, standings.rows.get("ranking", []), strict=True):
         for key in ("nash", "worst"):
@@ -90,14 +94,13 @@ def ranking_table(standings: Standings) -> ResultTable:
         title = "Ranking in bb/100: by real head-to-head wins, then by the mean"
     else:
         title = "Ranking in bb/100: by real head-to-head wins, then by Nash average"
-        columns += [Column.number("Nash", "nash"), Column.interval(key="nash_ci95")]
-    columns += [
-        Column.number("worst"),
-        Column.interval(key="worst_ci95"),
-        Column.words("against", "worst_opponent"),
-        Column.number("mean", "bb_per_100"),
-        Column.interval(),
-    ]
+        columns.append(Column.number("Nash", "nash"))
+        if with_pairs or sum(row["nash_weight"] > 0 for row in rows) > 1:
+            columns.append(Column.interval(key="nash_ci95"))
+    if with_pairs:
+        columns += [Column.number("worst"), Column.interval(key="worst_ci95")]
+        columns.append(Column.words("against", "worst_opponent"))
+    columns += [Column.number("mean", "bb_per_100"), Column.interval()]
     note = (
         "A Nash average is the result against the mix of these agents that none of them beats. "
         "The mean is over an agent's matchups with others, so it rewards beating the weakest."

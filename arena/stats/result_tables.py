@@ -24,15 +24,21 @@ def player_rows(players: pd.DataFrame) -> list[Row]:
     return rows
 
 
+def style_columns() -> list[Column]:
+    return [
+        Column.number("VPIP", "vpip", RATE),
+        Column.number("PFR", "pfr", RATE),
+        Column("AGR", _agr_cell),
+    ]
+
+
 def players_table(rows: list[Row], statistics: Sequence[str] = ()) -> ResultTable:
     columns = [
         Column.words("player"),
         Column.count("hands"),
         Column("net", _net_cell),
         *WINRATE_COLUMNS,
-        Column.number("VPIP", "vpip", RATE),
-        Column.number("PFR", "pfr", RATE),
-        Column("AGR", _agr_cell),
+        *style_columns(),
         *(Column(name, partial(_rate_cell, statistic=name)) for name in statistics),
     ]
     return ResultTable(columns, rows, note="These winrates are the true chips, luck included.")

@@ -66,17 +66,17 @@ class WinrateReport:
 
     @property
     def findings_with_kinds(self) -> list[Finding]:
-        answer = [what_was_won(self.player, self.money), *self._verdict()]
+        answer = [what_was_won(self.player, self.money), *self.verdict()]
         return [
             *of_kind(Kind.ANSWER, answer + where_it_goes(self.money)),
             *habit_findings(self.habits, self.regulars),
-            *self._leaks(),
-            *of_kind(Kind.DETAIL, self._advice() + self._luck()),
+            *self.starting_hand_findings(),
+            *of_kind(Kind.DETAIL, self.advice() + self.luck()),
             *of_kind(Kind.DETAIL, self._samples() + self._correction()),
-            *of_kind(Kind.DETAIL, self._clear_effects() + self._gaps()),
+            *of_kind(Kind.DETAIL, self.clear_effects() + self._gaps()),
         ]
 
-    def _verdict(self) -> list[str]:
+    def verdict(self) -> list[str]:
         best = self.estimators.loc[self.headline]
         rate = f"{self.player}: {best.bb_per_100:+z,.1f} bb/100 over {counted(self.hands, 'hand')}"
         if self.samples < 2:
@@ -98,7 +98,7 @@ class WinrateReport:
             )
         return lines
 
-    def _advice(self) -> list[str]:
+    def advice(self) -> list[str]:
         if not self.is_bot:
             return []
         return [
@@ -119,7 +119,7 @@ class WinrateReport:
             line += f" in {counted(self.corrected_hands, 'hand')}; the rest count as they came"
         return [f"{line}."]
 
-    def _luck(self) -> list[str]:
+    def luck(self) -> list[str]:
         if self.headline == "raw":
             return []
         raw = self.estimators.loc["raw"]
@@ -134,7 +134,7 @@ class WinrateReport:
             line += f" With luck taken out, these hands say as much as {worth:,} real results."
         return [line]
 
-    def _leaks(self) -> list[Finding]:
+    def starting_hand_findings(self) -> list[Finding]:
         if self.starting_hands is None or self.samples < 2:
             return []
         if len(leaks := self.leaks):
@@ -152,7 +152,7 @@ class WinrateReport:
             none_found += f" Dealt too seldom to judge at all: {unjudged} of the 169."
         return [Finding(Kind.DETAIL, none_found)]
 
-    def _clear_effects(self) -> list[str]:
+    def clear_effects(self) -> list[str]:
         # Everyone loses from the blinds, so positions are in the table but are no finding.
         rows = self.effects[self.effects["factor"].isin(_EFFECTS)]
         if rows.empty or not self.estimators.loc["raw"].reliable:

@@ -77,9 +77,9 @@ def test_the_terminal_and_the_page_show_no_unsupported_rest_point(arena, write_l
     log = write_log(["a", "b"], [[0, 1]] * 600, np.column_stack([won, -won]))
     printed = arena("analyze", log, "--bootstrap", 20).out
     assert "Not conclusive" in printed and "attractor" not in printed
-    on_top = api.write_report(log, tmp_path / "page.html")
-    assert any(finding.startswith("Not conclusive") for finding in on_top)
-    assert "mix ends" not in (tmp_path / "page.html").read_text()
+    api.write_report(log, tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert "Not conclusive" in page and "mix ends" not in page and "<img" not in page
 
 
 def test_a_real_edge_is_conclusive_under_same_window_labels(pool, scheme):

@@ -18,7 +18,7 @@ from arena.log.walk import (
     load_history,
     replay_of_hand,
 )
-from arena.report.biggest_pots import pots_in_big_blinds
+from arena.report.replays import pots_in_big_blinds
 from arena_envs.agent.encoding import Encoding, write_observation
 from arena_envs.engine import codes
 from arena_envs.engine.dealer import play_action, start_hand

@@ -6,8 +6,7 @@ import pytest
 
 import arena as api
 from arena.cli.output import show
-from arena.report.blocks import MOST_ROWS, Section, caption_of, cells_of
-from arena.results.findings import Finding, Kind
+from arena.report.markup import caption_of, cells_of
 from arena.results.table import WINRATE_COLUMNS, Column, ResultTable
 from arena.runner.result_tables import cross_table, results_table
 from arena.runner.standings import Standings
@@ -31,10 +30,11 @@ def test_the_page_typesets_figures_and_leaves_names_alone(capsys):
     assert [cell.value for cell in cells[1]] == [None, -math.inf, -math.inf]
 
 
-def test_a_long_table_is_cut_on_the_page_and_says_so():
+def test_a_long_table_is_cut_on_the_page_and_says_so(monkeypatch):
+    monkeypatch.setattr("arena.report.markup.MOST_ROWS", 200)
     table = ResultTable([Column.count("n")], [{"n": n} for n in range(1000)], "Title", "Note.")
-    assert len(cells_of(table)) == MOST_ROWS
-    assert caption_of(table) == f"Title. Note. The first {MOST_ROWS} of 1,000 rows."
+    assert len(cells_of(table)) == 200
+    assert caption_of(table) == "Title. Note. The first 200 of 1,000 rows."
 
 
 def test_the_cross_table_mirrors_each_pair():
@@ -57,19 +57,6 @@ def test_matchups_with_one_title_stay_apart_in_the_terminal(capsys):
     show(table)
     assert capsys.readouterr().out.count("2 × a v 2 × b") == 2
     assert [row[0].text for row in cells_of(table)] == ["2 × a v 2 × b"] * 8
-
-
-def test_findings_go_to_the_top_by_their_kind():
-    findings = [
-        Finding(Kind.DETAIL, "Leak is this player's name."),
-        Finding(Kind.LEAK, "first"),
-        Finding(Kind.ANSWER, "answer"),
-        Finding(Kind.LEAK, "second"),
-    ]
-    section = Section("anchor", "Title")
-    section.add_findings(findings, {Kind.ANSWER: math.inf, Kind.LEAK: 1})
-    assert section.findings == ["first", "answer"]
-    assert section.notes == ["Leak is this player's name.", "second"]
 
 
 @pytest.fixture(scope="module")
@@ -101,6 +88,6 @@ def test_any_other_mistake_stops_the_report(solo, monkeypatch, analysis):
     def damaged(log):
         raise api.InputError("this part of the log is damaged")
 
-    monkeypatch.setattr(f"arena.report.log_sections.{analysis}", damaged)
+    monkeypatch.setattr(f"arena.report.field_sections.{analysis}", damaged)
     with pytest.raises(api.InputError, match="damaged"):
         page_of(solo)

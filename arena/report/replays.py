@@ -9,14 +9,18 @@ from numpy.typing import NDArray
 from arena.log.batch import Batch
 from arena.log.hand import Hand, hands_of
 from arena.log.reader import Log
-from arena.log.story import heading, money, steps_of
+from arena.log.story import gain, heading, money, owner_seat, owners_of, steps_of
 from arena.log.walk import Histories, histories_of, load_history
+from arena.results.cells import typeset
 from arena_envs.cards.notation import format_cards
 from arena_envs.engine.codes import FOLD
 from arena_envs.engine.pots import return_uncalled
 from arena_envs.engine.replay import Replay, new_replay, play_entry, reach_entry
 from arena_envs.jit.kernels import kernel
 
+HandKey = tuple[str, str]  # the source and the id
+
+_POTS = 20
 _MOST_ENTRIES = 150  # an endless raising war would swell the page
 
 
@@ -47,7 +51,7 @@ def _contested_by(batch: Batch, player: int) -> NDArray[np.bool_]:
     return np.logical_or.reduceat(stayed, batch.seat_offsets[:-1])
 
 
-def biggest_pots(log: Log, count: int, player: int | None) -> list[tuple[float, Hand]]:
+def biggest_pots(log: Log, count: int, player: int | None) -> list[Hand]:
     """Of all hands, or of those that one player fought for."""
     best: list[tuple[float, Hand]] = []
     for batch in log.batches(task="Finding the biggest pots"):
@@ -61,31 +65,53 @@ def biggest_pots(log: Log, count: int, player: int | None) -> list[tuple[float, 
         if keep.any():
             found = zip(pots[keep].tolist(), hands_of(batch.where(keep)), strict=True)
             best = heapq.nlargest(count, [*best, *found], key=lambda pair: pair[0])
-    return best
+    return [hand for _, hand in best]
 
 
-def replay_of(pot: float, hand: Hand, hero: str | None) -> dict[str, Any]:
+def replays_of(log: Log, cited: list[Hand]) -> dict[HandKey, dict[str, Any]]:
+    """The hands that the page cites, and then the biggest pots of its player or of anyone."""
+    owners = owners_of(log)
+    biggest = biggest_pots(log, _POTS, owners[0] if owners else None)
+    replays: dict[HandKey, dict[str, Any]] = {}
+    for group, hands in (("Cited on this page", cited), ("Biggest pots", biggest)):
+        for hand in hands:
+            place = {"group": group, "number": len(replays)}
+            replays.setdefault((hand.source, hand.hand_id), place | _replay_of(log, hand))
+    return replays
+
+
+def _replay_of(log: Log, hand: Hand) -> dict[str, Any]:
     """All that the page's script shows, ready formatted."""
-    names = [seat.player for seat in hand.seats]
+    owner = owner_seat(log, hand)
+    if owner is None:
+        winner = max(hand.seats, key=lambda seat: seat.net)
+        summary = f"{winner.player} {typeset(gain(hand, winner.net))}"
+    else:
+        seat = hand.seats[owner]
+        summary = f"{format_cards([seat.card1, seat.card2], ' ')}, {typeset(gain(hand, seat.net))}"
     return {
-        "label": f"{pot:,.0f} bb: hand {hand.hand_id}",
+        "summary": summary,
+        "label": f"{summary} · hand {hand.hand_id}",
         "heading": heading(hand),
-        "board": format_cards(hand.board, " ").split(),
-        "front": names.index(hero) if hero in names else len(names) - 1,
+        "front": len(hand.seats) - 1 if owner is None else owner,
         "seats": [
-            {"name": seat.player, "cards": format_cards([seat.card1, seat.card2], " ").split()}
+            {
+                "name": seat.player,
+                "cards": format_cards([seat.card1, seat.card2], " ").split(),
+                "net": typeset(gain(hand, seat.net)) if seat.net else "",
+            }
             for seat in hand.seats
         ],
         "steps": [
             {
                 "text": step.text,
-                "actor": step.actors[0] if step.actors else None,
-                "board": len(step.boards[0]),
+                "actors": step.actors,
+                "boards": [format_cards(board, " ").split() for board in step.boards],
                 "pot": money(hand, step.pot),
                 "stacks": [money(hand, stack) for stack in step.stacks],
                 "bets": [money(hand, bet) if bet else "" for bet in step.bets],
                 "folded": sorted(step.folded),
             }
-            for step in steps_of(hand)
+            for step in steps_of(hand, owner)
         ],
     }
