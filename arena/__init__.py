@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from arena.version import VERSION
 
 if TYPE_CHECKING:
+    from arena.comparing.compare import compare as compare
     from arena.connecting.client import connect as connect
     from arena.debugging.debugger import debug as debug
     from arena.evolution.analysis import analyze as analyze
@@ -37,6 +38,7 @@ _HOMES = {
     "InputError": "arena_envs.errors",
     "Recorder": "arena.log.recorder",
     "analyze": "arena.evolution.analysis",
+    "compare": "arena.comparing.compare",
     "connect": "arena.connecting.client",
     "debug": "arena.debugging.debugger",
     "break_down": "arena.winrate.breakdown",

@@ -1,33 +1,29 @@
 """`arena.run`: play an experiment."""
 
 import hashlib
-import importlib
+import json
 import math
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack, chdir
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numba
-
 from arena.experiment.entrants import all_settings, check_table, enter_agents
 from arena.experiment.file import Experiment, Lineup, find_experiment
 from arena.runner.conduct import fault_notes
-from arena.runner.contest import Contest, Round, Task
+from arena.runner.contest import Contest
+from arena.runner.identity import changed_experiment, fingerprint, first_change
 from arena.runner.limits import DEFAULT_MAX_HANDS, MAX_WORKERS
-from arena.runner.remarks import keep_remarks
-from arena.runner.run_folder import EXPERIMENT_FILE, RunFolder, fingerprint, refuse_used
+from arena.runner.playing import play_out
+from arena.runner.run_folder import Matchups, RunFolder, refuse_used
 from arena.runner.standings import Standings
-from arena.runner.workers import Executor, open_executor
+from arena.tournament.resuming import resume_tournament
 from arena.tournament.schedule import Schedule
 from arena.tournament.tournament import Precision, Tournament
-from arena.util.pools import Tick
 from arena.util.progress import progress
-from arena.util.user_files import read_yaml, yaml_text
+from arena.util.user_files import read_yaml
 from arena.version import VERSION
-from arena_envs.agent.faults import AgentError
 from arena_envs.errors import InputError
 from arena_envs.settings import SettingError
 
@@ -45,6 +41,7 @@ def run(
     resume: bool = False,
     cluster: str | None = None,
     tensorboard: bool = False,
+    allow_changes: bool = False,
 ) -> Standings:
     """Play an experiment: a YAML file, a bundled one's name, or a dict of the same keys.
 
@@ -56,6 +53,8 @@ def run(
         raise InputError(f"--workers should be from 1 to {MAX_WORKERS}, not {workers}")
     if resume and not (out and log):
         raise InputError("--resume goes on from a log, so it needs --out and cannot take --no-log")
+    if allow_changes and not resume:
+        raise InputError("--allow-changes goes with --resume")
     if tensorboard and not out:
         raise InputError("--tensorboard needs --out")
     precision = None if until is None else Precision(until, max_hands)
@@ -66,17 +65,20 @@ def run(
         folder = None
         if out is not None:
             refuse_used(home / out, resume)
-            folder = RunFolder(home / out, entry.identity | {"log": log}, entry.files, resume)
+            folder = RunFolder(home / out)
             stack.callback(folder.writer.close)
+            identity = entry.identity | {"log": log}
+            if folder.is_new:
+                folder.begin(identity, entry.matchups, entry.files)
+            else:
+                refuse_used(home / out, resume)  # another run may have come before the lock
+                _resume(folder, entry.contest, identity, allow_changes)
             if finished := folder.finished():
                 finished.folder = Path(out)
                 return finished
-        cores = workers or numba.config.NUMBA_DEFAULT_NUM_THREADS
         try:
-            play = _play_out(entry.contest, folder, log, cores, cluster)
-        except InputError as error:
-            if isinstance(error, AgentError) and error.remarks:
-                keep_remarks(error.remarks, folder.folder if folder else None)
+            play = play_out(entry.contest, folder, log, workers, cluster)
+        except InputError:
             if folder:
                 folder.withdraw_if_empty()
             raise
@@ -91,7 +93,7 @@ def run(
         if folder and out is not None:
             standings.folder = Path(out)
             _draw(standings, folder.folder, tensorboard)
-            folder.finish(standings)
+            standings.write(folder.folder)
         return standings
 
 
@@ -101,6 +103,18 @@ class _Entry:
     contest: Contest
     files: dict[str, str]
     identity: dict[str, Any]
+    matchups: Matchups | None
+
+
+def _resume(
+    folder: RunFolder, contest: Contest, identity: dict[str, Any], allow_changes: bool
+) -> None:
+    folder.reopen()
+    identity = json.loads(json.dumps(identity))  # as it would be stored
+    if isinstance(contest, Tournament):
+        resume_tournament(folder, contest.schedule, identity, allow_changes)
+    elif change := first_change(folder.identity(), identity):
+        raise changed_experiment(folder.folder, change)
 
 
 def _enter(
@@ -125,16 +139,19 @@ def _build(keys: dict[str, Any], name: str, folder: Path, precision: Precision |
     entrants = enter_agents(experiment.agents, folder)
     check_table({each.name: each.blueprint for each in entrants.values()}, experiment.played_table)
     resolved = experiment.model_dump(mode="json", exclude={"agents"}, fallback=repr)
-    if experiment.faults is None:
-        del resolved["faults"]  # so that a run from before the key can be resumed
+    for key in ("faults", "shared_deals", "session_numbers"):
+        if not getattr(experiment, key):
+            del resolved[key]  # so that a run from before the key can be resumed
     resolved["name"] = name = experiment.name or name
     contest: Contest
+    matchups = None
     if experiment.pool is None:
         schedule = Schedule(experiment, entrants)
         contest = Tournament(schedule, precision)
         resolved["repeats"] = experiment.repeats if precision else schedule.repeats
+        matchups = [matchup.names for matchup in schedule.matchups]
         if isinstance(experiment.matchups, list):
-            resolved["matchups"] = [matchup.names for matchup in schedule.matchups]
+            resolved["matchups"] = matchups
     elif precision:
         raise InputError("--until does not apply to a pool; `hands` sets its size")
     else:
@@ -156,66 +173,7 @@ def _build(keys: dict[str, Any], name: str, folder: Path, precision: Precision |
         "until": precision and vars(precision),
         "fingerprints": fingerprints,
     }
-    text = yaml_text(resolved)
-    header = f"# As played by holdem-arena {VERSION}, with every default filled in.\n"
-    return _Entry(name, contest, files | {EXPERIMENT_FILE: header + text}, identity)
-
-
-class _Play:
-    """Hands out the units that the log does not hold yet, and takes in their outcomes."""
-
-    def __init__(
-        self, contest: Contest, execute: Executor, folder: RunFolder | None, log: bool
-    ) -> None:
-        self.contest, self.execute = contest, execute
-        self.folder = folder if log else None
-        self._remarks_folder = folder.folder if folder else None
-        self.hands, self.seconds, self._units_in = 0, 0.0, 0
-        self._start = time.perf_counter()
-
-    def all_rounds(self) -> None:
-        for number, each in enumerate(self.contest.rounds()):
-            task = f"Playing on from {self.hands:,} hands" if number else "Playing"
-            with progress(task, each.hands) as advance:
-                for done in self.execute(self._tasks(each, advance), advance):
-                    unit = self._units_in
-                    self._take(done.scores)  # first, as it may refuse them
-                    keep_remarks(done.remarks, self._remarks_folder)
-                    if self.folder:
-                        self.folder.keep(unit, done, time.perf_counter() - self._start)
-        self.seconds = time.perf_counter() - self._start
-
-    def _take(self, scores: Any) -> None:
-        self.contest.add(scores)
-        self._units_in += 1
-
-    def _tasks(self, each: Round, advance: Tick) -> Iterator[Task]:
-        folder, replaying = self.folder, True
-        for unit in each.units:
-            earlier = folder.earlier(self._units_in) if folder and replaying else None
-            replaying = earlier is not None
-            if earlier is not None:
-                scores, seconds = earlier
-                self._take(scores)
-                self._start = time.perf_counter() - seconds
-                advance(unit.hands)
-            else:
-                yield Task(unit, folder.writer.staging_path() if folder else None, self.hands)
-            self.hands += unit.hands
-
-
-def _play_out(
-    contest: Contest, folder: RunFolder | None, log: bool, cores: int, cluster: str | None
-) -> _Play:
-    with ExitStack() as stack:
-        with progress("Getting ready"):
-            execute = stack.enter_context(open_executor(contest.plan, cores, cluster))
-            # These load on first use, pandas inside Arrow, which would be timed as play.
-            for library in ["scipy.special", "pandas"] if folder and log else ["scipy.special"]:
-                importlib.import_module(library)
-        play = _Play(contest, execute, folder, log)
-        play.all_rounds()
-        return play
+    return _Entry(name, contest, files, identity, matchups)
 
 
 def _draw(standings: Standings, folder: Path, tensorboard: bool) -> None:

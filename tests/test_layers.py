@@ -15,7 +15,7 @@ LAYERS = {
         "__init__ __main__",
         "cli",
         "train_file",
-        "running report",
+        "running comparing report",
         "tournament cardroom leaks",
         "runner",
         "plots",

@@ -4,7 +4,7 @@ import importlib.util
 import re
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import pydantic
 from pydantic import Field
@@ -19,6 +19,7 @@ from arena_envs.settings import SettingError, Settings
 MAX_HANDS = 10**12
 MAX_SESSIONS = 1_000_000
 _SCHEMES = ("round-robin", "all-profiles")
+_SessionNumber = Annotated[int, Field(ge=0, lt=2**62)]
 
 
 class Lineup(Settings):
@@ -111,6 +112,8 @@ class Experiment(Lineup):
     duplicate: bool = False
     variance_reduction: Literal["none", "chance", "aivat"] = "none"
     faults: FaultRules | None = None
+    shared_deals: bool = False
+    session_numbers: list[tuple[_SessionNumber, pydantic.PositiveInt]] | None = None
 
     @pydantic.field_validator("matchups", mode="before")
     @classmethod
@@ -141,6 +144,9 @@ class Experiment(Lineup):
             raise SettingError(("duplicate",), "deals cannot be repeated where stacks carry over")
         if self.pool and self.variance_reduction != "none":
             raise SettingError(("variance_reduction",), "it does not apply to a pool")
+        for key in ("shared_deals", "session_numbers"):
+            if self.pool and getattr(self, key):
+                raise SettingError((key,), "it does not apply to a pool")
         if self.pool and self.repeats not in (None, 1):
             raise SettingError(("repeats",), "a pool is played once; `hands` sets its size")
         return self

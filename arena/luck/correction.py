@@ -172,6 +172,12 @@ def pay_at_equity(game: Game, boards: int, stream: Stream, nets: NDArray[np.floa
 
 
 @kernel
+def correct_all_in(game: Game, state: Record) -> None:
+    """Fill `state.corrected`, with only an all-in's luck taken out. No other hand affects it."""
+    pay_at_equity(game, state.all_in_boards, state.runouts.stream, state.corrected)
+
+
+@kernel
 def correct_hand(game: Game, state: Record) -> None:
     """Fill `state.corrected` for a finished hand, before any agent has learnt from it."""
     pay_at_equity(game, state.all_in_boards, state.runouts.stream, state.corrected)

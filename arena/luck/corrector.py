@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Sequence
 
-from arena.luck.correction import COMPILED, NOTED, STATE, UNSTATED, correct_hand
+from arena.luck.correction import COMPILED, NOTED, STATE, UNSTATED, correct_all_in, correct_hand
 from arena.luck.fitted import fitted
 from arena.luck.heads_up import fit_to_agents
 from arena_envs.agent.action import Action
@@ -23,8 +23,8 @@ _FINE = {"least_boards": 6, "boards_per_big_blind": 1.0, "all_in_boards": 2000}
 
 
 @functools.cache
-def _address() -> int:
-    return function_address(correct_hand, (GAME, STATE))
+def _address(method: str) -> int:
+    return function_address(correct_all_in if method == "all-in" else correct_hand, (GAME, STATE))
 
 
 def _source(method: str, blueprint: Blueprint) -> int:
@@ -44,19 +44,20 @@ def _can_model(method: str, blueprint: Blueprint) -> bool:
 class Corrector:
     """Corrects the hands of one game. `blueprints` is by player id, from 0 up.
 
+    `method` is an experiment's `variance_reduction`, or `all-in`, which only pays those at equity.
     Call the compiled function at `address` with (game, state) on each finished hand, before the
     agents learn from it. `state["corrected"]` then holds each seat's result in chips.
     """
 
     def __init__(self, method: str, table: TableConfig, blueprints: Sequence[Blueprint]) -> None:
         self._sources = [_source(method, blueprint) for blueprint in blueprints]
-        self.address = _address()
+        self.address = _address(method)
         self.state = new_record(STATE)
         self.state["sources"][: table.seats] = self._sources
         self.state["rewound"]["rules"] = table.new_game()["rules"]
         residuals = self.state["value_function"]["residuals"]
         residuals[:] = fitted().residuals
-        if table.seats == 2:
+        if table.seats == 2 and method != "all-in":
             models = [each if _can_model(method, each) else None for each in blueprints]
             fit_to_agents(table, models, residuals, self.state["deal_luck"])
         for field, value in (_FINE if (method, table.seats) == ("aivat", 2) else _ROUGH).items():

@@ -45,17 +45,21 @@ class Plan(Protocol):
         """Close the agents that it has kept for a later unit."""
 
 
-class Contest(Protocol):
+class Rounds(Protocol):
+    """All that playing needs."""
+
     @property
     def plan(self) -> Plan: ...
-
-    def files(self) -> dict[str, str]:
-        """Texts to keep beside the log, by file name."""
 
     def rounds(self) -> Iterator[Round]:
         """Each is asked for once the scores of the one before have been added."""
 
     def add(self, scores: NDArray[Any]) -> None: ...
+
+
+class Contest(Rounds, Protocol):
+    def files(self) -> dict[str, str]:
+        """Texts to keep beside the log, by file name."""
 
     def standings(self) -> Standings: ...
 

@@ -2,9 +2,12 @@
 
 import re
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 
 from arena_envs.agent.remarks import MOST_FAULTS, MOST_OUTPUT_BYTES, Remarks, show_output
+from arena_envs.agent.session import numbered
+from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.files import naming
 
 OUTPUT_FOLDER, FAULTS_FOLDER = "stderr", "faults"
@@ -29,12 +32,24 @@ def keep_remarks(remarks: Remarks, folder: Path | None) -> None:
         _append(path, text.encode(errors="replace"))
 
 
-def _file_of(agent: str, folder: Path) -> Path:
+def remove_remarks(agents: Iterable[str], folder: Path) -> None:
+    """Those of every seat of these agents, which makes room for their next versions'."""
+    for agent in agents:
+        for player in (agent, *numbered([agent] * MAX_SEATS)):
+            for kind in (OUTPUT_FOLDER, FAULTS_FOLDER):
+                (folder / kind / _file_name(player)).unlink(missing_ok=True)
+
+
+def _file_name(agent: str) -> str:
     name = re.sub(r"[^\w#=,() -]", "_", agent)[:_LONGEST_NAME]
     if name != agent:
         name += f"-{zlib.crc32(agent.encode(errors='replace')):08x}"
+    return f"{name}.txt"
+
+
+def _file_of(agent: str, folder: Path) -> Path:
     folder.mkdir(exist_ok=True)
-    path = folder / f"{name}.txt"
+    path = folder / _file_name(agent)
     path.touch()
     return path
 

@@ -1,65 +1,38 @@
 """The folder of a run: its log, what it was run from, and what resuming needs."""
 
 import contextlib
-import hashlib
-import inspect
 import json
 import shlex
 import shutil
-import sys
-import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
-import cloudpickle
-import numpy as np
 from numpy.typing import NDArray
 
-from arena.experiment.entrants import Entrant
 from arena.log.manifest import HANDS, MANIFEST, RUN_FILE, Manifest
 from arena.log.reader import open_log
 from arena.log.writer import LOCK, LogWriter, holds_files
+from arena.runner.checkpoints import read_checkpoint, write_checkpoint
 from arena.runner.contest import Done
-from arena.runner.remarks import FAULTS_FOLDER, OUTPUT_FOLDER
+from arena.runner.pruning import adopt_draft, draft_pruned, finish_pruning
+from arena.runner.remarks import FAULTS_FOLDER, OUTPUT_FOLDER, remove_remarks
 from arena.runner.standings import RESULTS_FILE, Standings
-from arena_envs.agent.contract import CompiledBlueprint
-from arena_envs.agent.outside.program import ProgramBlueprint
+from arena.util.user_files import yaml_text
+from arena.version import VERSION
 from arena_envs.errors import InputError
-from arena_envs.files import synced, write_whole
+from arena_envs.files import write_whole
 
 EXPERIMENT_FILE = "experiment.yaml"
 
-
-def fingerprint(entrant: Entrant) -> str:
-    """A hash of what an agent is beyond its settings: the user's code, and loaded tables."""
-    digest = hashlib.sha256()
-    if isinstance(blueprint := entrant.blueprint, CompiledBlueprint):
-        for record in (each for each in (blueprint.params, blueprint.memory) if each is not None):
-            for name in record.dtype.names:
-                digest.update(np.asarray(record[name]).tobytes())
-    if isinstance(blueprint, ProgramBlueprint):
-        for path in blueprint.program.files():
-            with path.open("rb") as content:
-                digest.update(hashlib.file_digest(content, "sha256").digest())
-    for value in (entrant.agent_type, *entrant.settings.values()):
-        module, colon, _ = str(value).partition(":")
-        for name in _with_helpers(module.removesuffix(".py").replace("/", ".")) if colon else ():
-            file = getattr(sys.modules.get(name), "__file__", None)
-            if file and Path(file).is_file():
-                digest.update(Path(file).read_bytes())
-    return digest.hexdigest()
+Matchups: TypeAlias = list[list[str]]
 
 
-def _with_helpers(module: str) -> list[str]:
-    """A module, and those of the user's own from which it draws code."""
-    users, found = cloudpickle.list_registry_pickle_by_value(), [module]
-    for name in found:
-        for value in list(getattr(sys.modules.get(name), "__dict__", {}).values()):
-            home = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
-            if home in users and home not in found:
-                found.append(home)
-    return sorted(found)
+class Pruned(NamedTuple):
+    """The log's first `kept_units` are from before a change of agents, and belong to no round."""
+
+    kept_units: int = 0
+    removed_hands: int = 0  # whose ids are not used again
 
 
 def refuse_used(folder: Path, resume: bool) -> None:
@@ -71,7 +44,7 @@ def refuse_used(folder: Path, resume: bool) -> None:
     raise InputError(f"{folder}: this folder is not empty, and is never overwritten; {advice}")
 
 
-def _identity_in(folder: Path) -> Any:
+def _stored_in(folder: Path) -> Any:
     try:
         return json.loads((folder / RUN_FILE).read_bytes())
     except ValueError as error:
@@ -80,38 +53,64 @@ def _identity_in(folder: Path) -> Any:
 
 def repeat_command(folder: Path) -> str:
     """The command that plays a run's hands again from its resolved experiment file."""
-    until = _identity_in(folder).get("until")
+    until = _stored_in(folder).get("until")
     options = f" --until {until['width']:g} --max-hands {until['max_hands']}" if until else ""
     return f"arena run {EXPERIMENT_FILE}{options} --out {shlex.quote(folder.resolve().name)}"
 
 
 class RunFolder:
-    """Holds the log's lock. `identity` is all that must not change for a run to be resumed."""
+    """Holds the log's lock.
 
-    def __init__(
-        self, folder: Path, identity: dict[str, Any], files: Mapping[str, str], resume: bool
-    ) -> None:
-        self.folder, self._checkpoints = folder, folder / "checkpoints"
+    RUN_FILE has the run's identity, a tournament's matchups, and what the last pruning left.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self._made_folder = not folder.exists()
         self._own_files: list[str] = []
         self.writer = LogWriter(folder)
-        try:
-            if (folder / RUN_FILE).exists():
-                refuse_used(folder, resume)
-                self._refuse_changed(json.loads(json.dumps(identity)))
-                open_log(folder).verify()
-            else:
-                for name, text in files.items():
-                    write_whole(folder / name, text)
-                write_whole(folder / RUN_FILE, json.dumps(identity, indent=1))
-                self._own_files = [RUN_FILE, *files, MANIFEST]
-        except BaseException:
-            self.writer.close()
-            raise
 
-    def _refuse_changed(self, identity: dict[str, Any]) -> None:
-        if change := _first_change(_identity_in(self.folder), identity, ()):
-            raise InputError(f"{self.folder}: cannot resume a changed experiment: {change}")
+    @property
+    def is_new(self) -> bool:
+        return not (self.folder / RUN_FILE).exists()
+
+    def begin(
+        self, identity: dict[str, Any], matchups: Matchups | None, files: Mapping[str, str]
+    ) -> None:
+        files = {**files, **_description(identity, matchups, Pruned())}
+        for name, text in files.items():
+            write_whole(self.folder / name, text)
+        self._own_files = [*files, MANIFEST]
+
+    def reopen(self) -> None:
+        finish_pruning(self.folder)
+        self.writer.manifest = Manifest.read(self.folder)
+        open_log(self.folder).verify()
+
+    def identity(self) -> dict[str, Any]:
+        stored = _stored_in(self.folder)
+        return {key: stored[key] for key in stored if key not in ("matchups", "pruned")}
+
+    def matchups(self) -> Matchups | None:
+        matchups: Matchups | None = _stored_in(self.folder).get("matchups")
+        return matchups
+
+    def pruned(self) -> Pruned:
+        return Pruned(**_stored_in(self.folder).get("pruned", {}))
+
+    def prune(
+        self,
+        stays: Callable[[int], bool],
+        agents: Iterable[str],
+        identity: dict[str, Any],
+        matchups: Matchups,
+    ) -> None:
+        """Keep only the sessions that stay, for a run in which these agents have changed."""
+        kept = draft_pruned(self.folder, stays)
+        removed = self.pruned().removed_hands + self.writer.manifest.hands - kept.hands
+        remove_remarks(agents, self.folder)
+        adopt_draft(self.folder, _description(identity, matchups, Pruned(len(kept.parts), removed)))
+        self.writer.manifest = kept
 
     def finished(self) -> Standings | None:
         return Standings.read(self.folder) if (self.folder / RESULTS_FILE).exists() else None
@@ -120,23 +119,13 @@ class RunFolder:
         """The scores of a unit that is in the log already, and the seconds played until then."""
         if unit >= len(self.writer.manifest.parts):
             return None
-        try:
-            with np.load(self._checkpoint(unit)) as stored:
-                return stored["scores"], float(stored["seconds"])
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-            raise InputError(f"{self._checkpoint(unit)}: missing or damaged") from None
+        return read_checkpoint(self.folder, unit)
 
     def keep(self, unit: int, done: Done, seconds: float) -> None:
         if done.staged is not None:
-            self._checkpoints.mkdir(exist_ok=True)
-            with synced(self._checkpoint(unit)) as file:
-                np.savez(file, scores=done.scores, seconds=seconds)
+            write_checkpoint(self.folder, unit, done.scores, seconds)
             self.writer.add_staged(done.staged)
             self.writer.commit()
-
-    def finish(self, standings: Standings) -> None:
-        standings.write(self.folder)
-        shutil.rmtree(self._checkpoints, ignore_errors=True)
 
     def withdraw_if_empty(self) -> None:
         """Undo a new run that kept no hand, so that the mended one can have its name."""
@@ -152,18 +141,14 @@ class RunFolder:
                     (self.folder / LOCK).unlink(missing_ok=True)
                     self.folder.rmdir()
 
-    def _checkpoint(self, unit: int) -> Path:
-        return self._checkpoints / f"{unit:06}.npz"
 
-
-def _first_change(before: Any, now: Any, place: tuple[str, ...]) -> str | None:
-    if isinstance(before, dict) and isinstance(now, dict) and list(before) == list(now):
-        changes = (_first_change(before[key], now[key], (*place, key)) for key in now)
-        return next(filter(None, changes), None)
-    if json.dumps(before) == json.dumps(now):
-        return None
-    if place[:1] == ("fingerprints",):
-        return f"the code or the file behind {'.'.join(place[1:])!r} is different"
-    return (
-        f"{'.'.join(place).removeprefix('experiment.')} was {before!r:.80} and is now {now!r:.80}"
-    )
+def _description(
+    identity: dict[str, Any], matchups: Matchups | None, pruned: Pruned
+) -> dict[str, str]:
+    """RUN_FILE comes last, since it marks a run as begun."""
+    header = f"# As played by holdem-arena {VERSION}, with every default filled in.\n"
+    stored = identity | {"matchups": matchups, "pruned": pruned._asdict()}
+    return {
+        EXPERIMENT_FILE: header + yaml_text(identity["experiment"]),
+        RUN_FILE: json.dumps(stored, indent=1),
+    }

@@ -31,6 +31,7 @@ SCORE = np.dtype(
         ("products", "f8", (2, MAX_SEATS, MAX_SEATS)),  # only the lower triangle is filled
         ("squares", "f8", (MAX_SEATS,)),  # of single hands' raw results
         ("curve", "f8", (CURVE_POINTS, MAX_SEATS)),  # won in each equal part of the session
+        ("corrected_curve", "f8", (CURVE_POINTS, MAX_SEATS)),
     ],
     align=True,
 )
@@ -39,6 +40,7 @@ SESSION = np.dtype(
     [
         ("seed", "i8"),
         ("number", "i8"),
+        ("dealt_as", "i8"),  # the number that keys its cards
         ("deals", "i8"),
         ("rotations", "i8"),
         ("shuffle_every", "i8"),  # deals between new seatings; 0 keeps the listed one
@@ -67,7 +69,7 @@ def _seat_agents(game: Game, session: Record) -> None:
         every = session.shuffle_every or session.deals
         first = session.deal - session.deal % every
         session.seating_until = first + every
-        open_stream(game.dealer, hand_key(session.seed, session.number, first), SEATING_STREAM)
+        open_stream(game.dealer, hand_key(session.seed, session.dealt_as, first), SEATING_STREAM)
         for seat in range(seats):
             other = below(game.dealer, seat + 1) if session.shuffle_every else seat
             seating[seat] = seating[other]
@@ -95,6 +97,8 @@ def _score_deal(session: Record, seats: int, score: Record) -> None:
     score.deals += 1
     for player in range(seats):
         score.curve[point, player] += won[RAW, player]
+        if session.corrector:
+            score.corrected_curve[point, player] += won[CORRECTED, player]
     for kind in range(2 if session.corrector else 1):
         for player in range(seats):
             score.won[kind, player] += won[kind, player]
@@ -129,7 +133,7 @@ def play_deals(
                 return RECORDING_FULL
             if session.rotations > 1 or session.deal >= session.seating_until:
                 _seat_agents(game, session)
-            start_hand(game, session.seed, session.number, session.deal)
+            start_hand(game, session.seed, session.dealt_as, session.deal)
         status = advance(game)
         if status != FINISHED:
             return status

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.results.table import Row
-from arena.stats.intervals import FAMILY_ERROR, Winrate, mean_of_winrates
+from arena.stats.intervals import FAMILY_ERROR, Winrate, mean_of_winrates, t_quantile
 from arena.tournament.scores import MatchupScores
+from arena.tournament.shared_deals import error_of_mean
 
 
 def ranking(matchups: Sequence[MatchupScores]) -> list[Row]:
@@ -58,12 +59,17 @@ def _without_p(rows: list[Row]) -> list[Row]:
 
 
 def _mean_of(terms: Sequence[tuple[MatchupScores, NDArray[np.float64]]]) -> Row:
-    """The mean of independent winrates, and `p` for its being zero."""
+    """The mean of winrates from different matchups, and `p` for its being zero."""
     from scipy import special
 
     rates = Winrate(*np.transpose([scores.winrate(weights) for scores, weights in terms]))
     each_degrees = [scores.degrees for scores, _ in terms]
     mean, degrees = mean_of_winrates(rates, each_degrees, np.ones(len(terms)))
+    shared = [(scores.shared, weights) for scores, weights in terms if scores.shared]
+    if len(shared) > 1 and mean.se > 0:
+        se, degrees = error_of_mean(shared)
+        reach = float(t_quantile(degrees)) * se
+        mean = Winrate(mean.bb_per_100, se, mean.bb_per_100 - reach, mean.bb_per_100 + reach)
     if mean.se > 0:
         p = float(2 * special.stdtr(degrees, -abs(mean.bb_per_100) / mean.se))
     else:

@@ -2,12 +2,13 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.experiment.entrants import Entrant
 from arena.experiment.file import MAX_HANDS, MAX_SESSIONS, Experiment
+from arena.tournament.numbering import Numbering, in_turn
 from arena_envs.agent.contract import Blueprint, CompiledBlueprint
 from arena_envs.agent.outside.program import OutsideBlueprint
 from arena_envs.agent.referee import as_seated
@@ -54,7 +55,7 @@ class Stretch(NamedTuple):
 
 
 class Schedule:
-    """Session `s` is repeat `s // len(matchups)` of matchup `s % len(matchups)`."""
+    """Unless `session_numbers` says otherwise, the matchups take turns from session 0 on."""
 
     def __init__(self, experiment: Experiment, entrants: dict[str, Entrant]) -> None:
         self.experiment = experiment
@@ -73,22 +74,41 @@ class Schedule:
             )
         if (hands := sessions * self.session_hands) > MAX_HANDS:
             raise SettingError(("hands",), f"{hands:,} hands in all; the limit is {MAX_HANDS:,}")
+        numbers = experiment.session_numbers or in_turn(len(self.matchups))
+        if len(numbers) != len(self.matchups):
+            cause = f"it lists {len(numbers)} for {len(self.matchups)} matchups; leave it out"
+            raise SettingError(("session_numbers",), cause)
+        self.renumber(Numbering(numbers))
+
+    def renumber(self, numbering: Numbering) -> None:
+        if self.repeats > (most := MAX_SESSIONS // numbering.longest_step):
+            raise SettingError(("repeats",), f"its session numbers leave room for {most:,}")
+        self.numbering = numbering
 
     def matchup_of(self, session: int) -> Matchup:
-        return self.matchups[session % len(self.matchups)]
+        return self.matchups[self.numbering.place_of(session)]
+
+    def dealt_as(self, session: int) -> int:
+        """The number by which a session's cards and dice are keyed."""
+        return self.numbering.repeat_of(session) if self.experiment.shared_deals else session
 
     def sessions(self, repeats: Sequence[range]) -> list[int]:
         """The sessions that make up a range of repeats for each matchup."""
-        count = len(self.matchups)
-        return sorted(repeat * count + i for i, each in enumerate(repeats) for repeat in each)
+        number = self.numbering.session
+        return sorted(
+            number(place, repeat) for place, each in enumerate(repeats) for repeat in each
+        )
 
-    def units(self, sessions: Sequence[int]) -> Iterator[list[Stretch]]:
-        """Cut without regard to the number of workers, so that the log does not depend on it."""
+    def units(self, sessions: Sequence[int], played: Mapping[int, int]) -> Iterator[list[Stretch]]:
+        """Cut without regard to the number of workers, so that the log does not depend on it.
+
+        `played` has the deals of each session that a log holds from before a change of agents.
+        """
         share = len(sessions) * self.session_hands // _UNITS_WANTED
         size = max(_SMALLEST_UNIT, min(share, _LARGEST_UNIT)) // self.rotations
         unit: list[Stretch] = []
         deals = 0
-        for stretch in self._stretches(sessions, size):
+        for stretch in self._stretches(sessions, played, size):
             # A user's agent may fail, and must not take finished sessions with it.
             alone = any(each.is_users for each in self.matchup_of(stretch.session).entrants)
             if unit and (alone or deals + stretch.stop - stretch.start > size):
@@ -99,14 +119,19 @@ class Schedule:
         if unit:
             yield unit
 
-    def _stretches(self, sessions: Iterable[int], size: int) -> Iterator[Stretch]:
+    def _stretches(
+        self, sessions: Iterable[int], played: Mapping[int, int], size: int
+    ) -> Iterator[Stretch]:
         deals = self.experiment.hands
         for session in sessions:
             matchup = self.matchup_of(session)
             longest = _PYTHON_UNIT if matchup.in_python else size
             pieces = -(-deals // longest) if matchup.can_be_cut else 1
             for i in range(pieces):
-                yield Stretch(session, deals * i // pieces, deals * (i + 1) // pieces)
+                start = max(deals * i // pieces, played.get(session, 0))
+                stop = deals * (i + 1) // pieces
+                if start < stop:
+                    yield Stretch(session, start, stop)
 
 
 def _matchup(entrants: Sequence[Entrant], experiment: Experiment) -> Matchup:

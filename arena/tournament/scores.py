@@ -11,6 +11,7 @@ from arena.stats.intervals import Winrate, degrees_of_freedom, t_quantile, winra
 from arena.stats.samples import sums_of_totals
 from arena.tournament.play_deals import CORRECTED, CURVE_POINTS, RAW
 from arena.tournament.schedule import Matchup, Schedule
+from arena.tournament.shared_deals import SharedLuck
 from arena_envs.agent.conduct import Conduct
 
 
@@ -32,11 +33,13 @@ class MatchupScores:
         self._points = min(CURVE_POINTS, experiment.hands)
         self._curve_sums = np.zeros((2, self._points, self.seats))  # of values and of squares
         self._conduct = [Conduct() for _ in matchup.players]
+        self.shared = SharedLuck(self.seats, matchup.learning) if experiment.shared_deals else None
         self._begin_session()
 
     def _begin_session(self) -> None:
-        self._deals, self._session_won = 0, np.zeros((2, self.seats))
+        self.open_deals, self._session_won = 0, np.zeros((2, self.seats))
         self._session_curve = np.zeros((self._points, self.seats))
+        self._session_parts = np.zeros((self._points, self.seats))  # corrected, if it is
 
     def add(self, score: Any) -> None:
         """Take the next stretch. A session's stretches come in order."""
@@ -54,14 +57,24 @@ class MatchupScores:
             self.samples += int(score["deals"])
             lower = score["products"][:, :seats, :seats] / big_blind**2
             self._products += lower + np.tril(lower, -1).transpose(0, 2, 1)
-        self._deals += int(score["deals"])
+        self.open_deals += int(score["deals"])
         self._session_won += won
         self._session_curve += score["curve"][: self._points, :seats] / big_blind
-        if self._deals == self._session_deals:
+        if self.shared:
+            curve = score["curve" if self.kind == RAW else "corrected_curve"]
+            self._session_parts += curve[: self._points, :seats] / big_blind
+        if self.open_deals == self._session_deals:
+            if self.shared:
+                hands = np.diff(self._deals_by_point(), prepend=0) * self._rotations
+                self.shared.add_session(self._session_parts, hands)
             bankroll = self._session_curve.cumsum(axis=0) / self._rotations
             self._curve_sums += (bankroll, bankroll**2)
             self.sessions.append((int(score["session"]), self._session_won))
             self._begin_session()
+
+    def _deals_by_point(self) -> NDArray[np.int64]:
+        """How many have been played at each point of a session's curve."""
+        return -(-np.arange(1, self._points + 1) * self._session_deals // self._points)
 
     @property
     def hands(self) -> int:
@@ -122,7 +135,7 @@ class MatchupScores:
     def curves(self) -> Iterator[Row]:
         """Each player's mean bankroll over a session, in true big blinds, with a 95% band."""
         count = len(self.sessions)
-        hands = -(-np.arange(1, self._points + 1) * self._session_deals // self._points)
+        hands = self._deals_by_point()
         mean, mean_square = self._curve_sums / count
         if not self.has_interval:
             reach = np.full_like(mean, np.nan)

@@ -78,8 +78,16 @@ class TournamentPlan:
                 return last
             last.close()
         matchup, seed = self.schedule.matchup_of(session), self.schedule.experiment.seed
+        dealt_as = self.schedule.dealt_as(session)
         players = [
-            Player(matchup.players[i], entrant.blueprint, seed, session, rotation * MAX_SEATS + i)
+            Player(
+                matchup.players[i],
+                entrant.blueprint,
+                seed,
+                session,
+                rotation * MAX_SEATS + i,
+                dealt_as=dealt_as,
+            )
             for rotation in range(self.schedule.rotations)
             for i, entrant in enumerate(matchup.entrants)
         ]
@@ -134,6 +142,7 @@ class _Unit:
         experiment, matchup = schedule.experiment, schedule.matchup_of(stretch.session)
         state = new_record(SESSION)
         state["seed"], state["number"] = experiment.seed, stretch.session
+        state["dealt_as"] = schedule.dealt_as(stretch.session)
         state["deal"], state["deals"] = stretch.start, experiment.hands
         state["rotations"] = schedule.rotations
         state["logged"] = self._keep is not None
@@ -158,8 +167,9 @@ class _Unit:
         schedule, used = self._schedule, self._recording.used[0]
         if self._keep is None or not used["hands"]:
             return
-        learning = np.array([matchup.learning for matchup in schedule.matchups])
-        sessions = self._recording.hands["session"][: used["hands"]]
+        by_hand = self._recording.hands["session"][: used["hands"]]
+        sessions, of_hand = np.unique(by_hand, return_inverse=True)
+        learning = np.array([schedule.matchup_of(each).learning for each in sessions.tolist()])
         corrected = schedule.experiment.variance_reduction != "none"
         batch = batch_of_played(
             self._recording,
@@ -167,7 +177,7 @@ class _Unit:
             schedule.players,
             seed=schedule.experiment.seed,
             rotation=np.arange(used["hands"]) % schedule.rotations,
-            learning=learning[sessions % len(learning)],
+            learning=learning[of_hand],
             seat_corrected=self._corrected_nets[: used["seats"]].copy() if corrected else None,
         )
         clear_recording(self._recording)

@@ -26,7 +26,7 @@ MAX_CURVES = 120
 
 # An early look could stop on a spread that is too small by chance.
 _FIRST_LOOK_DEALS = 2000
-_GROWTH_BETWEEN_LOOKS = 1.25
+GROWTH_BETWEEN_LOOKS = 1.25
 
 
 @dataclass(frozen=True)
@@ -54,10 +54,28 @@ class Tournament:
 
     def rounds(self) -> Iterator[Round]:
         schedule = self.schedule
-        while sessions := schedule.sessions([self._next_repeats(each) for each in self.by_matchup]):
-            yield Round(
-                len(sessions) * schedule.session_hands, map(self._unit, schedule.units(sessions))
+        # The first round counts in what a change of agents has left, to be cut as in a fresh run.
+        played = dict(self._deals_by_session())
+        while True:
+            repeats = [self._next_repeats(each) for each in self.by_matchup]
+            sessions = sorted({*played, *schedule.sessions(repeats)})
+            hands = (
+                len(sessions) * schedule.session_hands - sum(played.values()) * schedule.rotations
             )
+            if not hands:
+                return
+            yield Round(hands, map(self._unit, schedule.units(sessions, played)))
+            played = {}
+
+    def _deals_by_session(self) -> Iterator[tuple[int, int]]:
+        for place, scores in enumerate(self.by_matchup):
+            for session, _ in scores.sessions:
+                yield session, self.schedule.experiment.hands
+            if scores.open_deals:
+                yield (
+                    self.schedule.numbering.session(place, len(scores.sessions)),
+                    scores.open_deals,
+                )
 
     def _unit(self, stretches: list[Stretch]) -> Unit:
         deals = sum(stretch.stop - stretch.start for stretch in stretches)
@@ -67,16 +85,18 @@ class Tournament:
         schedule, played = self.schedule, len(scores.sessions)
         if self.precision is None:
             return range(played, schedule.repeats)
-        if played == 0:
-            enough_deals = math.ceil(_FIRST_LOOK_DEALS / schedule.experiment.hands)
-            least = LEARNER_REPEATS if scores.matchup.learning else enough_deals
-            wanted = max(least, schedule.experiment.repeats or 1)
-        else:
-            wanted = (
-                played if self._is_precise(scores) else math.ceil(played * _GROWTH_BETWEEN_LOOKS)
-            )
+        enough_deals = math.ceil(_FIRST_LOOK_DEALS / schedule.experiment.hands)
+        least = LEARNER_REPEATS if scores.matchup.learning else enough_deals
+        look = max(least, schedule.experiment.repeats or 1)
+        begun = played + 1 if scores.open_deals else played
+        while look < begun or (look == played and not self._is_precise(scores)):
+            look = math.ceil(look * GROWTH_BETWEEN_LOOKS)
         allowed = self.precision.max_hands // schedule.session_hands
-        return range(played, min(wanted, allowed, MAX_SESSIONS // len(self.by_matchup)))
+        return range(played, min(look, allowed, self._most_repeats))
+
+    @property
+    def _most_repeats(self) -> int:
+        return MAX_SESSIONS // self.schedule.numbering.longest_step
 
     def _is_precise(self, scores: MatchupScores) -> bool:
         assert self.precision is not None
@@ -85,7 +105,7 @@ class Tournament:
 
     def add(self, scores: NDArray[Any]) -> None:
         for score in scores:
-            self.by_matchup[score["session"] % len(self.by_matchup)].add(score)
+            self.by_matchup[self.schedule.numbering.place_of(score["session"])].add(score)
             if "audit" in score.dtype.names:
                 self._hold_to_statements(score)
 
@@ -129,7 +149,7 @@ class Tournament:
             short := sum(not self._is_precise(each) for each in self.by_matchup)
         ):
             cap, option = self.precision.max_hands, "--max-hands"
-            if (most := MAX_SESSIONS // len(self.by_matchup) * self.schedule.session_hands) < cap:
+            if (most := self._most_repeats * self.schedule.session_hands) < cap:
                 cap, option = most, "--hands"
             yield (
                 f"{short} of {len(self.by_matchup)} matchups reached the cap of {cap:,} hands "

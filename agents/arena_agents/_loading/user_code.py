@@ -22,6 +22,8 @@ from arena_envs.jit.records import record_of
 from arena_envs.packages import is_ours
 from arena_envs.settings import SettingError
 
+_sources: dict[str, tuple[Path, bytes]] = {}  # of the users' modules, as they were imported here
+
 
 def load_object(reference: str, folder: Path) -> Any:
     """The object that `module:name` names, looked for in `folder`, then here, then installed."""
@@ -31,6 +33,7 @@ def load_object(reference: str, folder: Path) -> Any:
         raise SettingError((), f"{reference!r} should be a module and a name, as in my_bots:Tight")
     places = list(dict.fromkeys([str(folder.resolve()), str(Path.cwd())]))
     _forget_namesakes(places)
+    _forget_edited(places)
     before = set(sys.modules)
     sys.path[:0] = places
     catch_hard_exits()
@@ -51,6 +54,9 @@ def load_object(reference: str, folder: Path) -> Any:
         sys.path += [place for place in places if place not in sys.path]
     for loaded in (set(sys.modules) - before) | {module_name}:
         _send_by_value(loaded, places)
+    for loaded in (set(sys.modules) - before) & cloudpickle.list_registry_pickle_by_value():
+        if file := getattr(sys.modules[loaded], "__file__", None):
+            _sources[loaded] = (Path(file), Path(file).read_bytes())
     if not hasattr(module, name):
         public = [each for each in vars(module) if not each.startswith("_")]
         raise SettingError((), f"{module_name} has no {name!r}; {suggest(name, public)}")
@@ -68,13 +74,30 @@ def _forget_namesakes(places: list[str]) -> None:
                 del sys.modules[module]
 
 
+def _forget_edited(places: list[str]) -> None:
+    """A bot may be mended while Python runs. Its neighbours may hold its old code, and go too."""
+    files = {name: file for name, (file, _) in _sources.items() if _is_under(file, places)}
+    edited = [
+        str(file.parent)
+        for name, file in files.items()
+        if file.is_file() and file.read_bytes() != _sources[name][1]
+    ]
+    for name, file in files.items():
+        if _is_under(file, edited):
+            del _sources[name]
+            sys.modules.pop(name, None)
+
+
+def _is_under(file: Path, places: list[str]) -> bool:
+    return any(file.is_relative_to(place) for place in places)
+
+
 def _send_by_value(name: str, places: list[str]) -> None:
     """Workers may lack the user's files, so their modules travel with the agents."""
     module = sys.modules.get(name)
     file = Path(getattr(module, "__file__", None) or "/")
-    local = any(file.is_relative_to(place) for place in places)
     installed = file.is_relative_to(sys.prefix) or file.is_relative_to(sys.base_prefix)
-    if local and not installed and not is_ours(name):
+    if _is_under(file, places) and not installed and not is_ours(name):
         cloudpickle.register_pickle_by_value(module)
 
 

@@ -32,6 +32,13 @@ def command(
         int, typer.Option(metavar="N", help="The cap of --until, for each matchup.")
     ] = DEFAULT_MAX_HANDS,
     resume: Annotated[bool, typer.Option("--resume", help="Finish an interrupted run.")] = False,
+    allow_changes: Annotated[
+        bool,
+        typer.Option(
+            "--allow-changes",
+            help="With --resume: play only the matchups of agents that were changed or added.",
+        ),
+    ] = False,
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
     ] = None,
@@ -66,6 +73,7 @@ def command(
             resume=resume,
             cluster=cluster,
             tensorboard=tensorboard,
+            allow_changes=allow_changes,
         )
     if as_json:
         for note in standings.notes:

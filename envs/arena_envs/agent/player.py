@@ -14,11 +14,12 @@ class Player(NamedTuple):
     session: int = 0
     copy: int = 0  # tells a session's agents apart, so that they draw differently as they start
     alias: str = ""  # its name in the log, if that is another
+    dealt_as: int | None = None  # the session whose cards and dice it gets, if that is another
 
     @property
     def keys(self) -> tuple[int, int, int]:
         """The arguments of `fresh`."""
-        return self.seed, self.session, self.copy
+        return self.seed, self.session if self.dealt_as is None else self.dealt_as, self.copy
 
     @property
     def is_users(self) -> bool:

@@ -1,0 +1,92 @@
+"""Playing a contest's rounds on workers, going on from what its folder already holds."""
+
+import importlib
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import Any
+
+import numba
+
+from arena.runner.contest import Round, Rounds, Task
+from arena.runner.remarks import keep_remarks
+from arena.runner.run_folder import Pruned, RunFolder
+from arena.runner.workers import Executor, open_executor
+from arena.util.pools import Tick
+from arena.util.progress import progress
+from arena_envs.agent.faults import AgentError
+
+
+class Play:
+    """Hands out the units that the log does not hold yet, and takes in their outcomes."""
+
+    def __init__(
+        self, contest: Rounds, execute: Executor, folder: RunFolder | None, log: bool
+    ) -> None:
+        self.contest, self.execute = contest, execute
+        self.folder = folder if log else None
+        self._remarks_folder = folder.folder if folder else None
+        self.hands, self.seconds, self._units_in = 0, 0.0, 0
+        self._start = time.perf_counter()
+        self._pruned = folder.pruned() if folder else Pruned()
+
+    def all_rounds(self) -> None:
+        if self.folder:
+            for part in self.folder.writer.manifest.parts[: self._pruned.kept_units]:
+                self._take_earlier()
+                self.hands += part.hands
+        for number, each in enumerate(self.contest.rounds()):
+            task = f"Playing on from {self.hands:,} hands" if number else "Playing"
+            with progress(task, each.hands) as advance:
+                for done in self.execute(self._tasks(each, advance), advance):
+                    unit = self._units_in
+                    self._take(done.scores)  # first, as it may refuse them
+                    keep_remarks(done.remarks, self._remarks_folder)
+                    if self.folder:
+                        self.folder.keep(unit, done, time.perf_counter() - self._start)
+        self.seconds = time.perf_counter() - self._start
+
+    def _take(self, scores: Any) -> None:
+        self.contest.add(scores)
+        self._units_in += 1
+
+    def _take_earlier(self) -> bool:
+        """Take the next unit's scores, if the log holds it."""
+        earlier = self.folder.earlier(self._units_in) if self.folder else None
+        if earlier is None:
+            return False
+        scores, seconds = earlier
+        self._take(scores)
+        self._start = time.perf_counter() - seconds
+        return True
+
+    def _tasks(self, each: Round, advance: Tick) -> Iterator[Task]:
+        folder, replaying = self.folder, True
+        for unit in each.units:
+            replaying = replaying and self._take_earlier()
+            if replaying:
+                advance(unit.hands)
+            else:
+                path = folder.writer.staging_path() if folder else None
+                yield Task(unit, path, self.hands + self._pruned.removed_hands)
+            self.hands += unit.hands
+
+
+def play_out(
+    contest: Rounds, folder: RunFolder | None, log: bool, workers: int | None, cluster: str | None
+) -> Play:
+    cores = workers or numba.config.NUMBA_DEFAULT_NUM_THREADS
+    with ExitStack() as stack:
+        with progress("Getting ready"):
+            execute = stack.enter_context(open_executor(contest.plan, cores, cluster))
+            # These load on first use, pandas inside Arrow, which would be timed as play.
+            for library in ["scipy.special", "pandas"] if folder and log else ["scipy.special"]:
+                importlib.import_module(library)
+        play = Play(contest, execute, folder, log)
+        try:
+            play.all_rounds()
+        except AgentError as error:
+            if error.remarks:
+                keep_remarks(error.remarks, folder.folder if folder else None)
+            raise
+        return play
