@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from arena.export.exporting import export_hands as export_hands
     from arena.field.analysis import study_field as study_field
     from arena.formats.importing import import_hands as import_hands
+    from arena.frames.reading import read_decisions as read_decisions
+    from arena.frames.reading import read_hands as read_hands
+    from arena.frames.reading import read_seats as read_seats
+    from arena.frames.search import search_hands as search_hands
     from arena.leaks.analysis import find_leaks as find_leaks
     from arena.likeness.analysis import tell_apart as tell_apart
     from arena.log.filters import Filters as Filters
@@ -49,7 +53,11 @@ _HOMES = {
     "find_leaks": "arena.leaks.analysis",
     "import_hands": "arena.formats.importing",
     "players": "arena.stats.players",
+    "read_decisions": "arena.frames.reading",
+    "read_hands": "arena.frames.reading",
+    "read_seats": "arena.frames.reading",
     "run": "arena.running",
+    "search_hands": "arena.frames.search",
     "solve": "arena.solving.solver",
     "strategy_chart": "arena.plots.strategy",
     "study_field": "arena.field.analysis",

@@ -3,7 +3,8 @@
 import numpy as np
 
 from arena.export.records import Row, Rows, Writer, is_stack_unknown
-from arena.export.text_buffer import (
+from arena.util.spreadsheet import cell
+from arena.util.text_buffer import (
     FULL_BYTES,
     TextBuffer,
     put,
@@ -15,7 +16,6 @@ from arena.export.text_buffer import (
     put_three,
     put_time_of_day,
 )
-from arena.util.spreadsheet import cell
 from arena_envs.engine import codes
 from arena_envs.jit.kernels import kernel
 

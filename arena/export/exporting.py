@@ -3,26 +3,30 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from arena.export import csv_writer, phh_writer, stars_writer
+from arena.export.decisions_writer import write_decisions
 from arena.export.layout import Layout
 from arena.export.records import Writer
-from arena.export.text_buffer import BUFFER_HANDS
 from arena.log.batch import Batch
 from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
 from arena.log.schema import SCHEMA
+from arena.util.text_buffer import BUFFER_HANDS
 from arena_envs.errors import InputError, refusing_path, suggest
 from arena_envs.files import replacing
 
 WRITERS = {"phh": phh_writer.WRITER, "pokerstars": stars_writer.WRITER, "csv": csv_writer.WRITER}
+DECISIONS = "decisions"
 
+_SUFFIXES = {name: writer.suffix for name, writer in WRITERS.items()} | {DECISIONS: ".parquet"}
 _UNUSED = ("hand_number", "rotation", "learning", "seed", "seat_corrected")
 
 
 @dataclass(frozen=True)
 class ExportResult:
-    exported: int
+    exported: int  # hands, or else decisions
     file: Path
 
 
@@ -35,30 +39,40 @@ def export_hands(
     anonymize: bool = False,
     overwrite: bool = False,
 ) -> ExportResult:
-    """Write a log's hands as "phh", "pokerstars" or "csv". The file appears only when whole.
+    """Write a log as "phh", "pokerstars", "csv" or "decisions". The file appears only when whole.
 
     With a `hero`, the only hole cards written are that player's and those that were shown.
     """
-    if format not in WRITERS:
-        raise InputError(f"--format: {format!r} is unknown; {suggest(format, WRITERS)}")
-    writer, log = WRITERS[format], open_log(log, filters)
-    heroes = log.heroes if hero is None else [_find_hero(log, hero)]
-    layout = Layout(writer, heroes, hide=hero is not None, anonymize=anonymize)
-    file = Path(out, "hands" + writer.suffix) if Path(out).is_dir() else Path(out)
+    if format not in _SUFFIXES:
+        raise InputError(f"--format: {format!r} is unknown; {suggest(format, _SUFFIXES)}")
+    log = open_log(log, filters)
+    seer = None if hero is None else _find_hero(log, hero)
+    name = DECISIONS if format == DECISIONS else "hands"
+    file = Path(out, name + _SUFFIXES[format]) if Path(out).is_dir() else Path(out)
     if file.exists() and not file.is_file():
         raise InputError(f"{file}: this is not a regular file")
     if file.exists() and file.stat().st_size and not overwrite:
         raise InputError(f"{file}: this file exists; choose another, or add --overwrite")
-    holds_one_hand = writer is phh_writer.WRITER and file.suffix == ".phh"
     with refusing_path(lambda error: f"{file}: {error.strerror}"):
         file.parent.mkdir(parents=True, exist_ok=True)
         with replacing(file) as stream:
-            stream.write(writer.header.encode())
-            for text in _filled_buffers(log, writer, layout):
-                if holds_one_hand and layout.hands_done > 1:
-                    raise InputError(f"{file}: a .phh file holds one hand; name it .phhs")
-                stream.write(bytes(text).partition(b"\n")[2] if holds_one_hand else text)
-    return ExportResult(layout.hands_done, file)
+            if format == DECISIONS:
+                exported = write_decisions(log, stream, seer, anonymize)
+            else:
+                heroes = log.heroes if seer is None else [seer]
+                layout = Layout(WRITERS[format], heroes, seer is not None, anonymize)
+                exported = _write_text(log, WRITERS[format], layout, file, stream)
+    return ExportResult(exported, file)
+
+
+def _write_text(log: Log, writer: Writer, layout: Layout, file: Path, stream: BinaryIO) -> int:
+    holds_one_hand = writer is phh_writer.WRITER and file.suffix == ".phh"
+    stream.write(writer.header.encode())
+    for text in _filled_buffers(log, writer, layout):
+        if holds_one_hand and layout.hands_done > 1:
+            raise InputError(f"{file}: a .phh file holds one hand; name it .phhs")
+        stream.write(bytes(text).partition(b"\n")[2] if holds_one_hand else text)
+    return layout.hands_done
 
 
 def _find_hero(log: Log, name: str) -> int:

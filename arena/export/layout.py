@@ -15,13 +15,13 @@ from numpy.typing import NDArray
 
 from arena.export import records
 from arena.export.records import Rows, Writer
-from arena.export.text_buffer import MAX_TEXT_BYTES, TEXT_BUFFER
 from arena.formats.draft import MAX_NAME, MAX_STACK, POKERSTARS
 from arena.log.batch import Batch
 from arena.log.currencies import CHIPS, SYMBOLS
 from arena.log.notes import Note, has_note
 from arena.log.schema import NO_TIME
 from arena.log.walk import histories_of
+from arena.util.text_buffer import MAX_TEXT_BYTES, TEXT_BUFFER
 from arena_envs.engine.replay import new_replay
 from arena_envs.errors import InputError
 from arena_envs.jit.records import new_record

@@ -3,7 +3,7 @@
 import json
 
 from arena.export.records import NEVER, Row, Rows, Writer, is_stack_unknown
-from arena.export.text_buffer import (
+from arena.util.text_buffer import (
     FULL_BYTES,
     TextBuffer,
     put,

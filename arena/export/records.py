@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.export.text_buffer import TextBuffer
 from arena.formats.draft import MAX_BOARDS, UNKNOWN_STACK
 from arena.log.walk import Histories, load_history
+from arena.util.text_buffer import TextBuffer
 from arena_envs.engine import codes
 from arena_envs.engine.betting import rival_can_exceed
 from arena_envs.engine.pots import return_uncalled

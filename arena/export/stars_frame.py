@@ -1,7 +1,8 @@
 """Writing PokerStars text: a hand's header and summary."""
 
 from arena.export.records import NEVER, Row, Rows, is_stack_unknown
-from arena.export.text_buffer import (
+from arena.formats.draft import UNKNOWN_STACK
+from arena.util.text_buffer import (
     MAX_TEXT_BYTES,
     TextBuffer,
     put,
@@ -11,7 +12,6 @@ from arena.export.text_buffer import (
     put_text,
     put_three,
 )
-from arena.formats.draft import UNKNOWN_STACK
 from arena_envs.cards.evaluator import category, sum_cards, value_with
 from arena_envs.engine import codes
 from arena_envs.jit.kernels import kernel

@@ -12,8 +12,8 @@ from arena.export.stars_frame import (
     put_run,
     put_summary,
 )
-from arena.export.text_buffer import FULL_BYTES, TextBuffer, put, put_money, put_text
 from arena.formats.escapes import escape
+from arena.util.text_buffer import FULL_BYTES, TextBuffer, put, put_money, put_text
 from arena_envs.engine import codes
 from arena_envs.engine.betting import board_size_on
 from arena_envs.jit.kernels import kernel

@@ -44,8 +44,8 @@ def rides_on_the_board(table: Table, seat: int, cash_out: int) -> bool:
 
 
 @kernel
-def all_in_net(valuer: Record, replay: Replay, payments: Payments, hand: int, me: int) -> float:
-    """The expected net of a seat that `rides_on_the_board`. NaN if a hand was not shown."""
+def value_all_in(valuer: Record, replay: Replay, payments: Payments, hand: int) -> bool:
+    """Put each seat's expected net in `valuer.nets`. False if a hand was not shown."""
     table = replay.table
     table.rake = payments.rake[hand] + payments.fees[hand] - payments.promotion[hand]
     return_uncalled(table)
@@ -56,11 +56,13 @@ def all_in_net(valuer: Record, replay: Replay, payments: Payments, hand: int, me
             table.shown[seat, 0], table.shown[seat, 1] = cards[0], cards[1]
             known &= min(cards[0], cards[1]) >= 0
     if not known:
-        return np.nan
+        return False
     if table.street == PREFLOP and valuer.counted == EXACT_ALL_INS:
         sampled_all_in_nets(table, 0, SAMPLED_BOARDS, valuer.stream, valuer.nets)
     else:
         valuer.counted += table.street == PREFLOP
         all_in_nets(table, 0, valuer.nets)
-    dead_blind = table.starting_stacks[me] - table.stacks[me] - table.committed[me]
-    return float(valuer.nets[me] - dead_blind)
+    for seat in range(table.seats):
+        dead_blind = table.starting_stacks[seat] - table.stacks[seat] - table.committed[seat]
+        valuer.nets[seat] -= dead_blind
+    return True

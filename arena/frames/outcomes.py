@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.frames.all_ins import Payments, all_in_net, payments_of, rides_on_the_board
+from arena.frames.all_ins import Payments, payments_of, rides_on_the_board, value_all_in
 from arena.log.batch import Batch
 from arena.log.walk import (
     Deals,
@@ -125,13 +125,19 @@ def _adjust(
     seats: NDArray[np.int64],
     nets: NDArray[np.float64],
 ) -> None:
+    replayed = valued = -1  # the last such hands, which their other seats need not repeat
+    is_known = False
     for row, hand in enumerate(hands):
+        if hand != replayed:
+            replayed = hand
+            load_history(replay, histories, hand)
+            load_deal(replay, deals, hand)
+            while reach_decision(replay):
+                play_entry(replay)
         me = seats[row] - histories.seat_offsets[hand]
-        load_history(replay, histories, hand)
-        load_deal(replay, deals, hand)
-        while is_in_hand(replay.table, me) and reach_decision(replay):
-            play_entry(replay)
         if rides_on_the_board(replay.table, me, payments.seat_cash_out[seats[row]]):
-            expected = all_in_net(valuer, replay, payments, hand, me)
-            if not np.isnan(expected):
-                nets[row] = expected
+            if hand != valued:
+                valued = hand
+                is_known = value_all_in(valuer, replay, payments, hand)
+            if is_known:
+                nets[row] = valuer.nets[me]

@@ -1,4 +1,4 @@
-"""The seats table, a batch at a time. To add a column, add a line here and one in docs/log.md."""
+"""The seats table, a batch at a time. A column is one line here, and one in docs/tables.md."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -16,17 +16,20 @@ from arena.log.batch import Batch
 from arena.log.caveats import has_unknown_rake
 from arena.log.reader import Log
 from arena.log.walk import DEAL_COLUMNS, HISTORY_COLUMNS
-from arena.stats.catalogue import OPPORTUNITIES, STATISTICS
+from arena.stats.catalogue import OPPORTUNITIES, STATISTICS, usual_spelling
 from arena.stats.counting import OpportunityCounts
 from arena_envs.cards.notation import STARTING_HANDS
 from arena_envs.engine.codes import MAX_CHIPS, STREETS
 from arena_envs.engine.positions import POSITIONS
+from arena_envs.errors import InputError, suggest
 from arena_envs.jit.records import Record, new_record
 
 LOG_COLUMNS = (
     *("hand_id", "time", "table", "currency", "decimals", "small_blind", "notes"),
     *("sample", "learning", "seat_shown", *HISTORY_COLUMNS, *DEAL_COLUMNS, *Payments._fields),
 )
+# A log stores an unknown stack as MAX_CHIPS, and the tables have it as infinite.
+DEEPEST_KNOWN_STACK = MAX_CHIPS // 2
 
 
 class Seats:
@@ -70,10 +73,6 @@ class Seats:
     def in_big_blinds(self, amounts: NDArray[Any]) -> NDArray[np.float64]:
         return np.asarray(amounts / self._big_blinds)
 
-    def stack_in_big_blinds(self, stacks: NDArray[Any]) -> NDArray[np.float64]:
-        """A stack that the log does not know is infinite."""
-        return np.where(stacks > MAX_CHIPS // 2, np.inf, self.in_big_blinds(stacks))
-
     @cached_property
     def holdings(self) -> NDArray[Any]:
         return np.asarray(labels.holdings_of(self.batch)[self.seats])
@@ -110,15 +109,39 @@ class Seats:
         return found
 
 
+def batches_in(log: Log, task: str) -> Iterator[Batch]:
+    if not log.stored_hands:
+        raise InputError(f"{log.folder}: this log holds no hands")
+    return log.batches(LOG_COLUMNS, task)
+
+
 def seats_in(log: Log, task: str, players: Sequence[int] | None = None) -> Iterator[Seats]:
     """Those of these players, or all, in time order."""
     valuer = new_record(VALUER)
-    for batch in log.batches(LOG_COLUMNS, task):
+    for batch in batches_in(log, task):
         seats = np.arange(batch.seat_offsets[-1])
         if players is not None:
             seats = seats[np.isin(batch["seat_player"], players)]
         if len(seats):
             yield Seats(batch, seats, valuer)
+
+
+def find_column(given: str) -> str:
+    """The name of a column, a statistic or its opportunities, also as a tracker spells it."""
+    name = given.lower()
+    if name in COLUMNS:
+        return name
+    stem = name.removesuffix(OPPORTUNITIES)
+    if (statistic := usual_spelling(stem)) in STATISTICS:
+        return statistic + name.removeprefix(stem)
+    raise InputError(
+        f"{given!r} is no column or statistic; {suggest(name, [*COLUMNS, *STATISTICS])}"
+    )
+
+
+def _stack_bb(seats: Seats) -> NDArray[np.float64]:
+    stacks = seats.of_seat("seat_stack")
+    return np.where(stacks > DEEPEST_KNOWN_STACK, np.inf, seats.in_big_blinds(stacks))
 
 
 def _rake(seats: Seats) -> NDArray[np.float64]:
@@ -149,7 +172,7 @@ COLUMNS: dict[str, Callable[[Seats], Any]] = HAND_COLUMNS | {
     "player": lambda s: labelled(s.of_seat("seat_player"), s.batch.players),
     "seat": lambda s: s.seats - s.batch.seat_offsets[s.hands],
     "position": lambda s: labelled(s.outcome("position"), POSITIONS),
-    "stack_bb": lambda s: s.stack_in_big_blinds(s.of_seat("seat_stack")),
+    "stack_bb": _stack_bb,
     "cards": lambda s: labelled(s.holdings, HOLDING_NAMES),
     "hand": lambda s: labels.starting_hands(s.holdings),
     "street": lambda s: labelled(s.outcome("last_street"), STREETS),
@@ -170,3 +193,7 @@ CHOICES: dict[str, Sequence[str]] = {
     "hand": STARTING_HANDS,
     "street": STREETS,
 }
+TEXT_COLUMNS = (
+    *("source", "hand_id", "time", "month", "table", "currency", "stakes", "board", "notes"),
+    *("player", *CHOICES),
+)

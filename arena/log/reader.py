@@ -1,5 +1,6 @@
 """Reading a log as a stream of batches, in time order."""
 
+import copy
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -9,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from arena.log.batch import Batch
 from arena.log.filters import Filters
@@ -34,6 +36,7 @@ class Log:
         owners = (self.roster.ids[key] for key in self.manifest.heroes if key in self.roster.ids)
         self.heroes = list(dict.fromkeys(owners))
         self._checked: set[str] = set()
+        self._chosen: pa.ChunkedArray | None = None
         for part in self.manifest.parts:
             path = folder / HANDS / part.file
             if not path.is_file():
@@ -58,17 +61,25 @@ class Log:
         number = self.player_id(self.filters.only_player(subject) if player is None else player)
         return Log(self.folder, replace(self.filters, player=self.players[number])), number
 
+    def only(self, sources: pa.ChunkedArray, hand_ids: pa.ChunkedArray) -> "Log":
+        """The same log, whose batches have just these hands."""
+        narrowed = copy.copy(self)
+        narrowed._chosen = _hand_keys(sources, hand_ids)
+        return narrowed
+
     def batches(
         self, columns: Iterable[str] | None = None, task: str = "Reading hands"
     ) -> Iterator[Batch]:
         """Batches with these columns, or all. Filters that leave no hand are an InputError."""
         wanted = {*(columns or [*SCHEMA.names, "sample"]), *self.filters.columns}
+        if self._chosen is not None:
+            wanted |= {"source", "hand_id"}
         samples = _SampleCounter() if "sample" in wanted else None
         found = False
         with progress(task, self.stored_hands) as advance:
             for table in _joined_up(self._tables(_stored_columns(wanted))):
                 batch = Batch(table, self.roster)
-                if len(batch := batch.where(self.filters.passing(batch))):
+                if len(batch := batch.where(self._passing(batch))):
                     _check_merged(batch)
                     if samples:
                         samples.number(batch)
@@ -92,6 +103,13 @@ class Log:
         """Check every part now, not when it is first read."""
         for part in self.manifest.parts:
             self._open(part).close()
+
+    def _passing(self, batch: Batch) -> NDArray[np.bool_]:
+        keep = self.filters.passing(batch)
+        if self._chosen is not None:
+            keys = _hand_keys(batch.table["source"], batch.table["hand_id"])
+            keep &= pc.is_in(keys, self._chosen).to_numpy()
+        return keep
 
     def _open(self, part: Part) -> pq.ParquetFile:
         path = self.folder / HANDS / part.file
@@ -134,6 +152,10 @@ def open_log(log: "str | Path | Log", filters: Filters | None = None) -> Log:
     if isinstance(log, Log):
         return Log(log.folder, filters) if filters else log
     return Log(Path(log), filters or Filters())
+
+
+def _hand_keys(sources: pa.ChunkedArray, hand_ids: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.binary_join_element_wise(sources.cast(pa.string()), hand_ids, "\n")
 
 
 def _check_merged(batch: Batch) -> None:

@@ -196,15 +196,20 @@ _ALIASES = {
 }
 
 
+def usual_spelling(given: str) -> str:
+    """Our name for what a tracker may spell as 3-bet or WTSD."""
+    name = re.sub(r"[- ]", "_", given.strip().lower()).replace("c_bet", "cbet")
+    for digit, word in (("3", "three"), ("4", "four"), ("5", "five")):
+        name = re.sub(f"{digit}_?bet", f"{word}_bet", name)
+    return _ALIASES.get(name, name)
+
+
 def find_statistics(names: str | Iterable[str]) -> list[Statistic]:
-    """Look up names, also as a tracker spells them (3-bet, WTSD); `all` stands for every one."""
+    """Look up names, however they are spelt; `all` stands for every one."""
     found: dict[str, Statistic] = {}
     listed = names if isinstance(names, str) else ",".join(names)
     for given in filter(str.strip, listed.split(",")):
-        name = re.sub(r"[- ]", "_", given.strip().lower()).replace("c_bet", "cbet")
-        for digit, word in (("3", "three"), ("4", "four"), ("5", "five")):
-            name = re.sub(f"{digit}_?bet", f"{word}_bet", name)
-        name = _ALIASES.get(name, name)
+        name = usual_spelling(given)
         if name == "all":
             found |= STATISTICS
         elif name in STATISTICS:

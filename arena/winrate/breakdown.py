@@ -49,8 +49,6 @@ def break_down(
     for seats in seats_in(log, "Splitting hands", [number]):
         groups.add(seats, *_groups_of(seats, key))
         hands += len(seats)
-    if not hands:
-        raise InputError(f"{log.folder}: this log holds no hands")
     frame = _in_order(groups.frame(hands), key)
     frame.attrs = {"player": log.players[number], "notes": _notes(frame, key)}
     return frame

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.frames.all_ins import VALUER, Payments, all_in_net, payments_of, rides_on_the_board
+from arena.frames.all_ins import VALUER, Payments, payments_of, rides_on_the_board, value_all_in
 from arena.log.reader import Log
 from arena.log.walk import (
     DEAL_COLUMNS,
@@ -143,8 +143,7 @@ def _fill(
             row.stratum = ALL_IN_PREFLOP
         row.all_in = rides_on_the_board(table, me, payments.seat_cash_out[own])
         if row.all_in:
-            expected = all_in_net(valuer, replay, payments, hand, me)
-            if np.isnan(expected):
-                row.hidden_pot = chips_up_to(table, table.committed[me]) / table.big_blind
+            if value_all_in(valuer, replay, payments, hand):
+                row.equity = valuer.nets[me] / table.big_blind
             else:
-                row.equity = expected / table.big_blind
+                row.hidden_pot = chips_up_to(table, table.committed[me]) / table.big_blind

@@ -8,7 +8,17 @@ from arena.cli.main import main
 from arena.cli.output import printable
 
 NAMES = [each.name.rstrip("_") for each in pkgutil.iter_modules(commands.__path__)]
-LOG_READERS = ["analyze", "breakdown", "export", "field", "players", "replay", "report", "winrate"]
+LOG_READERS = [
+    "analyze",
+    "breakdown",
+    "export",
+    "field",
+    "hands",
+    "players",
+    "replay",
+    "report",
+    "winrate",
+]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -12,7 +12,9 @@ from arena.cli.output import print_json, say
 @with_filters
 def command(
     log: LogArgument,
-    format: Annotated[str, typer.Option(metavar="phh|pokerstars|csv", help="What to write.")],
+    format: Annotated[
+        str, typer.Option(metavar="phh|pokerstars|csv|decisions", help="What to write.")
+    ],
     out: Annotated[Path, typer.Option(metavar="PATH", help="The file to write.")],
     filters: Any,
     hero: Annotated[
@@ -22,14 +24,15 @@ def command(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Write a log's hands as PHH, as PokerStars text for trackers, or as CSV.
+    """Write a log as PHH, as PokerStars text for trackers, as CSV, or as decisions in Parquet.
 
     Example: arena export runs/demo --format pokerstars --hero aggressive --out demo.txt
     """
-    from arena.export.exporting import export_hands
+    from arena.export.exporting import DECISIONS, export_hands
 
     result = export_hands(log, format, out, filters, hero, anonymize, overwrite)
     if as_json:
         print_json({"exported": result.exported, "file": str(result.file)})
     else:
-        say(f"Wrote {result.exported:,} hands to {result.file}")
+        what = DECISIONS if format == DECISIONS else "hands"
+        say(f"Wrote {result.exported:,} {what} to {result.file}")
