@@ -28,7 +28,8 @@ static void act(void) {
     int bluffs = to_call == 0 && rand() % 10 == 0;
     if (is("can_raise", "true") && (strength > 0.85 || bluffs)) {
         double total = number("min_raise_to") + pot / 2, most = number("max_raise_to");
-        printf("{\"action\": \"raise_to\", \"amount\": %lld}\n", (long long)(total < most ? total : most));
+        long long amount = total < most ? total : most;
+        printf("{\"action\": \"raise_to\", \"amount\": %lld}\n", amount);
     } else if (to_call == 0 || strength * strength > to_call / (pot + to_call)) {
         puts("{\"action\": \"call\"}");
     } else {

@@ -14,23 +14,25 @@ from arena.experiment.entrants import Entrant
 from arena.experiment.file import Experiment
 from arena.log.manifest import ROOM_PLAYERS_FILE
 from arena.results.table import Row
-from arena.runner.contest import Keep, Round, Unit
+from arena.runner.contest import Keep, Round, Unit, with_field
 from arena.runner.standings import Standings
 from arena.stats.intervals import LEAST_DEALS, LEAST_SESSIONS, winrate_of
 from arena.stats.samples import SUMS, add_sums, sums_of
 from arena.util.pools import Tick
-from arena_envs.agent.conduct import Conduct
+from arena_envs.agent.conduct import CONDUCT, Conduct
 from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.referee import FaultRules, Referee, as_seated
 
 
 @dataclass(frozen=True)
 class RoomPlan:
     room: Room
     types: list[str]
+    faults: FaultRules | None
 
     @property
     def _blueprints(self) -> list[Any]:
-        return list(self.room.units[0].population.blueprints)
+        return [as_seated(each, self.faults) for each in self.room.units[0].population.blueprints]
 
     @property
     def in_python(self) -> bool:
@@ -55,7 +57,8 @@ class RoomPlan:
         players, count = self.room.players, len(self.types)
         type_of = dict(zip(players["player"], map(self.types.index, players["agent"]), strict=True))
         sat, won = [], []
-        for batch in self.room.units[work].batches():
+        referee = Referee(self.faults)
+        for batch in self.room.units[work].batches(referee):
             tables = batch.table["table"].chunk(0)  # every batch has the session's whole dictionary
             types = np.array([type_of[name] for name in batch.players])[batch["seat_player"]]
             hands = np.repeat(np.arange(len(batch)), batch.seats)
@@ -68,12 +71,14 @@ class RoomPlan:
                 keep(batch)
         by_table = np.sum([won, sat], axis=1).reshape(2, -1, count)
         by_sample = by_table.sum(axis=1, keepdims=True) if self.learning else by_table
-        return np.array(
+        sums = np.array(
             [
                 sums_of(gains[seats > 0], seats[seats > 0], sessions=True)
                 for gains, seats in by_sample.transpose(2, 0, 1)
             ]
         )
+        conduct = np.array([referee.conduct[kind].take() for kind in self.types], CONDUCT)
+        return with_field(sums, "conduct", conduct) if self.in_python else sums
 
 
 class CardRoom:
@@ -85,8 +90,9 @@ class CardRoom:
         room = open_room(
             experiment.pool, experiment.table, agents, experiment.hands, experiment.seed, folder
         )
-        self.plan = RoomPlan(room, sorted(set(room.players["agent"])))
+        self.plan = RoomPlan(room, sorted(set(room.players["agent"])), experiment.faults)
         self._sums = np.zeros(len(self.plan.types), SUMS)
+        self._conduct = {kind: Conduct() for kind in self.plan.types}
 
     def files(self) -> dict[str, str]:
         return {ROOM_PLAYERS_FILE: self.plan.room.players_csv()}
@@ -97,6 +103,9 @@ class CardRoom:
 
     def add(self, scores: NDArray[Any]) -> None:
         self._sums = add_sums(self._sums, scores)
+        if "conduct" in (scores.dtype.names or ()):
+            for conduct, stored in zip(self._conduct.values(), scores["conduct"], strict=True):
+                conduct.add(stored)
 
     def standings(self) -> Standings:
         types = self.plan.types
@@ -104,8 +113,8 @@ class CardRoom:
         for kind, sums in zip(types, self._sums, strict=True):
             rate = winrate_of(np.asarray(sums))
             row = {"matchup": types, "player": kind, "hands": int(sums["hands"])}
-            row |= Conduct().columns()
-            results.append(row | {name: float(value) for name, value in rate._asdict().items()})
+            row |= {name: float(value) for name, value in rate._asdict().items()}
+            results.append(row | self._conduct[kind].columns())
         note = "Each row pools the players of a type. Its interval holds for this population."
         if self.plan.learning and len(self.plan.room.units) < LEAST_SESSIONS:
             note = (

@@ -14,6 +14,7 @@ from arena.experiment.pool import Pool
 from arena.log.batch import Batch
 from arena.log.played import batch_of_played
 from arena_envs.agent.contract import Blueprint
+from arena_envs.agent.referee import Referee
 from arena_envs.agent.session import HAND_ENDED, Driver, Player
 from arena_envs.engine.betting import left_of
 from arena_envs.engine.config import TableConfig
@@ -54,7 +55,7 @@ class RoomSession:
     hands: int
     all_hands: int
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, referee: Referee | None = None) -> Iterator[Batch]:
         """The hands, in time order."""
         config, population = self.config, self.population
         begin, end = self.hands_before, self.hands_before + self.hands
@@ -66,7 +67,7 @@ class RoomSession:
         tables = pa.array([f"{kind} {self.number + 1}-{i + 1}" for i in range(len(seating.places))])
         learning = any(each.remembers for each in population.blueprints)
 
-        with Driver(self._players(), lazily=True, audits=not learning) as driver:
+        with Driver(self._players(), lazily=True, audits=not learning, referee=referee) as driver:
             game = config.new_game()
             size = _PYTHON_BATCH_HANDS if driver.in_python else _BATCH_HANDS
             recording = new_recording(min(size, self.hands), config.seats)

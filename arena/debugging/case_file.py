@@ -10,10 +10,10 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import BytesIO
 from pathlib import Path
 
-import cloudpickle
-
+from arena.util.pickles import CodePickler
 from arena.version import VERSION
 from arena_agents import blueprint
 from arena_agents.command import CommandBlueprint, message
@@ -52,8 +52,10 @@ def _offer(case: Case) -> str:
         )
     # A class from a script or a notebook cannot be imported again, so it goes along.
     in_main = case.origin.agent_type.startswith("__main__:")
-    content = pickle.dumps(sys.path) + cloudpickle.dumps((case, design if in_main else None))
-    path = _write(_FIRST_LINE + content, ".case")
+    content = BytesIO()
+    pickle.dump(sys.path, content)
+    CodePickler(content).dump((case, design if in_main else None))
+    path = _write(_FIRST_LINE + content.getvalue(), ".case")
     return f"To replay this decision under the debugger{lacks}:\n  arena debug {path}"
 
 

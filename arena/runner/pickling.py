@@ -4,7 +4,6 @@ import atexit
 import functools
 import importlib
 import io
-import marshal
 import os
 import pickle
 import signal
@@ -15,14 +14,14 @@ import time
 import traceback
 from dataclasses import replace
 from pathlib import Path, PurePath
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any, NamedTuple
 
-import cloudpickle
 import numba
 from numba import extending
 
 from arena.runner.contest import Done, Plan, Task, perform
+from arena.util.pickles import CodePickler
 from arena.version import VERSION
 from arena_envs.errors import InputError
 from arena_envs.jit.checked import given_signatures
@@ -47,14 +46,12 @@ def _users_kernel(function: Any, options: dict[str, Any], signatures: Any) -> An
     return numba.jit(signatures, **options)(function)
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(CodePickler):
     """Our kernels go by name, so workers load them from their cache. Users' go by value."""
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, PurePath):  # Windows cannot load a PosixPath, nor the reverse
             return Path if isinstance(value, Path) else PurePath, (value.as_posix(),)
-        if isinstance(value, CodeType):  # cloudpickle would drop its file's name from tracebacks
-            return marshal.loads, (marshal.dumps(value),)
         if not extending.is_jitted(value):
             return super().reducer_override(value)
         module, name = value.py_func.__module__, value.py_func.__name__

@@ -25,9 +25,9 @@ def seen():
 @pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 def test_the_c_example_compiles_plays_without_a_fault_and_counts_its_chips(arena):
     Path("bots").mkdir()
-    shutil.copy(EXAMPLES / "c_bot.yaml", "bots")
+    Path("bots/c_bot.yaml").write_text((EXAMPLES / "c_bot.yaml").read_text() + "repeats: 2\n")
     subprocess.run(["cc", "-Wall", "-Werror", "-o", "bots/c_bot", EXAMPLES / "c_bot.c"], check=True)
-    words = ("--hands", 10, "--workers", 1, "--out", "run", "--json")
+    words = ("--hands", 50, "--workers", 1, "--out", "run", "--json")
     rows = arena("run", "bots/c_bot.yaml", *words).json["results"]
     assert all(row["faults"] == {} for row in rows)
     chips = sum(row["bb_per_100"] * row["hands"] / 50 for row in rows if row["player"] == "c-bot")

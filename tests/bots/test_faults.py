@@ -176,6 +176,15 @@ def test_faults_survive_workers_and_a_resume(monkeypatch):
     assert parts_of(Path("cut")) == parts_of(Path("whole"))
 
 
+def test_a_card_room_survives_its_players(program):
+    agents = {"class": vicious("exits", "always"), "program": program("exit"), "fish": None}
+    pool = {"players": 3, "shares": dict.fromkeys(agents, 1 / 3)}
+    keys = {"agents": agents, "matchups": {"pool": pool}, "table": {"seats": 3}, "hands": 10}
+    rows = api.run(keys | {"faults": FOLD}, workers=1).rows["results"]
+    faults = {row["player"]: set(row["faults"]) for row in rows}
+    assert faults == {"class": {"crash"}, "program": {"crash"}, "fish": set()}
+
+
 def test_an_agent_in_our_own_process_is_timed():
     mine, rival = play(vicious("dawdles", "always"), hands=1, table={"stack": 4}).rows["results"]
     assert mine["seconds_per_decision"] >= 0.5
