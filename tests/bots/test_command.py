@@ -62,12 +62,18 @@ def test_it_is_named_in_play_exploit_and_an_environment(program, arena, monkeypa
     assert len(seen()) > 2
 
 
-def test_a_mended_program_is_a_changed_experiment():
+def test_a_mended_program_is_a_changed_experiment_and_its_notes_are_not():
     Path("bot.sh").write_text(
         """while read x; do case "$x" in *'"act"'*) echo '{"action": "call"}'; esac; done"""
     )
-    keys = {"agents": {"bot": {"type": "command", "run": "sh bot.sh"}}, "hands": 2, "repeats": 1}
+    keys = {
+        "agents": {"bot": {"type": "command", "run": "sh bot.sh notes.txt"}},
+        "hands": 2,
+        "repeats": 1,
+    }
     api.run(keys, "run", workers=1)
+    Path("notes.txt").write_text("what it has learnt")
+    assert api.run(keys, "run", resume=True).hands == 2
     Path("bot.sh").write_text("exit")
     with pytest.raises(InputError, match="'bot' is different"):
         api.run(keys, "run", resume=True)

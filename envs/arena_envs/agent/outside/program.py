@@ -21,6 +21,7 @@ from arena_envs.errors import InputError
 from arena_envs.settings import ExistingPath, Settings
 
 SEED_VARIABLE = "ARENA_SEED"
+_SCRIPTS = (".jar", ".jl", ".js", ".lua", ".mjs", ".php", ".pl", ".py", ".R", ".rb", ".sh", ".ts")
 
 
 def own_seed(seed: int, session: int, copy: int) -> int:
@@ -64,9 +65,15 @@ class Program(Settings):
         return Process.run(words, self.folder, terms, {SEED_VARIABLE: str(seed)}, answers)
 
     def files(self) -> list[Path]:
-        """The files that its words name, such as the program itself or a script."""
-        # Unlike Path.is_file, this takes a word that is too long to be a file's name.
-        return [self.folder / word for word in self.run if os.path.isfile(self.folder / word)]  # noqa: PTH113
+        """The programs and scripts that its words name. Another file may be one that it writes."""
+        named = (self.folder / word for word in self.run)
+        # `os.access` comes first, as it takes a word that is too long to be a file's name.
+        return [
+            path
+            for path in named
+            if os.access(path, os.R_OK if path.suffix in _SCRIPTS else os.R_OK | os.X_OK)
+            and path.is_file()
+        ]
 
 
 @dataclass(frozen=True, eq=False)
