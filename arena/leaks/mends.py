@@ -53,8 +53,12 @@ class Mend(NamedTuple):
         return min(self.spot[0].values)
 
     @property
+    def betting(self) -> Condition:
+        return self.spot[1]
+
+    @property
     def owes(self) -> bool:
-        return min(self.spot[1].values) >= Betting.OWES_BLIND
+        return min(self.betting.values) >= Betting.OWES_BLIND
 
     @property
     def does(self) -> str:

@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 
 from arena.leaks.plan import HANDS_A_TICK, LeaksPlan, Session
+from arena_envs.agent.outside.program import OutsideBlueprint
 
 DEFAULT_HANDS = 400_000
 
@@ -31,10 +32,13 @@ def default_hands(plan: LeaksPlan) -> int:
 
 def _seconds_a_hand(plan: LeaksPlan, table: int) -> float:
     """The first tick is not timed, since it waits for the agents to start."""
+    # Our own processor time does not grow on a busy machine, but it misses a program's.
+    has_program = any(isinstance(each, OutsideBlueprint) for each in plan.blueprints)
+    clock = time.perf_counter if has_program else time.process_time
     times: list[float] = []
 
     def tick(hands: int) -> None:
-        times.append(time.perf_counter())
+        times.append(clock())
         if times[-1] - times[0] > _TRIAL_SECONDS:
             raise _EnoughError
 

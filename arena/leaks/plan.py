@@ -16,7 +16,7 @@ from arena.leaks.retelling import Reteller, interludes_for
 from arena.runner.contest import Keep
 from arena.stats.intervals import LEAST_DEALS
 from arena.util.pools import Tick
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.contract import Blueprint, CompiledBlueprint
 from arena_envs.agent.session import Driver, Player
 from arena_envs.engine.config import TableConfig
 from arena_envs.jit.records import new_record
@@ -44,9 +44,12 @@ class LeaksPlan:
     seed: int
 
     @property
+    def blueprints(self) -> list[Blueprint]:
+        return [entrant.blueprint for table in self.tables for entrant in table]
+
+    @property
     def in_python(self) -> bool:
-        blueprints = (entrant.blueprint for table in self.tables for entrant in table)
-        return not all(isinstance(each, CompiledBlueprint) for each in blueprints)
+        return not all(isinstance(each, CompiledBlueprint) for each in self.blueprints)
 
     def sessions(self, hands: int, first: int, mends: Sequence[Mend] = ()) -> list[Session]:
         """About so many hands, in whole rounds of the button and equally at every table."""
@@ -62,10 +65,9 @@ class LeaksPlan:
         ]
 
     def warm_up(self) -> None:
-        for table in self.tables:
-            for entrant in table:
-                if isinstance(entrant.blueprint, CompiledBlueprint):
-                    entrant.blueprint.addresses()
+        for blueprint in self.blueprints:
+            if isinstance(blueprint, CompiledBlueprint):
+                blueprint.addresses()
         play_branches(*self._arguments(Session(0, 0, 0)))
 
     def play(self, work: Session, keep: Keep | None, tick: Tick) -> NDArray[Any]:

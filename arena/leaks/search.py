@@ -7,7 +7,7 @@ remains cannot flatter a result, since the mends are measured on other deals.
 
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,8 +25,12 @@ _MOST_CONDITIONS = 4
 _ERRORS = 1.0
 _ERRORS_A_CONDITION = 0.5
 _SHARE_A_CONDITION = 0.04
-# Two mends that change this share of either's decisions alike are one leak.
-_MOST_OVERLAP = 0.25
+# Every spot tells the betting, so to narrow that costs no words, and it wins a tie.
+_BETTING_LENGTH = -0.01
+
+_SPOTS_A_ROOT = 2
+_MOST_OVERLAP = 0.25  # of either mend's decisions
+_LEAST_GAP = 5  # steps of strength, from one kind of hand to another
 
 
 class _Candidate(NamedTuple):
@@ -36,15 +40,15 @@ class _Candidate(NamedTuple):
 
 
 def choose_mends(decisions: NDArray[Any], alternatives: Sequence[float]) -> list[Mend]:
-    """The most promising first. No two are alike, in their actions or in their decisions."""
+    """The most promising first. No two are alike."""
     features = np.ascontiguousarray(decisions["features"].T)
-    candidates = [
-        _narrowed(root, features, decisions["gains"][:, alternatives.index(root.mend.alternative)])
-        for root in _roots(features, alternatives)
-    ]
+    candidates: list[_Candidate] = []
+    for root in _roots(features, alternatives):
+        gains = decisions["gains"][:, alternatives.index(root.mend.alternative)].astype(float)
+        candidates += _best_within(root, features, gains)
     chosen: list[_Candidate] = []
     for candidate in sorted(candidates, key=lambda each: -each.score):
-        if candidate.score > 0 and not any(_are_alike(candidate, each) for each in chosen):
+        if not any(_are_alike(candidate, each, features) for each in chosen):
             chosen.append(candidate)
     return [each.mend for each in chosen[:MOST_MENDS]]
 
@@ -59,7 +63,7 @@ def _roots(features: NDArray[np.uint8], alternatives: Sequence[float]) -> Iterat
             rows = _meeting([move], features, in_spot)
             for alternative in alternatives:
                 mend = Mend(spot, move, alternative)
-                if mend.does != mend.better or move.words:
+                if len(rows) and (mend.does != mend.better or move.words):
                     yield _Candidate(0.0, mend, rows)
 
 
@@ -76,16 +80,28 @@ def _allowed(condition: Condition) -> NDArray[np.bool_]:
     return np.isin(np.arange(VALUES), list(condition.values))
 
 
-def _score(gained: Any, squares: Any, conditions: int) -> Any:
-    errors = _ERRORS + _ERRORS_A_CONDITION * conditions
-    return gained * (1 - _SHARE_A_CONDITION * conditions) - errors * np.sqrt(squares)
+def _score(gained: Any, squares: Any, narrowed: Iterable[Feature]) -> Any:
+    length = sum(_BETTING_LENGTH if each == Feature.BETTING else 1 for each in narrowed)
+    errors = _ERRORS + _ERRORS_A_CONDITION * length
+    return gained * (1 - _SHARE_A_CONDITION * length) - errors * np.sqrt(squares)
+
+
+def _best_within(
+    root: _Candidate, features: NDArray[np.uint8], gains: NDArray[np.float64]
+) -> Iterator[_Candidate]:
+    """One move may be wrong in two places, as a check is with both strong hands and bluffs."""
+    for _ in range(_SPOTS_A_ROOT):
+        candidate = _narrowed(root, features, gains)
+        if candidate.score <= 0:
+            return
+        yield candidate
+        gains[candidate.rows] = -gains[candidate.rows].mean()  # to keep the next spot away
 
 
 def _narrowed(root: _Candidate, features: NDArray[np.uint8], gains: NDArray[Any]) -> _Candidate:
     """The best mend within a root's spot."""
     options = conditions_on(root.mend.street, root.mend.owes)
-    gains = gains.astype(float)
-    best_score = _score(gains[root.rows].sum(), np.square(gains[root.rows]).sum(), 0)
+    best_score = _score(gains[root.rows].sum(), np.square(gains[root.rows]).sum(), ())
     best: frozenset[Condition] = frozenset()
     beam = {best: root.rows}
     for _ in range(_MOST_CONDITIONS):
@@ -119,15 +135,21 @@ def _extensions(
         scores = _score(
             allowed @ np.bincount(features[feature], gains, VALUES),
             allowed @ np.bincount(features[feature], squares, VALUES),
-            len(conditions) + 1,
+            used | {feature},
         )
         extended[conditions | {listed[scores.argmax()]}] = float(scores.max())
     return extended
 
 
-def _are_alike(first: _Candidate, second: _Candidate) -> bool:
+def _are_alike(first: _Candidate, second: _Candidate, features: NDArray[np.uint8]) -> bool:
+    """Whether they share many decisions, or give the same advice for much the same hands."""
     one, other = first.mend, second.mend
-    if (one.street, one.does, one.better) == (other.street, other.does, other.better):
-        return True
+    if (one.street, one.does) != (other.street, other.does):
+        return False
     shared = len(np.intersect1d(first.rows, second.rows, assume_unique=True))
-    return shared > _MOST_OVERLAP * min(len(first.rows), len(second.rows))
+    if shared > _MOST_OVERLAP * min(len(first.rows), len(second.rows)):
+        return True
+    strengths = features[Feature.STRENGTH]
+    gap = abs(strengths[first.rows].mean() - strengths[second.rows].mean())
+    same_betting = not one.betting.values.isdisjoint(other.betting.values)
+    return bool(one.better == other.better and same_betting and gap < _LEAST_GAP)
