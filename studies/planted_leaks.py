@@ -27,7 +27,7 @@ from studies.planted_bots import BOT, FIRST_SET, SECOND_SET, Plant
 COST = 10.0  # bb/100
 SOUND = 5.0  # bb/100: a bot is repaired until no leak is larger
 MOST_ROUNDS = 12
-CALIBRATING, CHECKING = 300_000, 1_000_000  # hands of plain play
+CALIBRATING, CHECKING = 200_000, 500_000  # hands of plain play
 CALIBRATING_SEED, CHECKING_SEED = 1, 2
 
 PAGE = """\

@@ -99,6 +99,10 @@ def exploit(agent):
     api.exploitability(agent, hands=4)
 
 
+def leaks(agent):
+    api.find_leaks(agent, "always-call", hands=2, workers=1)
+
+
 def play(agent):
     from arena.cli.commands.play import command
 
@@ -126,7 +130,7 @@ def events(folder, tmp_path, monkeypatch):
     return unruly.EVENTS
 
 
-@pytest.mark.parametrize("seat", [*SEATINGS, bou_training])
+@pytest.mark.parametrize("seat", [*SEATINGS, bou_training, leaks])
 @pytest.mark.parametrize(
     ("bot", "message"),
     [

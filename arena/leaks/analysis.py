@@ -6,12 +6,11 @@ from typing import Annotated, Any
 
 import numba
 import numpy as np
-import pydantic
 from numpy.typing import NDArray
 from pydantic import Field
 
 from arena.experiment.against import enter_agent, enter_opponents, tables_against
-from arena.experiment.entrants import Entrant
+from arena.experiment.entrants import Entrant, check_table
 from arena.leaks.branching import MOST_BETS
 from arena.leaks.examples import with_examples
 from arena.leaks.measuring import measure
@@ -29,28 +28,21 @@ from arena.util.pools import Tick
 from arena.util.progress import progress
 from arena_envs.engine.codes import MAX_CHIPS
 from arena_envs.engine.config import TableConfig
-from arena_envs.engine.sizes import Fractions
+from arena_envs.engine.sizes import Fractions, rising
 from arena_envs.settings import Settings
 
 _MOST_SEARCHED = 500_000  # hands, since their decisions are held in memory
 _SEARCH_COST = 2  # of a hand, in measured hands
-_HANDS_AN_AUDITED_ONE = 200
+_AUDITED_SHARE = 0.005
 _LEAST_AUDITED, _MOST_AUDITED = 100, 2000
 
 
 class _Options(Settings):
     hands: Annotated[int, Field(ge=2, le=10**9)] | None
-    bets: Fractions
+    bets: Annotated[Fractions, rising(MOST_BETS)]
     stack: Annotated[int, Field(ge=3, le=MAX_CHIPS)]
     seed: Annotated[int, Field(ge=0, lt=2**63)]
     workers: Annotated[int, Field(ge=1, le=MAX_WORKERS)] | None
-
-    @pydantic.field_validator("bets")
-    @classmethod
-    def _rising(cls, bets: tuple[float, ...]) -> tuple[float, ...]:
-        if not 1 <= len(bets) <= MOST_BETS:
-            raise ValueError(f"list from 1 to {MOST_BETS} sizes, as in 0.5,1,all-in")
-        return tuple(sorted(set(bets)))
 
 
 def find_leaks(
@@ -78,13 +70,14 @@ def find_leaks(
     config = TableConfig.checked({"seats": seats, "stack": options.stack})
     entrant, opponents = enter_agent(agent), enter_opponents(against)
     refuse_learner(entrant)
+    check_table({each.name: each.blueprint for each in (entrant, *opponents)}, config)
     if out is not None:
         LogWriter(out).close()  # a folder that cannot be a log is refused before play
     tables = tables_against(entrant, opponents, config.seats)
     plan = LeaksPlan(tables, config, (FOLD, CALL, *options.bets), options.seed)
     with progress("leaks: trying the agents"):
         hands = options.hands or default_hands(plan)
-        audited = max(_LEAST_AUDITED, min(hands // _HANDS_AN_AUDITED_ONE, _MOST_AUDITED))
+        audited = max(_LEAST_AUDITED, min(int(_AUDITED_SHARE * hands), _MOST_AUDITED))
         audit(plan.players(0, 0), config, audited)
 
     searched = min(hands // 2, _MOST_SEARCHED)
@@ -101,7 +94,7 @@ def find_leaks(
     log = Path(out) if out is not None and proven else None
     notes = _notes_on_memory(entrant, opponents)
     if options.hands is None and hands < DEFAULT_HANDS:
-        notes.append(f"Play was slow, so it was cut short. `--hands {hands}` repeats this result.")
+        notes.append(f"Play was slow, so fewer hands were dealt. `--hands {hands}` repeats this.")
     return Leaks(
         agent=entrant.name,
         against=[each.name for each in opponents],

@@ -8,7 +8,17 @@ import arena as api
 from arena_envs import InputError
 
 BOTS = """
+from arena_agents import make
 from arena_envs import Action
+
+class Planted:
+    remembers = False
+    def __init__(self):
+        self.sound = make("cfr")
+    def act(self, view):
+        if view.street == 2 and view.to_call and view.made_hand >= "top pair":
+            return Action.fold()
+        return self.sound.act(view)
 
 class Caller:
     def act(self, view):
@@ -55,7 +65,7 @@ def test_the_command_names_a_leak_and_its_hands_replay(arena):
     leaks = arena(*words, "--json").json["leaks"]
     gains = [leak["gain"] for leak in leaks]
     assert gains == sorted(gains, reverse=True)
-    assert len({(leak["street"], leak["does"], leak["better"]) for leak in leaks}) == len(leaks)
+    assert len({leak["spot"] for leak in leaks}) == len(leaks)
     river = next(leak for leak in leaks if (leak["street"], leak["better"]) == ("river", "fold"))
     assert (river["does"], river["frequency"]) == ("call", 1)
     assert 0 < river["ci95"][0] < river["gain"] < river["ci95"][1]
@@ -65,14 +75,18 @@ def test_the_command_names_a_leak_and_its_hands_replay(arena):
     about_river = text[text.index(river["sentence"]) :]
     _, *command, number = shlex.split(re.search("`(arena replay .*?)`", about_river)[1])
     played, mended = (arena(*command, int(number) + i, "--json").json["hands"][0] for i in (0, 1))
-    fork = played["steps"].index(next(s for s in played["steps"] if s not in mended["steps"]))
-    assert any(step.startswith("River") for step in played["steps"])
-    assert mended["steps"][: fork - 1] == played["steps"][: fork - 1]
-    assert "always-call folds" in mended["steps"]
-    assert "always-call folds" not in played["steps"]
+    fork = mended["steps"].index("always-call folds")
+    assert mended["steps"][:fork] == played["steps"][:fork]
+    assert any(step.startswith("River") for step in played["steps"][:fork])
+    assert played["steps"][fork].startswith("always-call calls")
 
 
-def test_a_bot_that_cannot_do_better_is_told_so(arena, tmp_path):
+def test_a_leak_planted_in_a_sound_bot_is_among_the_first_three():
+    leaks = api.find_leaks("leaky:Planted", "cfr", hands=16_000, workers=1).leaks
+    assert ("turn", "fold") in [(leak.street, leak.does) for leak in leaks[:3]]
+
+
+def test_a_bot_that_cannot_do_better_is_told_so(arena):
     words = ("leaks", "always-raise", "--against", "always-fold", "--hands", 2000)
     assert "no leak to speak of" in arena(*words).out
     assert arena(*words, "--json").json["leaks"] == []
@@ -87,7 +101,8 @@ def test_a_known_gain():
     assert "it folds 100% of the time; raising by the pot instead" in leak.sentence
 
 
-def test_every_kind_of_agent_on_any_number_of_cores_gets_the_same_result(folder):
+def test_every_kind_of_agent_on_any_number_of_cores_gets_the_same_result(folder, monkeypatch):
+    monkeypatch.setattr("arena.leaks.plan._SESSIONS", 8)  # each starts a program
     options = {"against": "shark,gambler", "seats": 3, "hands": 1000, "stack": 60}
     expected = said(api.find_leaks("always-call", workers=1, **options))
     assert expected

@@ -24,8 +24,8 @@ def command(
         int | None,
         typer.Option(
             metavar="N",
-            help="In all: half to choose the spots, and half to measure them.",
-            show_default="400,000, or fewer for slow agents",
+            help="In all: half to choose the spots, and half to measure them. "
+            "[default: 400,000, or fewer for slow agents]",
         ),
     ] = None,
     stack: Annotated[int, typer.Option(metavar="CHIPS", help="At blinds of 1 and 2.")] = 200,
@@ -34,7 +34,7 @@ def command(
     ] = "0.5,1",
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed deals other cards.")] = 0,
     workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Cores to use.", show_default="all")
+        int | None, typer.Option(metavar="N", help="Cores to use. [default: all]")
     ] = None,
     out: Annotated[
         Path, typer.Option(metavar="LOG", help="Add the hands that show each leak here.")

@@ -57,6 +57,17 @@ Fractions = Annotated[
 ]
 
 
+def rising(most: int) -> pydantic.AfterValidator:
+    """For `Fractions` of which there may be so many: each once, from small to large."""
+
+    def checked(fractions: tuple[float, ...]) -> tuple[float, ...]:
+        if not 1 <= len(fractions) <= most:
+            raise ValueError(f"list from 1 to {most} sizes, as in 0.5,1,all-in")
+        return tuple(sorted(set(fractions)))
+
+    return pydantic.AfterValidator(checked)
+
+
 class BetSizes(Settings):
     """An action abstraction: the raises that a menu offers after fold and call."""
 
