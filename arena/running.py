@@ -158,6 +158,7 @@ def _build(keys: dict[str, Any], name: str, folder: Path, precision: Precision |
         from arena.cardroom.contest import CardRoom
 
         contest = CardRoom(experiment, entrants, folder)
+        resolved["table"] = contest.table.model_dump(mode="json")  # it may be fitted to a log
     agents = {each.name: all_settings(each, folder) for each in entrants.values()}
     resolved |= Lineup.checked({"agents": agents}).model_dump(
         mode="json", include={"agents"}, fallback=repr

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,12 @@ from arena.runner.standings import Standings
 from arena.stats.intervals import LEAST_DEALS, LEAST_SESSIONS, winrate_of
 from arena.stats.samples import SUMS, add_sums, sums_of
 from arena.util.pools import Tick
+from arena.util.spreadsheet import csv_text
 from arena_envs.agent.conduct import CONDUCT, Conduct
 from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.agent.referee import FaultRules, Referee, as_seated
+
+PLANTS_FILE = "plants.csv"
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class RoomPlan:
 
     def warm_up(self) -> None:
         if not self.in_python:
-            next(iter(self.room.units[0].batches()))
+            next(replace(self.room.units[0], hands=1).batches())
 
     def close(self) -> None:
         """No agent outlives its unit."""
@@ -58,7 +61,7 @@ class RoomPlan:
         type_of = dict(zip(players["player"], map(self.types.index, players["agent"]), strict=True))
         sat, won = [], []
         referee = Referee(self.faults)
-        for batch in self.room.units[work].batches(referee):
+        for batch in self.room.units[work].batches(referee, tick):
             tables = batch.table["table"].chunk(0)  # every batch has the session's whole dictionary
             types = np.array([type_of[name] for name in batch.players])[batch["seat_player"]]
             hands = np.repeat(np.arange(len(batch)), batch.seats)
@@ -66,7 +69,6 @@ class RoomPlan:
             size = len(tables.dictionary) * count
             sat.append(np.bincount(cells, minlength=size))
             won.append(np.bincount(cells, batch["seat_net"] / batch["big_blind"][hands], size))
-            tick(len(batch))
             if keep:
                 keep(batch)
         by_table = np.sum([won, sat], axis=1).reshape(2, -1, count)
@@ -90,12 +92,17 @@ class CardRoom:
         room = open_room(
             experiment.pool, experiment.table, agents, experiment.hands, experiment.seed, folder
         )
+        self.table = room.units[0].site.table
         self.plan = RoomPlan(room, sorted(set(room.players["agent"])), experiment.faults)
         self._sums = np.zeros(len(self.plan.types), SUMS)
         self._conduct = {kind: Conduct() for kind in self.plan.types}
 
     def files(self) -> dict[str, str]:
-        return {ROOM_PLAYERS_FILE: self.plan.room.players_csv()}
+        room = self.plan.room
+        files = {ROOM_PLAYERS_FILE: csv_text(room.players)}
+        if len(room.plants):
+            files[PLANTS_FILE] = csv_text(room.plants)
+        return files
 
     def rounds(self) -> Iterator[Round]:
         units = [Unit(each.hands, number) for number, each in enumerate(self.plan.room.units)]

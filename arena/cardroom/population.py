@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.experiment.pool import Pool
+from arena.stats.styles import STYLES, style_of
+from arena.training.human.people import draw_people
 from arena.util.progress import progress
-from arena_agents import blueprint, built_in_module, built_in_types, style
+from arena_agents import blueprint, built_in_module, built_in_types, human, style
 from arena_agents._parts.mixture import Mixture
+from arena_agents.human.population import DEFAULT_PATH, KINDS, Population, load_population
 from arena_envs.agent.contract import Blueprint
 from arena_envs.errors import suggest
 from arena_envs.settings import SettingError
@@ -22,17 +25,7 @@ Agents = Mapping[str, tuple[str, Mapping[str, Any]]]
 
 # Standard deviations between people of one type: of a share's log-odds, and of a size's log.
 _SHARE_SPREAD, _AGR_SPREAD, _SIZE_SPREAD = 0.2, 0.2, 0.15
-_VOLUME_SPREAD = 0.8
-
-HABITS = np.dtype(
-    [
-        ("volume", "f8"),  # in proportion to the hands that they can expect to play
-        ("hour", "f8"),  # their favourite time, as a share of the day
-        ("first_visit", "f8"),  # as a share of the room's life; a regular is always around
-        ("regular", "?"),
-    ],
-    align=True,
-)
+SHOWN = ("vpip", "pfr", "agr")
 
 
 @dataclass(frozen=True)
@@ -40,6 +33,17 @@ class Person:
     agent: str  # the key in the pool's shares
     type: str
     parameters: Mapping[str, Any]
+    shows: Mapping[str, float] = field(default_factory=dict)  # SHOWN, where they are known
+    # Of a `human` drawn from a population:
+    blueprint: Blueprint | None = None
+    hands: float = math.nan  # that the real person played
+    real_player: int | None = None  # their id in the log that the pool is like
+
+    @property
+    def kind(self) -> str | None:
+        if not self.shows:
+            return None
+        return STYLES[style_of(self.shows["vpip"], self.shows["agr"], 1.0)]
 
     @property
     def parameters_json(self) -> str:
@@ -77,14 +81,64 @@ def people_of(
             else:
                 parameters[key] = rng.uniform(low, high)
         people.append(Person(name, kind, parameters))
-    if model is None:
+    if model is None or not people:
         return people
     try:
         checked = [model.checked(each.parameters, {"folder": folder}) for each in people]
     except SettingError as error:
         raise _under_its_key(error, name, pool) from None
+    if isinstance(checked[0], human.Parameters):
+        return _humans(name, checked, pool, rng)
     ranged = pool.vary.get(name, {})
-    return [Person(name, kind, _varied(each, set(ranged), pool.spread, rng)) for each in checked]
+    varied = [_varied(each, set(ranged), pool.spread, rng) for each in checked]
+    shown = SHOWN if isinstance(checked[0], style.Parameters) else ()
+    return [Person(name, kind, each, {key: each[key] for key in shown}) for each in varied]
+
+
+def _humans(
+    name: str, everyone: list[human.Parameters], pool: Pool, rng: np.random.Generator
+) -> list[Person]:
+    """Different people of the population, unless the parameters or the pool say who they are."""
+    usual = everyone[0]
+    try:
+        human.person_of(usual)  # it refuses a bad file, or a kind that nobody is
+    except SettingError as error:
+        raise _under_its_key(error, name, pool) from None
+    if pool.spread == 0 or name in pool.vary or usual.targets.given.any():
+        return [_given_human(name, parameters) for parameters in everyone]
+    network, people = load_population(usual.path or DEFAULT_PATH)
+    if usual.kind is not None:
+        people = people[people["kind"] == KINDS.index(usual.kind)]
+    return human_people(name, Population(network, people), len(everyone), rng)
+
+
+def _given_human(name: str, parameters: human.Parameters) -> Person:
+    values = parameters.model_dump(mode="json")
+    _, person = human.person_of(parameters)
+    shows = {key: float(person[key]) if values[key] is None else values[key] for key in SHOWN}
+    return Person(name, "human", values, shows)
+
+
+def human_people(
+    name: str,
+    population: Population,
+    count: int,
+    rng: np.random.Generator,
+    real_players: NDArray[np.int64] | None = None,
+) -> list[Person]:
+    """No two are the same."""
+    return [
+        Person(
+            name,
+            "human",
+            parameters={},
+            shows={key: float(person[key]) for key in SHOWN},
+            blueprint=human.blueprint_of(population.network, person),
+            hands=float(person["hands"]),
+            real_player=None if real_players is None else int(real_players[row]),
+        )
+        for person, row in zip(*draw_people(population, count, rng), strict=True)
+    ]
 
 
 def _varied(usual: Any, fixed: set[str], spread: float, rng: np.random.Generator) -> Any:
@@ -114,12 +168,6 @@ def _varied(usual: Any, fixed: set[str], spread: float, rng: np.random.Generator
     return values
 
 
-def usual_sizes(spread: float, rng: np.random.Generator) -> dict[str, float]:
-    """One style player's bet sizes."""
-    values = _varied(style.Parameters(), set(), spread, rng)
-    return {key: values[key] for key in ("raise_size", "bet_size")}
-
-
 def shift_log_odds(share: float, log_odds: float) -> float:
     raised = share * math.exp(log_odds)
     return raised / (raised + (1 - share))
@@ -128,26 +176,20 @@ def shift_log_odds(share: float, log_odds: float) -> float:
 def blueprints_of(people: list[Person], pool: Pool, folder: Path) -> list[Blueprint]:
     """One for each person. People who are alike share one, so a saved agent is loaded once."""
     built: dict[tuple[str, str], Blueprint] = {}
-    keys = [(person.type, person.parameters_json) for person in people]
+    blueprints = []
     with progress("Building the agents", len(people)) as advance:
-        for key, person in zip(keys, people, strict=True):
-            try:
-                built[key] = built.get(key) or blueprint(person.type, person.parameters, folder)
-            except SettingError as error:
-                raise _under_its_key(error, person.agent, pool) from None
+        for person in people:
+            key = (person.type, person.parameters_json)
+            if person.blueprint is None and key not in built:
+                try:
+                    built[key] = blueprint(person.type, person.parameters, folder)
+                except SettingError as error:
+                    raise _under_its_key(error, person.agent, pool) from None
+            blueprints.append(person.blueprint or built[key])
             advance(1)
-    return [built[key] for key in keys]
+    return blueprints
 
 
 def _under_its_key(error: SettingError, name: str, pool: Pool) -> SettingError:
     from_range = name in pool.vary and error.place[:1] != ("type",)
     return error.under("vary" if from_range else "shares", name)
-
-
-def draw_habits(pool: Pool, players: int, rng: np.random.Generator) -> NDArray[Any]:
-    habits = np.zeros(players, HABITS)
-    habits["regular"] = rng.permutation(players) < round(pool.regulars * players)
-    habits["volume"] = rng.lognormal(0, _VOLUME_SPREAD, players)
-    habits["volume"][habits["regular"]] *= pool.regular_volume
-    habits["hour"], habits["first_visit"] = rng.random((2, players))
-    return habits

@@ -1,24 +1,21 @@
 """Opening a card room: drawing its population, and cutting its life into units of work."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from arena.cardroom.fit import fitted_people, real_players
-from arena.cardroom.population import (
-    Agents,
-    Person,
-    blueprints_of,
-    draw_habits,
-    head_counts,
-    people_of,
-)
+from arena.cardroom.fit import fit_habits, fit_pool
+from arena.cardroom.habits import draw_habits, match_volumes
+from arena.cardroom.plants import plant
+from arena.cardroom.population import SHOWN, Agents, Person, blueprints_of, head_counts, people_of
 from arena.cardroom.session import Population, RoomSession
+from arena.cardroom.site import Site, plain_site
 from arena.experiment.pool import Pool
-from arena.util.spreadsheet import csv_text
 from arena_envs.engine.config import TableConfig
 from arena_envs.settings import SettingError
 
@@ -28,13 +25,11 @@ MAX_HANDS = 10**10
 
 @dataclass(frozen=True, eq=False)
 class Room:
-    """`players` is the ground truth. The batches of `units`, in turn, are the log."""
+    """`players` and `plants` are the ground truth. The batches of `units`, in turn, are the log."""
 
     players: pd.DataFrame
+    plants: pd.DataFrame
     units: list[RoomSession]
-
-    def players_csv(self) -> str:
-        return csv_text(self.players)
 
 
 def open_room(
@@ -43,50 +38,70 @@ def open_room(
     """`agents` maps an experiment's names to `(type, settings)`. Files are sought in `folder`."""
     if hands > MAX_HANDS:
         raise SettingError(("hands",), f"a card room deals at most {MAX_HANDS:,}")
-    rng = np.random.default_rng([seed, pool.players, 1])
+    # Names say nothing of types, so that an analysis cannot read the answer from them.
+    names = [f"player{number + 1:0{len(str(pool.players))}}" for number in range(pool.players)]
     try:
-        if pool.players < table_config.seats:
-            raise SettingError(
-                ("players",), f"{pool.players} cannot fill {table_config.seats} seats"
-            )
-        people = _draw_people(pool, table_config, agents, seed, folder, rng)
+        # Plants draw apart, so that the rest of the room is the same with them and without.
+        plants_rng = np.random.default_rng([seed, pool.players, 2])
+        bots = _draw_bots(pool, agents, folder, plants_rng)
+        rng = np.random.default_rng([seed, pool.players, 1])
+        site, people, habits = _draw_room(pool, table_config, agents, folder, rng)
+        people, habits, plants = plant(pool.plants, names, people, habits, bots, plants_rng)
         blueprints = blueprints_of(people, pool, folder)
     except SettingError as error:
         raise error.under("matchups", "pool") from error.__cause__
-    habits = draw_habits(pool, pool.players, rng)
-    # Names say nothing of types, so that an analysis cannot read the answer from them.
-    names = [f"player{number + 1:0{len(str(pool.players))}}" for number in range(pool.players)]
-    truth = {
-        "player": names,
-        "type": [person.type for person in people],
-        "agent": [person.agent for person in people],
-        "regular": habits["regular"],
-        **{key: [each.parameters.get(key) for each in people] for key in ("vpip", "pfr", "agr")},
-        "parameters": [person.parameters_json for person in people],
-    }
     population = Population(names, [person.agent for person in people], blueprints, habits)
     sessions = -(-hands // SESSION_HANDS)
     cuts = pairwise(hands * number // sessions for number in range(sessions + 1))
     units = [
-        RoomSession(pool, table_config, population, seed, session, begin, end - begin, hands)
+        RoomSession(pool, site, population, seed, session, begin, end - begin, hands)
         for session, (begin, end) in enumerate(cuts)
     ]
-    return Room(pd.DataFrame(truth), units)
+    return Room(_truth(names, people[: len(names)], habits[: len(names)]), plants, units)
 
 
-def _draw_people(
-    pool: Pool,
-    config: TableConfig,
-    agents: Agents,
-    seed: int,
-    folder: Path,
-    rng: np.random.Generator,
-) -> list[Person]:
+def _draw_room(
+    pool: Pool, table: TableConfig, agents: Agents, folder: Path, rng: np.random.Generator
+) -> tuple[Site, list[Person], NDArray[Any]]:
     fitted_share = 1 - sum(pool.shares.values()) if pool.like else 0.0
     *counts, fitted = head_counts([*pool.shares.values(), fitted_share], pool.players)
     people = []
     for name, count in zip(pool.shares, counts, strict=True):
         people += people_of(name, count, pool, agents, folder, rng)
-    if fitted:
-        people += fitted_people(real_players(pool, seed)[0], fitted, pool, config, rng)
-    return [people[number] for number in rng.permutation(len(people))]
+    fit = fit_pool(pool, table, fitted, rng) if pool.like else None
+    site = fit.site.site if fit else plain_site(pool, table)
+    if pool.players < site.table.seats:
+        raise SettingError(("players",), f"{pool.players} cannot fill {site.table.seats} seats")
+    people += fit.people if fit else []
+    people = [people[number] for number in rng.permutation(len(people))]
+    habits = draw_habits(pool, rng)
+    match_volumes(habits, people)
+    if fit:
+        fit_habits(habits, people, pool, fit.site)
+    return site, people, habits
+
+
+def _draw_bots(pool: Pool, agents: Agents, folder: Path, rng: np.random.Generator) -> list[Person]:
+    if (bots := pool.plants.bots) is None:
+        return []
+    try:
+        people = people_of(bots.agent, bots.accounts(pool.players), pool, agents, folder, rng)
+        blueprints = blueprints_of(people, pool, folder)
+    except SettingError as error:
+        raise SettingError(("plants", "bots", "agent", *error.place[2:]), error.cause) from None
+    return [replace(each, blueprint=made) for each, made in zip(people, blueprints, strict=True)]
+
+
+def _truth(names: list[str], people: list[Person], habits: NDArray[Any]) -> pd.DataFrame:
+    columns = {
+        "player": names,
+        "type": [person.type for person in people],
+        "agent": [person.agent for person in people],
+        "regular": habits["regular"],
+        **{
+            key: [each.shows.get(key, each.parameters.get(key)) for each in people] for key in SHOWN
+        },
+        "parameters": [person.parameters_json for person in people],
+        "kind": [person.kind for person in people],
+    }
+    return pd.DataFrame(columns)

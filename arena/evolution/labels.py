@@ -34,7 +34,7 @@ class Labels(NamedTuple):
 
 
 class AgentLabels:
-    """A player's strategy is the agent behind it; in a room of fitted players alone, its type."""
+    """A player's strategy is the agent behind it; in a room of `human`s alone, their kind."""
 
     columns: tuple[str, ...] = ("seat_player",)
 
@@ -44,7 +44,9 @@ class AgentLabels:
             text = read_text(path, max_bytes=10**9)
             refuse_bad_bytes(text, path)
             rows = list(csv.DictReader(text.splitlines()))
-            column = "agent" if len({row.get("agent") for row in rows}) > 1 else "type"
+            column = "agent"
+            if len({row.get("agent") for row in rows}) == 1:
+                column = "kind" if rows[0].get("type") == "human" else "type"
             types = {row.get("player"): row.get(column) for row in rows}
         agents = [
             (types.get(name) or agent_of(name)) if source == SIMULATED else name

@@ -1,7 +1,7 @@
 """The settings of a card room: the value of `matchups: {pool: ...}`."""
 
 from datetime import date
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import pydantic
 from pydantic import Field
@@ -17,6 +17,38 @@ Real = Annotated[float, Field(ge=-1e15, le=1e15)]
 Range = tuple[Whole, Whole] | tuple[Real, Real]
 
 
+# What a pool that is `like` a log takes from it, unless it is given.
+_FITTED = ("min_hands", "regular_volume", "sitting", "rebuy", "top_up", "fast_fold")
+
+
+class Plant(Settings):
+    """`rate` is the share of the accounts that take part."""
+
+    group: ClassVar[int] = 2  # accounts
+    rate: Share
+    strength: Share = 1.0
+
+    def accounts(self, players: int) -> int:
+        """Any rate above zero plants something."""
+        groups = max(round(self.rate * players / self.group), self.rate > 0)
+        return self.group * min(groups, players // self.group)
+
+
+class Bots(Plant):
+    group: ClassVar[int] = 1
+    agent: str = "shark"
+
+
+class Plants(Settings):
+    soft_play: Plant | None = None
+    chip_dumping: Plant | None = None
+    multi_accounts: Plant | None = None
+    bots: Bots | None = None
+
+    def chosen(self) -> dict[str, Plant]:
+        return {name: plant for name, plant in self if plant is not None}
+
+
 class Pool(Settings):
     """Who plays, and how they come and go. Stakes, seats and rake are the table's settings."""
 
@@ -26,18 +58,38 @@ class Pool(Settings):
     vary: dict[str, dict[str, Range]] = Field(default_factory=dict)
 
     like: ExistingPath | None = None
-    min_hands: int = Field(default=200, ge=1)
+    min_hands: int | None = Field(default=200, ge=1)
     hold_out: float = Field(default=0.0, ge=0, lt=1)
 
     regulars: Share = 0.1
-    regular_volume: float = Field(default=12.0, ge=1, le=1000)
-    sitting: int = Field(default=60, ge=1, le=100_000)
-    rebuy: Share = 0.6
-    top_up: bool = True
-    fast_fold: bool = False
+    regular_volume: float | None = Field(default=12.0, ge=1, le=1000)
+    sitting: int | None = Field(default=60, ge=1, le=100_000)
+    rebuy: Share | None = 0.6
+    top_up: bool | None = True
+    fast_fold: bool | None = False
+    timed: bool | None = None
+    plants: Plants = Field(default_factory=Plants)
 
     start: date = Field(default=date(2024, 1, 1), ge=date(1971, 1, 1), le=date(2200, 1, 1))
     days: int = Field(default=28, ge=1, le=3660)
+
+    def usual(self, key: str) -> Any:
+        """A key's value or, if that is left to the log, what it is in a pool without one."""
+        value = getattr(self, key)
+        return type(self).model_fields[key].default if value is None else value
+
+    @property
+    def is_timed(self) -> bool:
+        if self.timed is None:
+            return self.like is not None or self.plants.bots is not None
+        return self.timed
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _left_to_the_log(cls, keys: Any) -> Any:
+        if isinstance(keys, dict) and keys.get("like") is not None:
+            return dict.fromkeys(_FITTED) | keys
+        return keys
 
     @pydantic.field_validator("start", mode="before")
     @classmethod
@@ -58,7 +110,7 @@ class Pool(Settings):
             if abs(total - 1) > _ROUNDING:
                 raise SettingError(("shares",), f"they add up to {total:g}, not 1")
             for key in ("min_hands", "hold_out"):
-                if getattr(self, key) != type(self).model_fields[key].default:
+                if self.usual(key) != type(self).model_fields[key].default:
                     raise SettingError((key,), "it applies only to a pool that is `like` a log")
         elif total >= 1:
             raise SettingError(("shares",), "they leave no room for players `like` the log's")
@@ -72,4 +124,12 @@ class Pool(Settings):
             for key, (low, high) in ranges.items():
                 if low > high:
                     raise SettingError(("vary", name, key), f"{low} is above {high}")
+        return self
+
+    @pydantic.model_validator(mode="after")
+    def _plants_have_room(self) -> Self:
+        accounts = sum(plant.accounts(self.players) for plant in self.plants.chosen().values())
+        if accounts > self.players:
+            cause = f"they need {accounts:,} accounts, and the pool has {self.players:,} players"
+            raise SettingError(("plants",), cause)
         return self

@@ -29,13 +29,17 @@ class TableSessions(NamedTuple):
     seconds: NDArray[np.float64]  # until the table's next hand; NaN if that is not known
 
 
-def sample_of(log: Log, columns: Iterable[str], most: int, task: str) -> Batch:
-    """All of a log, or at most about so many hands in long runs that are spread evenly over it."""
+def sample_of(
+    log: Log, columns: Iterable[str], most: int, task: str, stop: int | None = None
+) -> Batch:
+    """A log's hands before `stop`: all, or about `most` at most, in long runs spread evenly."""
     kept: list[pa.Table] = []
     stride = 1
+    left = log.stored_hands if stop is None else stop
     for number, batch in enumerate(log.batches(columns, task)):
-        if number % stride == 0:
-            kept.append(batch.table)
+        if number % stride == 0 and left > 0:
+            kept.append(batch.table[:left])
+        left -= len(batch)
         if len(kept) > 1 and sum(map(len, kept)) > most:
             kept = kept[::2]
             stride *= 2

@@ -1,57 +1,160 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
+import yaml
 from scipy.stats import ks_2samp
 
-from arena.cardroom.fit import count_play, real_players
+import arena as holdem
+from arena.cardroom import fit, fit_site
+from arena.cardroom.pace import _work, usual_pace
 from arena.cardroom.room import open_room
 from arena.experiment.pool import Pool
+from arena.log.reader import open_log
+from arena.log.schema import ANONYMOUS
 from arena.log.writer import LogWriter
+from arena.stats.table_sessions import sample_of, table_sessions
+from arena_envs.engine.codes import POSTED_BLIND
 from arena_envs.engine.config import TableConfig
 from arena_envs.errors import InputError
+from tests.hands import batch_of, hands_in
+from tests.support import parts_of
 
-SIX = TableConfig(seats=6, blinds=(5, 10), stack=1000)
+TABLE = {"seats": 4, "blinds": [10, 25], "stack": 1000, "rake": {"rate": 0.05, "cap": 75}}
+HANDS = 4000
 
 
-def batches_of(room):
-    return (batch for unit in room.units for batch in unit.batches())
+def whole(log):
+    return sample_of(open_log(log), None, 10**6, "Reading")
 
 
 @pytest.fixture(scope="module")
 def log(tmp_path_factory):
-    """Players who are mostly not style agents, so the fit cannot just recover parameters."""
-    shares = {"conservative": 0.3, "aggressive": 0.3, "shark": 0.4}
-    pool = Pool(players=240, shares=shares, spread=2, regulars=0, sitting=20)
+    """Stays are short, so that seats are often empty."""
+    pool = {"players": 24, "shares": {"rock": 0.5, "fish": 0.5}, "sitting": 8, "timed": True}
+    pool |= {"regulars": 0.5, "regular_volume": 1}
     folder = tmp_path_factory.mktemp("like") / "log"
-    with LogWriter(folder) as writer:
-        for batch in batches_of(open_room(pool, SIX, {}, 50_000, 0, Path())):
-            writer.add(batch)
+    holdem.run({"hands": HANDS, "table": TABLE, "matchups": {"pool": pool}}, folder, workers=1)
     return folder
 
 
-def test_a_fitted_pool_is_spread_like_its_log(log):
-    pool = Pool(players=480, like=log, regulars=0, sitting=20)
-    room = open_room(pool, SIX, {}, 150_000, 1, Path())
-    made = count_play(batches_of(room), list(room.players.player))
-    ours, theirs = made.of(made.hands >= 200).styles, real_players(pool, 1)[0].styles
-    assert ks_2samp(ours, theirs).statistic.max() < 0.1
-    assert np.corrcoef(ours.T)[0, 1] == pytest.approx(np.corrcoef(theirs.T)[0, 1], abs=0.1)
+@pytest.fixture(scope="module")
+def people(log):
+    """Fitting takes seconds, so every room gets the same people."""
+    fitted = fit.fit_population([open_log(log)])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(fit, "fit_population", lambda *logs, **options: fitted)
+        yield fitted
 
 
-def test_held_out_players_are_apart_from_the_fitted_ones(log):
-    fitted, held_out = real_players(Pool(like=log, hold_out=0.25, min_hands=500), 0)
-    assert not set(fitted.names) & set(held_out.names)
-    assert len(held_out.names) == (len(fitted.names) + len(held_out.names)) // 4
-    assert min(fitted.hands.min(), held_out.hands.min()) >= 500
+@pytest.fixture(scope="module")
+def room(log, people):
+    pool = {"players": 25, "like": log, "shares": {"always-fold": 0.04}}
+    holdem.run({"hands": HANDS, "matchups": {"pool": pool}}, log.parent / "room", workers=1)
+    return log.parent / "room"
 
 
-def test_other_agents_can_sit_among_fitted_players(log):
-    pool = Pool(players=100, like=log, shares={"always-call": 0.05})
-    players = open_room(pool, SIX, {}, 10, 0, Path()).players
-    assert players.agent.value_counts().to_dict() == {"like": 95, "always-call": 5}
+def site_like(log, table=None, **pool):
+    pool, table = Pool.checked({"like": log} | pool), TableConfig.checked(table or {})
+    return fit_site.fit_site(pool, table, whole(log), np.random.default_rng(0)).site
 
 
-def test_a_log_with_too_few_hands_is_refused(log):
+def test_the_stakes_and_the_pace_are_recovered(log):
+    site = site_like(log)
+    assert (site.table.seats, site.table.blinds, site.table.stack) == (4, (10, 25), 1000)
+    assert site.table.rake.cap == 75
+    assert site.table.rake.rate == pytest.approx(0.05, abs=0.004)  # it is paid in whole chips
+    batch = whole(log)
+    errors = _work(batch, np.ones(batch.seats.sum())) @ (site.pace.seconds - usual_pace().seconds)
+    assert np.abs(errors).mean() < 1.5  # seconds, of about 25
+
+
+def test_what_the_experiment_sets_is_kept(log):
+    site = site_like(log, {"seats": 8, "blinds": [50, 100]}, sitting=5, top_up=False)
+    assert (site.table.stack, site.table.rake.cap) == (4000, 300)
+    assert np.median(site.sittings["stack"]) == 4000
+    assert set(site.real_tables.line_ups["seats"]) == {4, 6, 8}
+    assert not site.sittings["hands"].any() and np.isnan(site.sittings["top_up"]).all()
+
+
+def test_tables_stacks_stays_and_times_are_like_the_logs(log, room):
+    def figures(batch):
+        sessions = table_sessions(batch)
+        hands = pd.DataFrame({"seconds": sessions.seconds, "size": np.diff(batch.action_offsets)})
+        return [
+            (batch.seats < 4).mean(),
+            (batch["seat_stack"] == 1000).mean(),
+            hands.seconds.mean(),
+            hands.corr().iloc[0, 1],
+        ]
+
+    assert figures(whole(room)) == pytest.approx(figures(whole(log)), rel=0.15)
+    assert np.diff(whole(room)["time"]).min() >= 0
+
+
+def test_the_people_are_humans_of_the_logs_kinds_among_other_agents(log, room):
+    truth = pd.read_csv(room / "players.csv")
+    assert truth.type.value_counts().to_dict() == {"human": 24, "always-fold": 1}
+    real = pd.read_csv(log / "players.csv").vpip.sort_values()
+    assert np.corrcoef(real, truth.vpip.dropna().sort_values())[0, 1] > 0.9
+    seen = (
+        holdem.players(room).merge(truth, on="player", suffixes=("_seen", "")).dropna(subset="kind")
+    )
+    is_loose = seen.kind.isin(["fish", "gambler"])
+    assert seen.vpip_seen[is_loose].mean() > seen.vpip_seen[~is_loose].mean() + 0.1
+
+
+def test_the_resolved_file_plays_the_same_hands(room, tmp_path):
+    assert yaml.safe_load((room / "experiment.yaml").read_text())["table"]["blinds"] == [10, 25]
+    holdem.run(room / "experiment.yaml", tmp_path / "again", workers=1)
+    assert parts_of(tmp_path / "again") == parts_of(room)
+
+
+def test_held_out_hands_are_not_read(log):
+    early = sample_of(open_log(log), None, 10**6, "Reading", stop=1000)
+    assert early["hand_id"].tolist() == whole(log)["hand_id"][:1000].tolist()
+
+
+def test_the_owner_is_one_player_in_an_anonymous_fast_fold_crowd(log, people, tmp_path):
+    hands = hands_in(log)[:500]
+    for hand in hands:
+        hand.notes = "fast-fold"
+        hand.seats[0].player = "Hero"
+        for seat in hand.seats[1:]:
+            seat.anonymous = True
+    with LogWriter(tmp_path / "log") as writer:
+        writer.add(batch_of(hands))
+        writer.add_heroes("arena", ["Hero"])
+    players = np.append(
+        open_log(tmp_path / "log").heroes, np.full(len(people.players) - 1, ANONYMOUS)
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(fit, "fit_population", lambda *logs, **_: people._replace(players=players))
+        pool = Pool(players=24, like=tmp_path / "log")
+        room = open_room(pool, TableConfig(), {}, 2000, 0, Path())
+    batch = next(room.units[0].batches())
+    shares = np.sort(np.bincount(batch["seat_player"])) / batch.seats.sum()
+    assert 0.12 < shares[-1] < 0.3 and shares[-2] < 0.12
+    assert set(batch["notes"]) == {"fast-fold"}
+    stacks = whole(tmp_path / "log")["seat_stack"]
+    assert ks_2samp(batch["seat_stack"], stacks).statistic < 0.07
+
+
+def test_newcomers_post_as_in_the_log(log):
+    room = open_room(Pool(players=9, shares={"fish": 1}), TableConfig(seats=6), {}, 300, 0, Path())
+    unit = room.units[0]
+    site = site_like(log, {"seats": 6})
+    site.sittings["posts"] = True
+    unit.population.habits["sittings_to"] = len(site.sittings)
+    batch = next(replace(unit, site=site).batches())
+    assert (batch["action_kind"] == POSTED_BLIND).sum() > 50
+    assert batch["seat_net"].sum() == -batch["rake"].sum()
+
+
+def test_a_log_with_too_few_hands_is_refused(log, people):
     with pytest.raises(InputError, match=r"pool\.like: no player .* lower `min_hands`"):
-        open_room(Pool(like=log, min_hands=10**6), SIX, {}, 10, 0, Path())
+        open_room(Pool(like=log, min_hands=10**6), TableConfig(), {}, 10, 0, Path())
+    with pytest.raises(InputError, match=r"pool\.like: .* has 40 hands to fit"):
+        open_room(Pool(like=log, hold_out=0.99), TableConfig(), {}, 10, 0, Path())

@@ -208,4 +208,6 @@ def test_the_bundled_experiment_writes_a_log_and_its_truth(arena, tmp_path):
     assert arena("run", file, "--hands", 3000, "--out", log, "--json").json["hands"] == 3000
     truth = pd.read_csv(log / "players.csv")
     assert {row["player"] for row in arena("players", log, "--json").json} <= set(truth.player)
-    assert set(truth.type) == {"rock", "shark", "fish", "gambler"}
+    assert set(truth.type) == {"human"}
+    assert set(truth.kind) == set(truth.agent) == {"rock", "shark", "fish", "gambler"}
+    assert not truth.duplicated(["vpip", "pfr", "agr"]).any()

@@ -1,0 +1,186 @@
+"""Fitting a site to real hands. Whatever the experiment sets is kept."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from arena.cardroom.pace import fit_pace
+from arena.cardroom.site import LINE_UP, SITTING, RealTables, Site, plain_site
+from arena.experiment.pool import Pool
+from arena.formats.draft import UNKNOWN_STACK
+from arena.likeness.betting import betting_of
+from arena.log.batch import Batch
+from arena.log.notes import Note
+from arena.log.schema import ANONYMOUS
+from arena.log.walk import DEAL_COLUMNS, HISTORY_COLUMNS
+from arena.stats import table_sessions
+from arena_envs.engine.codes import ANTE, MAX_CHIPS, POSTED_BLIND
+from arena_envs.engine.config import TableConfig
+from arena_envs.settings import SettingError
+
+COLUMNS = (
+    *HISTORY_COLUMNS,
+    *DEAL_COLUMNS,
+    *table_sessions.COLUMNS,
+    *("small_blind", "rake", "fees", "seat_net", "seat_number"),
+)
+_NEARLY_ALL = 0.995  # a quantile that leaves out oddities
+_USUAL_BUY_IN = 100  # big blinds
+_ROUNDING = 0.02  # big blinds by which a stack may differ from what the last hand left
+
+
+class FittedSite(NamedTuple):
+    site: Site
+    sitters: NDArray[np.int64]  # the real player of each of its sittings, rising; or ANONYMOUS
+    stays: NDArray[np.int64]  # the real length of each
+    rebuy: float | None  # None if nobody was seen to go broke
+
+
+def fit_site(pool: Pool, given: TableConfig, batch: Batch, rng: np.random.Generator) -> FittedSite:
+    """The batch needs COLUMNS."""
+    sessions = table_sessions.table_sessions(batch)
+    seats = _followed_seats(batch, sessions)
+    buy_in = _usual_buy_in(seats)
+    real_seats = int(np.quantile(batch.seats, _NEARLY_ALL, method="higher"))
+    table = _table(given, batch, real_seats, buy_in)
+    fast_fold = bool(table_sessions.noted(batch, Note.FAST_FOLD).mean() > 1 / 2)
+
+    site = plain_site(pool, table)
+    if site.pace is not None:
+        site = replace(site, pace=fit_pace(batch, sessions.seconds, rng))
+    if pool.fast_fold in (None, fast_fold):
+        tables = _real_tables(seats, sessions.number, table.seats / real_seats, table.seats)
+        if pool.sitting is not None:
+            tables.line_ups["newcomers"] = 0
+        site = replace(site, fast_fold=fast_fold, crowd=table.seats, real_tables=tables)
+        site = replace(site, plans_stays=pool.sitting is None)
+
+    real = _real_sittings(seats, buy_in)
+    sittings = np.zeros(len(real), SITTING)
+    sittings["posts"] = real["posts"]
+    sittings["top_up"] = real["top_up"] if pool.top_up is None else np.nan
+    if isinstance(table.stack, int):
+        for name in ("stack", "buy_in"):
+            chips = np.round(real[name] * table.stack / buy_in)
+            sittings[name] = chips.clip(table.ante + 1, MAX_CHIPS)
+    if site.plans_stays:
+        sittings["hands"] = real["hands"]
+    stays_on = seats.loc[(seats["left"] < 1) & seats["table_goes_on"], "stays_on"]
+    return FittedSite(
+        site=replace(site, sittings=sittings),
+        sitters=real["player"].to_numpy(),
+        stays=real["hands"].to_numpy(),
+        rebuy=float(stays_on.mean()) if len(stays_on) else None,
+    )
+
+
+def _followed_seats(batch: Batch, sessions: table_sessions.TableSessions) -> pd.DataFrame:
+    """A row for each seat of each hand, in big blinds, with each sitting's rows together.
+
+    A sitting is a run of hands in one seat, so anonymous players are followed too. Fast-fold
+    hands, and those with no table or time, show sittings of one hand.
+    """
+    hands = np.repeat(np.arange(len(batch)), batch.seats)
+    big_blinds = batch["big_blind"][hands]
+    actors = (
+        np.repeat(batch.seat_offsets[:-1], np.diff(batch.action_offsets)) + batch["action_seat"]
+    )
+    stacks = np.where(batch["seat_stack"] < UNKNOWN_STACK, batch["seat_stack"], np.nan)
+    turns = pd.Series(sessions.number).groupby(sessions.number).cumcount().to_numpy()
+    columns = {
+        "hand": hands,
+        "session": sessions.number[hands],
+        "number": batch["seat_number"],
+        "turn": turns[hands],
+        "player": batch["seat_player"].astype(np.int64),
+        "stack": stacks / big_blinds,
+        "left": (stacks + batch["seat_net"]) / big_blinds,
+        "posts": np.isin(np.arange(len(hands)), actors[batch["action_kind"] == POSTED_BLIND]),
+        "table_goes_on": ~np.isnan(sessions.seconds)[hands],
+    }
+    seats = pd.DataFrame(columns).sort_values(["session", "number", "turn"], ignore_index=True)
+    place = ["session", "number", "player"]
+    after = seats[[*place, "turn", "stack"]].shift(-1)
+    seats["stays_on"] = (
+        seats["table_goes_on"]
+        & (after[place] == seats[place]).all(axis=1)
+        & (after["turn"] == seats["turn"] + 1)
+    )
+    seats["added"] = (after["stack"] - seats["left"]).where(seats["stays_on"])
+    seats["is_new"] = ~seats["stays_on"].shift(fill_value=False)
+    return seats
+
+
+def _usual_buy_in(seats: pd.DataFrame) -> float:
+    """The commonest stack, in whole big blinds."""
+    stacks = seats["stack"].round()
+    known = stacks[stacks >= 1]
+    return float(known.mode()[0]) if len(known) else _USUAL_BUY_IN
+
+
+def _table(given: TableConfig, batch: Batch, seats: int, buy_in: float) -> TableConfig:
+    """The commonest stakes, with their ante and rake."""
+    stakes = pd.DataFrame({name: batch[name] for name in ("small_blind", "big_blind")})
+    small_blind, big_blind = map(int, stakes.value_counts().index[0])
+    batch = batch.where(batch["big_blind"] == big_blind)
+    kept = given.model_dump(include=given.model_fields_set)
+    scale = given.big_blind / big_blind if "blinds" in kept else 1
+    fitted: dict[str, Any] = {
+        "seats": seats,
+        "blinds": (small_blind, big_blind),
+        "stack": round(buy_in * big_blind * scale),
+    }
+    antes = batch["action_amount"][batch["action_kind"] == ANTE]
+    if len(antes) > batch.seat_offsets[-1] / 2:
+        fitted["ante"] = round(np.median(antes) * scale)
+    taken = batch["rake"] + batch["fees"]
+    if (raked := taken > 0).any():
+        pots = betting_of(batch).pots * big_blind
+        no_flop = batch["board"][:, 0] < 0
+        fitted["rake"] = {
+            "rate": round(float(np.median(taken[raked] / pots[raked])), 3),
+            "cap": round(np.quantile(taken[raked], _NEARLY_ALL, method="higher") * scale),
+            "no_flop_no_drop": bool(raked[no_flop].sum() <= no_flop.sum() / 2),
+        }
+    try:
+        return TableConfig.checked(fitted | kept)
+    except SettingError as error:
+        raise SettingError(("like",), f"`table` does not suit this log: {error}") from None
+
+
+def _real_tables(
+    seats: pd.DataFrame, sessions: NDArray[np.int64], scale: float, most_seats: int
+) -> RealTables:
+    by_hand = seats.groupby("hand")["is_new"].agg(["size", "sum"])
+    by_hand = by_hand.iloc[np.argsort(sessions, kind="stable")]
+    line_ups = np.zeros(len(by_hand), LINE_UP)
+    line_ups["seats"] = np.round(by_hand["size"] * scale).clip(2, most_seats)
+    line_ups["newcomers"] = np.minimum(np.round(by_hand["sum"] * scale), line_ups["seats"])
+    return RealTables(np.bincount(sessions), line_ups)
+
+
+def _real_sittings(seats: pd.DataFrame, buy_in: float) -> pd.DataFrame:
+    """A row for each, in the order of the players, with the fields of SITTING in big blinds."""
+    is_short = seats["stays_on"] & seats["left"].between(1, buy_in - _ROUNDING)
+    seats = seats.assign(short=is_short, topped=is_short & (seats["added"] > _ROUNDING))
+    sittings = seats.groupby(seats["is_new"].cumsum()).agg(
+        player=("player", "first"),
+        stack=("stack", "first"),
+        hands=("stack", "size"),
+        posts=("posts", "first"),
+        short=("short", "sum"),
+        topped=("topped", "sum"),
+    )
+    # Whoever is never short in a sitting would do as in their others, or else as people do.
+    own = sittings.groupby("player")[["topped", "short"]].transform("sum")
+    here = sittings["topped"] / sittings["short"]
+    elsewhere = (own["topped"] / own["short"]).where(sittings["player"] != ANONYMOUS)
+    sittings["top_up"] = here.fillna(elsewhere).fillna(here.mean())
+
+    sittings["stack"] = sittings["stack"].fillna(buy_in)
+    keeps_full = sittings["top_up"] > 1 / 2
+    sittings["buy_in"] = sittings["stack"].clip(upper=buy_in).mask(keeps_full, buy_in)
+    return sittings.sort_values("player", kind="stable")
