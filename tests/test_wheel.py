@@ -21,7 +21,7 @@ def test_the_wheel_runs_the_demo_and_reports_on_it(tmp_path):
     tools = tmp_path / "env" / "bin"
     run(tools / "pip", "install", next(tmp_path.glob("*.whl")))
     assert "Ranking" in run(tools / "arena", "run", "demo")
-    assert "comes first" in run(tools / "arena", "report", "runs/demo", "--out", "demo.html")
+    assert " beats " in run(tools / "arena", "report", "runs/demo", "--out", "demo.html")
     assert 100_000 < (tmp_path / "demo.html").stat().st_size < 10_000_000
     assert len(list((tmp_path / "env").glob("lib/*/site-packages/arena*/py.typed"))) == 3
     (tmp_path / "cfr.yaml").write_text("agents: [cfr, always-fold]\nhands: 100")

@@ -94,8 +94,8 @@ def evolution_section(subject: Subject) -> Section:
         return section
     command = subject.command("analyze", *options)
     if not analysis.conclusive:
-        lack = "are too few to tell" if analysis.too_little_data else "cannot tell it from luck"
-        section.blocks.append(f"Not conclusive: these hands {lack}. To see why, run {command}.")
+        why = "there is too little data" if analysis.too_little_data else "any outcome may be luck"
+        section.blocks.append(f"Not conclusive: {why}. For the details, run {command}.")
         return section
     caption = "Each strategy's share over time, from one starting mix."
     if len(analysis.strategies) <= _MOST_IN_A_SIMPLEX:

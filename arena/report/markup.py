@@ -23,7 +23,7 @@ def render_page(**parts: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = [caption_of, cells_of, counted, name_column, rows_at_first, text_and_commands]
+    helpers = [cells_of, counted, name_column, note_of, rows_at_first, text_and_commands]
     pages.globals.update({helper.__name__: helper for helper in helpers})
     pages.tests["picture"] = lambda block: isinstance(block, Picture)
     pages.tests["citation"] = lambda block: isinstance(block, Citation)
@@ -35,15 +35,10 @@ def text_and_commands(sentence: str) -> list[str]:
     return _COMMAND.split(sentence)
 
 
-def caption_of(table: ResultTable) -> str:
-    parts = []
-    if table.title:
-        parts.append(f"{table.title}.")
-    if table.note:
-        parts.append(table.note)
+def note_of(table: ResultTable) -> str:
     if len(table.rows) > MOST_ROWS:
-        parts.append(f"The first {MOST_ROWS:,} of {len(table.rows):,} rows.")
-    return " ".join(parts)
+        return f"{table.note} The first {MOST_ROWS:,} of {len(table.rows):,} rows.".lstrip()
+    return table.note
 
 
 def cells_of(table: ResultTable) -> list[list[Cell]]:

@@ -23,7 +23,13 @@ from arena.winrate.report import WinrateReport
 from arena.winrate.result_tables import breakdown_table, estimators_table, habits_table, money_table
 
 _FEWEST_HANDS = 100  # for a graph or a breakdown
-_SPLITS = ("position", "pot-type", "street", "stakes", "month")
+_SPLITS = {
+    "position": "By position",
+    "pot-type": "By type of pot",
+    "street": "By the street on which the hand ended",
+    "stakes": "By stakes",
+    "month": "By month",
+}
 _MOST_LEAKS_ON_TOP = 3
 _GROUP_COLUMNS = 3  # a breakdown's group, hands and net
 _LEAST_JUDGED = 0.5  # of the starting hands, for their chart to be worth drawing
@@ -43,9 +49,6 @@ class Person:
     def _report(self) -> WinrateReport:
         return estimate_winrate(self._log)
 
-    def _too_few(self, purpose: str) -> str:
-        return f"{counted(self._report.hands, 'hand')}: too few {purpose}."
-
     def _advice(self, purpose: str, *command: str) -> str:
         return f"{purpose}, run {self._subject.command(*command, player=self._name)}."
 
@@ -58,7 +61,7 @@ class Person:
         )
         section = Section("winnings", "Winnings", answer, methods=methods.MONEY)
         if report.hands < _FEWEST_HANDS:
-            section.blocks.append(self._too_few("to draw a graph"))
+            section.blocks.append("There are too few hands to draw a graph.")
         else:
             caption = "Running totals. The lines with and without showdown add up to the net."
             section.blocks.append(Picture(caption, partial(winnings_figure, report)))
@@ -70,7 +73,7 @@ class Person:
         answer = Answer("Is it skill?", _skill_in_short(report), report.verdict())
         section = Section("skill", "Skill or luck", answer)
         if not report.estimators["reliable"][report.headline]:
-            section.blocks.append(self._too_few("to tell skill from luck"))
+            section.blocks.append("There are too few hands to tell skill from luck.")
             return section
         # Each of these takes out more luck. The other estimators are rival values for one figure.
         steps = ("raw", "equity", report.headline)
@@ -91,9 +94,9 @@ class Person:
         answer = Answer("Where does it go?", _loss_in_short(report), where_it_goes(report.money))
         section = Section("breakdown", "Where the money goes", answer)
         if report.hands < _FEWEST_HANDS:
-            section.blocks.append(self._too_few("to split into groups"))
+            section.blocks.append("There are too few hands to split into groups.")
             return section
-        tables = {key: self._split_by(key) for key in _SPLITS}
+        tables = {key: self._split_by(key, title) for key, title in _SPLITS.items()}
         costliest = _costliest(tables["position"], "position")
         costliest += _costliest(tables["pot-type"], "type of pot")
         if costliest:
@@ -103,10 +106,11 @@ class Person:
         section.blocks.append(advice)
         return section
 
-    def _split_by(self, key: str) -> ResultTable:
+    def _split_by(self, key: str, title: str) -> ResultTable:
         """With one interval for each group, which is that of its winrate."""
         table = breakdown_table(break_down(self._log, key), key)
-        return replace(table, columns=[*table.columns[:_GROUP_COLUMNS], *WINRATE_COLUMNS])
+        columns = [*table.columns[:_GROUP_COLUMNS], *WINRATE_COLUMNS]
+        return replace(table, columns=columns, title=title)
 
     def _leaks(self) -> Section:
         report = self._report
@@ -129,7 +133,7 @@ class Person:
 
     def _opponents(self) -> Section:
         section = Section("opponents", "Opponents")
-        table = self._split_by("opponent")
+        table = self._split_by("opponent", f"The result of {self._name} against each")
         if all(row["group"] == UNNAMED for row in table.rows):
             section.blocks.append("The site hides opponents' names, so none can be followed.")
             return section
@@ -137,7 +141,7 @@ class Person:
         rows = [styles.get(row["group"], _NO_STYLE) | row for row in table.rows]
         note = f"{table.note} VPIP, PFR and AGR are the opponent's own."
         columns = [*table.columns, *style_columns()]
-        section.blocks.append(ResultTable(columns, rows, table.title, note))
+        section.blocks.append(replace(table, columns=columns, rows=rows, note=note))
         section.methods = methods.STYLES
         return section
 

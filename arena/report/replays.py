@@ -21,6 +21,7 @@ from arena_envs.jit.kernels import kernel
 HandKey = tuple[str, str]  # the source and the id
 
 _POTS = 20
+_WEIGHT_IF_LEFT_EARLY = 1e-9
 _MOST_ENTRIES = 150  # an endless raising war would swell the page
 
 
@@ -52,13 +53,13 @@ def _contested_by(batch: Batch, player: int) -> NDArray[np.bool_]:
 
 
 def biggest_pots(log: Log, count: int, player: int | None) -> list[Hand]:
-    """Of all hands, or of those that one player fought for."""
+    """If a player is given, those that they fought for come first."""
     best: list[tuple[float, Hand]] = []
     for batch in log.batches(task="Finding the biggest pots"):
         is_brief = np.diff(batch.action_offsets) <= _MOST_ENTRIES
         pots = np.where(is_brief, pots_in_big_blinds(batch), 0)
         if player is not None:
-            pots *= _contested_by(batch, player)
+            pots = np.where(_contested_by(batch, player), pots, pots * _WEIGHT_IF_LEFT_EARLY)
         keep = np.zeros(len(batch), bool)
         keep[np.argsort(-pots, kind="stable")[:count]] = True
         keep &= pots > (best[-1][0] if len(best) == count else 0)

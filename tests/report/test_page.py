@@ -119,13 +119,14 @@ def test_a_figure_has_one_interval(visit, pages, name):
 
 
 @pytest.mark.parametrize("hands", [1, 38])
-@pytest.mark.parametrize("player", [None, "bb"])
+@pytest.mark.parametrize("player", [None, "sb"])
 def test_a_few_hands_draw_nothing(tmp_path, hands, player):
     paper.write_log(tmp_path, [paper.walk(hand_id=str(i)) for i in range(hands)])
     findings = api.write_report(tmp_path, tmp_path / "page.html", api.Filters(player=player))
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert "bb" in findings[0]
+    assert "sb" in findings[0]
     assert "<img" not in page
+    assert page.count("<option>") >= min(hands, 20)
     assert "too few" in page
     assert not re.search(r"\bnan\b", page)
 

@@ -6,7 +6,7 @@ import pytest
 
 import arena as api
 from arena.cli.output import show
-from arena.report.markup import caption_of, cells_of
+from arena.report.markup import cells_of, note_of
 from arena.results.table import WINRATE_COLUMNS, Column, ResultTable
 from arena.runner.result_tables import cross_table, results_table
 from arena.runner.standings import Standings
@@ -34,7 +34,7 @@ def test_a_long_table_is_cut_on_the_page_and_says_so(monkeypatch):
     monkeypatch.setattr("arena.report.markup.MOST_ROWS", 200)
     table = ResultTable([Column.count("n")], [{"n": n} for n in range(1000)], "Title", "Note.")
     assert len(cells_of(table)) == 200
-    assert caption_of(table) == "Title. Note. The first 200 of 1,000 rows."
+    assert note_of(table) == "Note. The first 200 of 1,000 rows."
 
 
 def test_the_cross_table_mirrors_each_pair():
