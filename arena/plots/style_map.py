@@ -13,6 +13,7 @@ from arena.plots.figures import ALONE, INK, MUTED, Look, styled
 _MOST_NAMED = 30
 _MOST_VECTOR_DOTS = 3000
 _LONGEST_NAME = 24
+_LABEL_BOX = {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 1}
 _LETTERS_AN_INCH = 12
 _TITLES = {
     "groups": "clear groups",
@@ -52,7 +53,7 @@ def style_map(field: Field, look: Look = ALONE) -> Figure:
     for player, seats in named.groupby(named["player"].map(agent_of)):
         name = "".join(filter(str.isprintable, player))[:_LONGEST_NAME]
         corner = seats["x"].max(), seats["y"].max()
-        axes.annotate(name, corner, (7, 6), textcoords="offset points", fontsize=9)
+        axes.annotate(name, corner, (7, 6), textcoords="offset points", fontsize=9, bbox=_LABEL_BOX)
 
     axes.set(xticks=[], yticks=[], xlabel="tighter  ←    →  looser, calls more")
     axes.set_ylabel("more passive  ←    →  more aggressive")

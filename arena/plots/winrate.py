@@ -160,10 +160,10 @@ def starting_hands_figure(report: WinrateReport) -> Figure:
 def actual_hands_figure(report: WinrateReport, look: Look) -> Figure:
     """The first of those two charts. On a phone a square has room only for the hand's name."""
     width = look.width(7)
-    figure = Figure(figsize=(width, width + 0.6))
+    figure = Figure(figsize=(width, width + 0.5))
     axes = figure.subplots()
     image = _chart(axes, report, "actual", 8.5, with_rates=not look.narrow)
-    _colour_bar(figure, image, ax=axes, location="bottom", pad=0.02, aspect=10 * width)
+    _colour_bar(figure, image, ax=axes, location="bottom", pad=0.02, shrink=0.8, aspect=8 * width)
     return figure
 
 

@@ -12,7 +12,7 @@ from arena.results.table import ResultTable
 
 MOST_ROWS = 50_000  # about 15 MB
 _ROWS_AT_FIRST = 10
-_MOST_ROWS_SHOWN_WHOLE = 15
+_MOST_ROWS_SHOWN_WHOLE = 20
 _COMMAND = re.compile(r"`(arena [^`]*)`")
 
 

@@ -1,7 +1,10 @@
 """A sentence on each method and term that a page may use."""
 
 INTERVALS = {
-    "bb/100": "Big blinds won in 100 hands, which makes results at different stakes comparable.",
+    "bb/100": (
+        "Big blinds won in 100 hands; all stakes count alike in it, "
+        "so over mixed stakes its sign can differ from that of the money."
+    ),
     "95% interval": (
         "The range in which the true figure lies 19 times out of 20; "
         "if it includes zero, luck alone could explain the result."

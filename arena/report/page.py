@@ -74,8 +74,7 @@ def write_report(
 def _caveats(subject: Subject) -> Iterator[str]:
     log, standings = subject.log, subject.standings
     if (log.folder / RUN_FILE).exists() and not (log.folder / RESULTS_FILE).exists():
-        resume = f"{repeat_command(log.folder)} --resume"
-        yield f"This run is unfinished, so it has no ranking yet. `{resume}` ends it."
+        yield "This run is unfinished, so it has no ranking yet. `arena run --resume` ends it."
     if standings and log.stored_hands > standings.hands:
         yield "Hands were added after the run. Its results and bankrolls leave them out."
     if len(subject.owners) > 1:

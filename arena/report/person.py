@@ -1,22 +1,26 @@
 """The sections on one player: what they won, whether it is skill, where it goes, and to whom."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 
+from arena.frames.search import search_hands
 from arena.log.currencies import money_text
+from arena.log.hand import hands_of
 from arena.plots.winrate import actual_hands_figure, winnings_figure
 from arena.report import methods
-from arena.report.blocks import Answer, Picture, Section
+from arena.report.blocks import Answer, Citation, Picture, Section
 from arena.report.subject import Subject
 from arena.results.cells import counted, typeset
 from arena.results.findings import Kind, sentences
-from arena.results.table import WINRATE_COLUMNS, ResultTable
+from arena.results.table import WINRATE_COLUMNS, Column, ResultTable
+from arena.stats.catalogue import OPPORTUNITIES
 from arena.stats.result_tables import player_rows, style_columns
 from arena.winrate.analysis import estimate_winrate
 from arena.winrate.breakdown import UNNAMED, break_down
 from arena.winrate.findings import habit_findings, what_was_won, where_it_goes
+from arena.winrate.habits import HABITS
 from arena.winrate.money import LINES
 from arena.winrate.names import ESTIMATOR_NAMES
 from arena.winrate.report import WinrateReport
@@ -26,11 +30,12 @@ _FEWEST_HANDS = 100  # for a graph or a breakdown
 _SPLITS = {
     "position": "By position",
     "pot-type": "By type of pot",
-    "street": "By the street on which the hand ended",
+    "street": "By last street",
     "stakes": "By stakes",
     "month": "By month",
 }
 _MOST_LEAKS_ON_TOP = 3
+_HANDS_CITED = 3
 _GROUP_COLUMNS = 3  # a breakdown's group, hands and net
 _LEAST_JUDGED = 0.5  # of the starting hands, for their chart to be worth drawing
 _NO_STYLE = dict.fromkeys(("vpip", "pfr", "agr"), math.nan)
@@ -52,6 +57,16 @@ class Person:
     def _advice(self, purpose: str, *command: str) -> str:
         return f"{purpose}, run {self._subject.command(*command, player=self._name)}."
 
+    def _cite(self, label: str, where: str, sort: str | None = None) -> Citation:
+        found = search_hands(self._log, where, sort, _HANDS_CITED)
+        if not found.matches:
+            return Citation(label, [])
+        hands = (hand for batch in found.log.batches() for hand in hands_of(batch))
+        by_key = {(hand.source, hand.hand_id): hand for hand in hands}
+        return Citation(
+            label, [by_key[row.source, row.hand_id] for row in found.seats.itertuples()]
+        )
+
     def _winnings(self) -> Section:
         report = self._report
         totals = report.money.totals.itertuples()
@@ -65,7 +80,11 @@ class Person:
         else:
             caption = "Running totals. The lines with and without showdown add up to the net."
             section.blocks.append(Picture(caption, partial(winnings_figure, report)))
-        section.blocks.append(money_table(report))
+        section.blocks += [
+            money_table(report),
+            self._cite("Biggest wins", "net > 0", "-net"),
+            self._cite("Biggest losses", "net < 0", "net"),
+        ]
         return section
 
     def _skill(self) -> Section:
@@ -82,7 +101,7 @@ class Person:
         note = "The winrate as luck is taken out of it. The one in bold is the best estimate."
         section.blocks += [
             *report.luck(),
-            ResultTable([table.columns[0], *WINRATE_COLUMNS], rows, note=note),
+            ResultTable([*table.columns[:2], Column.interval()], rows, note=note),
             self._advice("For other estimates, and their course over time", "winrate"),
         ]
         for key in (row["estimator"] for row in rows):
@@ -119,10 +138,10 @@ class Person:
         if leaks := sentences(findings, Kind.LEAK):
             found = counted(len(leaks), "leak")
             section.answer = Answer("What could be better?", found, leaks[:_MOST_LEAKS_ON_TOP])
-        section.blocks += leaks[_MOST_LEAKS_ON_TOP:]
+        section.blocks += [*leaks[_MOST_LEAKS_ON_TOP:], *self._examples()]
         section.blocks += [each.sentence for each in findings if each.kind != Kind.LEAK]
         if len(report.habits):
-            section.blocks.append(habits_table(report))
+            section.blocks.append(replace(habits_table(report), title="Habits"))
             section.methods = methods.HABITS
         hands = report.starting_hands
         if hands is not None and hands["detectable"].notna().mean() > _LEAST_JUDGED:
@@ -130,6 +149,18 @@ class Person:
             section.blocks.append(Picture(caption, partial(actual_hands_figure, report)))
         section.blocks += report.advice()
         return section
+
+    def _examples(self) -> Iterator[Citation]:
+        """Of each leak. A habit's costliest hands would mostly show bad luck, so its first do."""
+        for row in self._report.habits.itertuples():
+            does = HABITS[row.statistic].measures
+            if row.leak == "high":
+                yield self._cite(f"The player {does}", f"{row.statistic} > 0")
+            elif row.leak == "low":
+                missed = f"{row.statistic} < {row.statistic}{OPPORTUNITIES}"
+                yield self._cite(f"Chances not taken ({does})", missed)
+        for row in self._report.leaks.itertuples():
+            yield self._cite(f"Worst hands with {row.hand}", f"hand = '{row.hand}'", "net_bb")
 
     def _opponents(self) -> Section:
         section = Section("opponents", "Opponents")

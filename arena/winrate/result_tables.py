@@ -101,10 +101,10 @@ def habits_table(report: WinrateReport) -> ResultTable:
     columns = [
         Column("how often the player", habit),
         Column.number("rate", form=".0%"),
-        Column.interval(form=".0%"),
-        Column.count("chances", "opportunities"),
         Column("winning regulars", winners),
         Column("leak", lambda row: Cell(row["leak"] and f"too {row['leak']}", strong=True)),
+        Column.interval("the rate's 95% interval", form=".0%"),
+        Column.count("chances", "opportunities"),
     ]
     note = (
         f"At {report.regulars.tables}. A leak lies well outside the regulars' range, by more than "

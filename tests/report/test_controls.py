@@ -111,6 +111,17 @@ def test_it_is_in_step_after_back(visit, file, tmp_path):
     assert page.locator(".seat").count() == 5
 
 
+def test_every_cited_hand_is_in_the_replayer(visit, file):
+    page = visit(file)
+    links = page.locator(".citation a").all()
+    assert links
+    for link in links:
+        link.click()
+        hand_id = link.get_attribute("title").split()[-1]
+        assert page.inner_text("#heading").startswith(f"Hand {hand_id},")
+        assert page.input_value("#hand").endswith(f" {hand_id}")
+
+
 def test_sorting_takes_in_every_row_and_leaves_the_keys_working(visit, file):
     page = visit(file)
     table = page.locator("#opponents .table")

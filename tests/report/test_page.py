@@ -11,9 +11,10 @@ import pytest
 import arena as api
 from arena.log.reader import open_log
 from arena.log.story import steps_of
+from arena.log.writer import LogWriter
 from arena.report.replays import pots_in_big_blinds
 from tests.field import paper
-from tests.hands import hands_in, is_award
+from tests.hands import batch_of, hands_in, is_award
 
 SCRIPT, TEX, MARKUP = "</script><script>alert(1)</script>", "$x^$", "[bold]nit"
 PICTURES = "[...document.images].map(image => [image.currentSrc, image.width, image.naturalWidth])"
@@ -127,8 +128,37 @@ def test_a_few_hands_draw_nothing(tmp_path, hands, player):
     assert "sb" in findings[0]
     assert "<img" not in page
     assert page.count("<option>") >= min(hands, 20)
-    assert "too few" in page
+    assert "Not conclusive: there is too little data" in page
+    assert ("too few hands to draw a graph" in page) == bool(player)
     assert not re.search(r"\bnan\b", page)
+
+
+def test_each_leak_has_hands_that_show_it(visit, tmp_path):
+    agents = {f"shark{i}": "shark" for i in range(5)} | {"loose": {"type": "fish", "vpip": 0.65}}
+    experiment = {"agents": agents, "matchups": [list(agents)], "table": {"seats": 6}}
+    api.run(experiment, tmp_path, hands=2000, workers=1)
+    findings = api.write_report(tmp_path, tmp_path / "page.html", api.Filters(player="loose"))
+    assert any("plays too many hands" in finding for finding in findings)
+    page = visit(tmp_path / "page.html")
+    page.locator(".citation", has_text="Chances not taken (enters with a raise").locator(
+        "a"
+    ).last.click()
+    before_the_flop = page.inner_text("#story").partition("Flop")[0]
+    assert "loose calls" in before_the_flop and "loose raises" not in before_the_flop
+
+
+def test_several_owners_are_told_how_to_merge(arena, tmp_path, monkeypatch):
+    hands = [paper.walk(source=site, hand_id=str(i)) for i, site in enumerate("abb")]
+    with LogWriter(tmp_path / "log") as writer:
+        for site in "ab":
+            writer.add_heroes(site, ["bb"])
+        writer.add(batch_of(hands))
+    monkeypatch.chdir(tmp_path)
+    caveat, won, *_ = api.write_report("log", "page.html")
+    assert won == "bb (b) won 2 chips in 2 hands."
+    merged, other = (shlex.split(each)[1:] for each in re.findall("`(.*?)`", caveat))
+    assert "won 3 chips in 3 hands" in arena(*merged).out
+    assert "bb (a) won 1 chip" in arena(*other).out
 
 
 class Broken:

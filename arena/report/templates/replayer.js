@@ -53,6 +53,7 @@ function drawStory(hand) {
     line.classList.toggle("current", number === place.step);
     line.classList.toggle("to-come", number > place.step);
     line.onclick = () => show(place.hand, number);
+    keepSigns(line);
     return line;
   });
   const story = byId("story");
@@ -68,6 +69,7 @@ function show(handNumber, wantedStep) {
   byId("hand").selectedIndex = handNumber;
   byId("heading").textContent = hand.heading;
   byId("step").textContent = `${place.step + 1}/${last + 1} · ${step.text}`;
+  keepSigns(byId("step"));
   drawTable(hand, step);
   drawStory(hand);
   for (const id of ["first", "previous"]) byId(id).ariaDisabled = place.step === 0;
