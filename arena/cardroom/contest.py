@@ -35,7 +35,7 @@ class RoomPlan:
 
     @property
     def _blueprints(self) -> list[Any]:
-        return [as_seated(each, self.faults) for each in self.room.units[0].population.blueprints]
+        return [as_seated(each, self.faults) for each in self.room.units[0].members.blueprints]
 
     @property
     def in_python(self) -> bool:

@@ -23,8 +23,7 @@ _ROLES = {
     "bots": ("bot",),
 }
 _BOT_TEMPO = 0.3
-_BOT_SITTING = 300  # hands
-_BOT_VOLUME = 0.95  # as a quantile of people's
+_TIRELESS = 0.95  # a bot plays as much, and stays as long, as this quantile of people
 
 
 class Planted(NamedTuple):
@@ -102,11 +101,11 @@ def _bot_habits(habits: NDArray[Any], account: int) -> Any:
     """Quick, tireless and as likely to play at any hour."""
     habit = habits[account].copy()
     habit["regular"] = True
-    habit["volume"] = np.quantile(habits["volume"], _BOT_VOLUME)
+    for name in ("volume", "sitting"):
+        habit[name] = np.quantile(habits[name], _TIRELESS)
     habit["daily_swing"] = 0.0
     habit["presence"] = habit["top_up"] = habit["rebuy"] = 1.0
     habit["tables"] = REGULAR_TABLES
-    habit["sitting"] = _BOT_SITTING
     habit["tempo"] = _BOT_TEMPO
     habit["sittings_from"] = habit["sittings_to"] = 0
     return habit

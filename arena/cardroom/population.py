@@ -68,8 +68,8 @@ def people_of(
     if name not in agents and ":" not in name and name not in built_in_types():
         choices = suggest(name, dict.fromkeys([*agents, *built_in_types()]))
         raise SettingError(("shares", name), f"unknown agent; {choices}")
-    kind, given = agents.get(name, (name, {}))
-    model = None if ":" in kind else built_in_module(kind).Parameters
+    agent_type, given = agents.get(name, (name, {}))
+    model = None if ":" in agent_type else built_in_module(agent_type).Parameters
     fields = model.model_fields if model else {}
     people = []
     for _ in range(count):
@@ -80,7 +80,7 @@ def people_of(
                 parameters[key] = int(rng.integers(low, high, endpoint=True))
             else:
                 parameters[key] = rng.uniform(low, high)
-        people.append(Person(name, kind, parameters))
+        people.append(Person(name, agent_type, parameters))
     if model is None or not people:
         return people
     try:
@@ -92,7 +92,7 @@ def people_of(
     ranged = pool.vary.get(name, {})
     varied = [_varied(each, set(ranged), pool.spread, rng) for each in checked]
     shown = SHOWN if isinstance(checked[0], style.Parameters) else ()
-    return [Person(name, kind, each, {key: each[key] for key in shown}) for each in varied]
+    return [Person(name, agent_type, each, {key: each[key] for key in shown}) for each in varied]
 
 
 def _humans(

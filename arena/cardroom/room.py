@@ -13,7 +13,7 @@ from arena.cardroom.fit import fit_habits, fit_pool
 from arena.cardroom.habits import draw_habits, match_volumes
 from arena.cardroom.plants import plant
 from arena.cardroom.population import SHOWN, Agents, Person, blueprints_of, head_counts, people_of
-from arena.cardroom.session import Population, RoomSession
+from arena.cardroom.session import Members, RoomSession
 from arena.cardroom.site import Site, plain_site
 from arena.experiment.pool import Pool
 from arena_envs.engine.config import TableConfig
@@ -50,11 +50,11 @@ def open_room(
         blueprints = blueprints_of(people, pool, folder)
     except SettingError as error:
         raise error.under("matchups", "pool") from error.__cause__
-    population = Population(names, [person.agent for person in people], blueprints, habits)
+    members = Members(names, [person.agent for person in people], blueprints, habits)
     sessions = -(-hands // SESSION_HANDS)
     cuts = pairwise(hands * number // sessions for number in range(sessions + 1))
     units = [
-        RoomSession(pool, site, population, seed, session, begin, end - begin, hands)
+        RoomSession(pool, site, members, seed, session, begin, end - begin, hands)
         for session, (begin, end) in enumerate(cuts)
     ]
     return Room(_truth(names, people[: len(names)], habits[: len(names)]), plants, units)

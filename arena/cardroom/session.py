@@ -38,7 +38,7 @@ _PYTHON_BATCH_HANDS = 1 << 12  # smaller, so that progress shows
 
 
 @dataclass(frozen=True, eq=False)
-class Population:
+class Members:
     names: list[str]  # of the accounts
     # One item for each person:
     agents: list[str]  # their key in the pool's shares
@@ -52,7 +52,7 @@ class RoomSession:
 
     pool: Pool
     site: Site
-    population: Population
+    members: Members
     seed: int
     number: int
     hands_before: int
@@ -89,11 +89,11 @@ class RoomSession:
         self, timetable: Timetable, referee: Referee | None, tick: Tick
     ) -> Iterator[tuple[Batch, NDArray[Any]]]:
         """The hands as they were planned, with the tempo of the person in each seat."""
-        config, population = self.site.table, self.population
-        seating = new_seating(self.pool, self.site, population.habits, timetable)
+        config, members = self.site.table, self.members
+        seating = new_seating(self.pool, self.site, members.habits, timetable)
         kind = "Fast-fold" if self.site.fast_fold else "Table"
         tables = pa.array([f"{kind} {self.number + 1}-{i + 1}" for i in range(len(seating.places))])
-        learning = any(each.remembers for each in population.blueprints)
+        learning = any(each.remembers for each in members.blueprints)
 
         with Driver(self._players(), lazily=True, audits=not learning, referee=referee) as driver:
             game = config.new_game()
@@ -108,7 +108,7 @@ class RoomSession:
                 batch = batch_of_played(
                     recording,
                     config,
-                    population.names,
+                    members.names,
                     seed=self.seed,
                     learning=learning,
                     notes="fast-fold" if self.site.fast_fold else None,
@@ -119,7 +119,7 @@ class RoomSession:
                 yield batch, tempos
 
     def _players(self) -> list[Player]:
-        people = self.population
+        people = self.members
         names = [people.names[account] for account in people.habits["account"]]
         return [
             Player(agent, blueprint, subkey(self.seed, i) % 2**63, self.number, alias=name)

@@ -132,11 +132,14 @@ def test_the_owner_is_one_player_in_an_anonymous_fast_fold_crowd(log, people, tm
     )
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(fit, "fit_population", lambda *logs, **_: people._replace(players=players))
-        pool = Pool(players=24, like=tmp_path / "log")
+        pool = Pool.checked(
+            {"players": 24, "like": tmp_path / "log", "plants": {"bots": {"rate": 0.04}}}
+        )
         room = open_room(pool, TableConfig(), {}, 2000, 0, Path())
     batch = next(room.units[0].batches())
-    shares = np.sort(np.bincount(batch["seat_player"])) / batch.seats.sum()
-    assert 0.12 < shares[-1] < 0.3 and shares[-2] < 0.12
+    shares = pd.Series(batch.players)[batch["seat_player"]].value_counts(normalize=True)
+    assert 0.12 < shares.iloc[0] < 0.3 and shares.iloc[1] < 0.12
+    assert shares[room.plants.player.item()] > shares.median()
     assert set(batch["notes"]) == {"fast-fold"}
     stacks = whole(tmp_path / "log")["seat_stack"]
     assert ks_2samp(batch["seat_stack"], stacks).statistic < 0.07
@@ -147,7 +150,7 @@ def test_newcomers_post_as_in_the_log(log):
     unit = room.units[0]
     site = site_like(log, {"seats": 6})
     site.sittings["posts"] = True
-    unit.population.habits["sittings_to"] = len(site.sittings)
+    unit.members.habits["sittings_to"] = len(site.sittings)
     batch = next(replace(unit, site=site).batches())
     assert (batch["action_kind"] == POSTED_BLIND).sum() > 50
     assert batch["seat_net"].sum() == -batch["rake"].sum()

@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import arena as holdem
 from arena.cardroom import room as rooms
 from arena.cardroom.population import head_counts
 from arena.cardroom.room import open_room
+from arena.evolution.labels import AgentLabels
 from arena.experiment.pool import Pool
+from arena.log.reader import open_log
 from arena_envs.engine.config import TableConfig
 from arena_envs.errors import InputError
 
@@ -211,3 +214,20 @@ def test_the_bundled_experiment_writes_a_log_and_its_truth(arena, tmp_path):
     assert set(truth.type) == {"human"}
     assert set(truth.kind) == set(truth.agent) == {"rock", "shark", "fish", "gambler"}
     assert not truth.duplicated(["vpip", "pfr", "agr"]).any()
+
+
+def test_a_room_of_humans_alone_is_labelled_by_their_kinds(tmp_path):
+    pool = {"players": 40, "shares": {"human": 1}}
+    holdem.run(
+        {"hands": 500, "table": {"seats": 6}, "matchups": {"pool": pool}}, tmp_path, workers=1
+    )
+    log = open_log(tmp_path)
+    labels = AgentLabels(log, np.ones(len(log.players), int))
+    kinds = pd.read_csv(tmp_path / "players.csv", index_col="player").kind[log.players]
+    assert set(labels.strategies) == set(kinds) and kinds.nunique() > 2
+
+
+def test_a_given_human_is_the_same_for_all_and_has_a_kind():
+    agents = {"pro": ("human", {"kind": "shark"})}
+    players = room_of(10, agents=agents, shares={"pro": 1}, players=8, spread=0).players
+    assert set(players.kind) == {"shark"} and players.vpip.nunique() == 1
