@@ -65,6 +65,12 @@ def export_hands(
     return ExportResult(exported, file)
 
 
+def format_for(file: Path) -> str:
+    """The format that a file's name suggests."""
+    formats = {suffix: name for name, suffix in _SUFFIXES.items()} | {".phh": "phh"}
+    return formats.get(file.suffix.lower(), "pokerstars")
+
+
 def _write_text(log: Log, writer: Writer, layout: Layout, file: Path, stream: BinaryIO) -> int:
     holds_one_hand = writer is phh_writer.WRITER and file.suffix == ".phh"
     stream.write(writer.header.encode())

@@ -9,7 +9,6 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from enum import Enum, auto
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,8 +20,8 @@ from arena_envs.errors import InputError, suggest
 
 _TOKEN = re.compile(
     r"""(?P<text>'(?:[^']|'')*'|"(?:[^"]|"")*")
-      | (?P<number>(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?![\w.]))
-      | (?P<word>[\w$.]+)
+      | (?P<number>(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?![\w.]|-bet))
+      | (?P<word>\w(?:-bet|[\w$.])*)
       | (?P<sign>[=!<>]=|<>|\S)""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -35,6 +34,7 @@ _SPELLINGS = {"=": "is", "==": "is", "!=": "is not", "<>": "is not", "none": "nu
 _SPELLINGS |= {"[": "(", "]": ")"}
 # SQLite knows these as operations on bits, which bind otherwise than a user of pandas expects.
 _WORDS_FOR_SIGNS = {"&": "and", "|": "or", "~": "not", "!": "not"}
+_CARDS_ADVICE = "write the higher card first, as 'AhKh' or 'AsAc', or `cards like '%Ah%'` for one"
 
 
 class _Kind(Enum):
@@ -58,8 +58,8 @@ class Condition:
         self.values: list[tuple[str, str]] = []
         try:
             tokens = list(self._read(expression))
-            for _, clause in groupby(tokens, _is_conjunction):
-                self._tokens += self._checked(list(clause))
+            for clause in _clauses(tokens):
+                self._tokens += self._checked(clause)
             self.columns = list(dict.fromkeys(_texts(tokens, _Kind.COLUMN)))
             self._select([])
         except InputError as mistake:
@@ -120,12 +120,16 @@ class Condition:
             raise
 
     def _checked(self, clause: list[_Token]) -> list[_Token]:
-        """Refuse what SQLite would take in a way that nobody means. A clause has no and or or."""
+        """Refuse what SQLite would take in a way that nobody means."""
         syntax, texts = _texts(clause, _Kind.SYNTAX), _texts(clause, _Kind.TEXT)
         orderings = sum(sign in _ORDERINGS for sign in syntax)
         if orderings > 1:
             raise InputError("compare two things at a time, as in `-10 < net_bb and net_bb < 10`")
         columns = _texts(clause, _Kind.COLUMN)
+        if not columns and len(syntax) < len(clause):
+            raise InputError("a value stands without a column; list several as `seats in (2, 3)`")
+        if len({column in TEXT_COLUMNS for column in columns}) > 1:
+            raise InputError(f"{' and '.join(columns)} cannot be compared; put a value in quotes")
         if len(columns) != 1 or "null" in syntax:
             return clause
         column = columns[0]
@@ -149,7 +153,8 @@ class Condition:
         if choices is None:
             self.values.append((column, text))
         elif text not in choices:
-            raise InputError(f"{column} is never {text!r}; {suggest(text, choices)}")
+            advice = _CARDS_ADVICE if column == "cards" else suggest(text, choices)
+            raise InputError(f"{column} is never {text!r}; {advice}")
 
 
 def only_reading(action: int, first: str | None, second: str | None, *_: str | None) -> int:
@@ -162,8 +167,16 @@ def only_reading(action: int, first: str | None, second: str | None, *_: str | N
     return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
 
 
-def _is_conjunction(token: _Token) -> bool:
-    return token.kind == _Kind.SYNTAX and token.text in ("and", "or")
+def _clauses(tokens: list[_Token]) -> Iterator[list[_Token]]:
+    """The runs that end with `or`, or with an `and` that belongs to no `between`."""
+    clause: list[_Token] = []
+    for token in tokens:
+        clause.append(token)
+        syntax = _texts(clause, _Kind.SYNTAX)
+        if "or" in syntax or syntax.count("and") > syntax.count("between"):
+            yield clause
+            clause = []
+    yield clause
 
 
 def _texts(tokens: list[_Token], kind: _Kind) -> list[str]:

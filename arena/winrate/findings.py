@@ -65,10 +65,10 @@ def _why_not(regulars: Regulars) -> str:
     if len(regulars.winners) >= FEWEST_WINNERS:
         return "too few chances came for any statistic"
     if not regulars.number:
-        return f"no opponent has {where} and a winrate with an interval"
+        return f"no opponent has {where}"
     return (
         f"of {counted(regulars.number, 'opponent')} with {where}, fewer than {FEWEST_WINNERS} "
-        "win once luck is allowed for"
+        "are likely winners once luck is allowed for"
     )
 
 

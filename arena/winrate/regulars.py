@@ -23,7 +23,7 @@ class Regulars(NamedTuple):
     size: range
     number: int
     winners: NDArray[np.int64]  # their ids
-    are_named: bool  # at least one opponent is
+    are_named: bool  # false where every opponent is anonymous
 
     @property
     def tables(self) -> str:
@@ -48,9 +48,10 @@ def find_regulars(log: Log, player: int, hands_by_seats: NDArray[Any]) -> Regula
         book.add(batch)
     hands, winrates = book.accounts["hands"], book.winrates()
     hands[player] = 0
-    regulars = np.flatnonzero((hands >= REGULAR_HANDS) & np.isfinite(winrates.se))
-    wins = likely_winners(winrates.bb_per_100[regulars], winrates.se[regulars])
-    return Regulars(size, len(regulars), regulars[wins], bool(hands.any()))
+    is_regular = hands >= REGULAR_HANDS
+    judged = np.flatnonzero(is_regular & np.isfinite(winrates.se))
+    wins = likely_winners(winrates.bb_per_100[judged], winrates.se[judged])
+    return Regulars(size, int(is_regular.sum()), judged[wins], bool(hands.any()))
 
 
 def likely_winners(rates: NDArray[Any], errors: NDArray[Any]) -> NDArray[np.bool_]:

@@ -25,7 +25,7 @@ def seats(witnessed):
         ("three_bet_opportunities > 0 and not three_bet", None),
         ("not (showdown or aggression > 1)", None),
         ('position == "button" or hand in ["AA", "KK"]', None),
-        ("position = 'big blind' AND 3bet = True", "position == 'big blind' and three_bet"),
+        ("position = 'big blind' AND 3-bet = True", "position == 'big blind' and three_bet"),
         ("player <> 'ann' and net between -1/2 and 3", "player != 'ann' and -0.5 <= net <= 3"),
         ("abs(net_bb) > pot_bb / seats", None),
         ("hand like 'A_s'", "hand.str.fullmatch('A.s')"),
@@ -70,6 +70,9 @@ def test_the_top_is_that_of_all_batches(arena, witnessed, seats, monkeypatch, so
         (["--where", "vpip & net_bb < 0"], "write `and`"),
         (["--where", "hand = 'AA"], "never closed"),
         (["--where", "net_bb <"], "stops short"),
+        (["--where", "position = 'button' or 'cutoff'"], "without a column"),
+        (["--where", "pot_type = 3-bet"], "put a value in quotes"),
+        (["--where", "cards = 'KhAh'"], "higher card first"),
         (["--where", "vpip pfr"], "cannot be read"),
         (["--where", "vpip; pfr"], "no meaning"),
         (["--where", "open('notes.txt')"], "'open' is no column"),
@@ -103,9 +106,9 @@ def test_the_authorizer_alone_keeps_sqlite_from_files(tmp_path):
 def test_what_is_listed_is_replayed_and_exported(arena, witnessed, tmp_path):
     words = ["hands", witnessed.log, "--player", "ann", "--sort", "net", "--top", 3]
     ids = [row["hand_id"] for row in arena(*words, "--json").json]
-    shown = arena(*words, "--replay", "--out", tmp_path / "worst.txt").out
+    shown = arena(*words, "--replay", "--out", tmp_path / "worst.phhs").out
     assert re.findall(r"^Hand (\d+)", shown, re.MULTILINE) == ids
-    import_hands(tmp_path / "worst.txt", tmp_path / "log")
+    import_hands(tmp_path / "worst.phhs", tmp_path / "log")
     assert sorted(read_hands(tmp_path / "log").hand_id) == sorted(ids)
 
 

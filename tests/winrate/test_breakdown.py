@@ -1,6 +1,7 @@
 """Where a player's money goes: `breakdown`, the totals, the graph and merged names."""
 
 import tarfile
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -94,6 +95,19 @@ def test_merged_names_are_one_player_in_every_command(arena, shove, log_of):
     assert arena("breakdown", log, "--by", "hand", "--player", "old", *merge).json[0]["net"] == 600
     (against,) = arena("breakdown", log, "--by", "opponent", "--player", "you", *merge).json
     assert (against["group"], against["hands"]) == ("new", 3)
+
+
+def test_an_owner_on_two_sites_can_be_merged(arena, shove, log_of, tmp_path):
+    hands = [shove("AhAs", "KhKs", 200), replace(shove("AhAs", "KhKs", 200), source="other")]
+    log, merge = log_of(hands), ["--merge", "me", "--json"]
+    assert arena("winrate", log, "--player", "me").status == 2
+    assert arena("winrate", log, "--player", "me (other)", *merge).json["hands"] == 2
+    assert [row["player"] for row in arena("hands", log, *merge).json] == ["me", "me"]
+    assert "me won 400 chips" in str(
+        arena("report", log, "--out", tmp_path / "a.html", *merge).json
+    )
+    words = ["--format", "decisions", "--out", tmp_path, "--hero", "me"]
+    assert arena("export", log, *words, *merge).json["exported"] == 4
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from arena_envs.errors import InputError
 
 _WHERE = "A condition on the columns of the seats table and on tracker statistics."
 _SORT = "Lowest first, or highest as -net_bb. Without it, in time order."
+_FORMAT = "As in `arena export`. Without it, by the ending of --out: .txt, .phhs, .csv or .parquet."
 
 
 @with_filters
@@ -24,9 +25,7 @@ def command(
     everyone: Annotated[bool, typer.Option("--everyone", help="Search every seat.")] = False,
     replay: Annotated[bool, typer.Option("--replay", help="Replay those listed.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="PATH", help="Export those listed.")] = None,
-    format: Annotated[
-        str, typer.Option(metavar="NAME", help="As in `arena export`.")
-    ] = "pokerstars",
+    format: Annotated[str | None, typer.Option(metavar="NAME", help=_FORMAT)] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -39,7 +38,7 @@ def command(
       arena hands runs/mine --where "three_bet and net_bb < 0" --sort net_bb
       arena hands runs/mine --where "hand in ('AKs', 'AKo') and position = 'button'" --replay
     """
-    from arena.export.exporting import export_hands
+    from arena.export.exporting import export_hands, format_for
     from arena.frames.result_tables import found_table
     from arena.frames.search import search_hands
 
@@ -49,7 +48,7 @@ def command(
         )
     search = search_hands(log, where, sort, top, filters, everyone)
     if out is not None and search.matches:
-        file = export_hands(search.log, format, out, overwrite=overwrite).file
+        file = export_hands(search.log, format or format_for(out), out, overwrite=overwrite).file
         warn(f"Wrote the hands that are listed to {file}")
     elif out is not None:
         warn(f"Nothing was found, so {out} was not written")
