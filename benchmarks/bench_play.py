@@ -2,7 +2,7 @@
 
 import itertools
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import pyspiel
@@ -42,12 +42,14 @@ def open_spiel_rate(seats: int) -> tuple[float, float]:
     return rate(play), counts[0] / counts[1]
 
 
-def our_rate(agents: list[str], seats: int, hands: int, logged: bool, workers: int = 1) -> float:
+def our_rate(
+    agents: Collection[str], seats: int, hands: int, logged: bool, workers: int = 1
+) -> float:
     """The best of five runs of one session. The last one's log stays in SCRATCH."""
     experiment = {
         "agents": agents,
         "table": {"seats": seats},
-        "matchups": [(agents * seats)[:seats]],
+        "matchups": [(list(agents) * seats)[:seats]],
     }
     seconds = []
     for _ in range(5):

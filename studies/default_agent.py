@@ -9,7 +9,7 @@ from arena import train
 from arena_agents import built_in_module
 from studies.logs import HOLD_OUT, REAL_POOLS, real_log
 
-HUMAN_STEPS = 20_000
+HUMAN_STEPS = 16_000
 
 
 def training_of(agent_type: str) -> str | dict[str, Any]:

@@ -14,7 +14,7 @@ from arena.log.reader import open_log
 from arena.results.cells import number
 from arena.training.human.evidence import HIDDEN, NO_SIZE, Evidence, fitted_hands, read_evidence
 from arena.training.human.gradient import Pass
-from arena_agents.human.population import DEFAULT_PATH, load_population
+from arena_agents.human.population import DEFAULT_PATH, KINDS, load_population
 from arena_envs.cards.evaluator import CARD_MASKS
 from arena_envs.cards.strength import strength_of
 from arena_envs.engine.codes import FOLD
@@ -26,10 +26,10 @@ Agent = dict[str, Any]
 
 TABLE = {"blinds": [25, 50], "stack": 5000}
 MIXTURE = 32  # people, whose predictions are averaged
-SHARKS, BOT_HANDS = 8, 20_000
+SHARKS, BOT_HANDS = 8, 48_000
 TARGETS = [(0.12, 0.09, 3.0), (0.2, 0.16, 3.0), (0.3, 0.05, 0.6), (0.45, 0.1, 1.0), (0.6, 0.4, 4.0)]
 TARGET_HANDS = 40_000
-SHOWDOWN_TABLES, SHOWDOWN_HANDS = 300, 200
+SHOWDOWN_TABLES, SHOWDOWN_HANDS = 40, 1000
 BOTS = BLIND_BOTS | {
     "always raises the pot": {"type": "always-raise"},
     "bets 1.5 pots, folds to any bet": {"type": "studies.blind_bots:bets_or_folds", "size": 1.5},
@@ -50,16 +50,20 @@ in the hand, and sums over the holdings that they suggest.
 {losses}
 
 The mean [strength](../terms.md#measures) of the hands at a showdown, at six seats, with its 95%
-margin. Showdowns at which a hand was mucked unseen are left out, so the pools in which losers
-usually muck are too.
+margin. Showdowns at which a hand was mucked unseen are left out. So is PokerStars, where that is
+usual.
 
 {showdowns}
 
 ## It beats bots that never look at their cards
 
-What each bot wins in bb/100 at 100 big blinds, over {bot_hands:,} duplicate deals with each of
-{sharks} people of `kind: shark`. At six seats it faces five of that person. The worst is the person
+What each bot wins in bb/100 at 100 big blinds, over {bot_hands:,} duplicate hands with each of
+{sharks} draws of `kind: shark`. At six seats it faces five of that person. The worst is the person
 from whom it wins most.
+
+This holds for `kind: shark`, and not for everyone. Of the {tight} people who are tight and
+aggressive, it draws only the {vetted} who are clearly so and who beat six such bots in
+[training](../training.md#human). The deals here are new.
 
 {bots}
 
@@ -131,9 +135,8 @@ def shown_strengths(log: Path, span: range) -> NDArray[np.float64]:
 
 
 def showdowns(folder: Path) -> str:
-    names = [f"p{number}" for number in range(6 * SHOWDOWN_TABLES)]
-    lineups = np.reshape(names[:996], (-1, 6)).tolist()
-    agents = {name: person(number + 1) for number, name in enumerate(names[:996])}
+    agents = {f"p{number}": person(number + 1) for number in range(6 * SHOWDOWN_TABLES)}
+    lineups = np.reshape(list(agents), (-1, 6)).tolist()
     experiment = {"agents": agents, "matchups": lineups, "table": TABLE | {"seats": 6}}
     run = arena.run(experiment, folder / "showdowns", hands=SHOWDOWN_HANDS, workers=1)
     samples = {"`human`": shown_strengths(folder / "showdowns", range(run.hands))}
@@ -152,11 +155,11 @@ def bot_winrates(bot: Agent, seats: int) -> NDArray[np.float64]:
         "agents": {"bot": bot} | sharks,
         "matchups": [["bot", *[shark] * (seats - 1)] for shark in sharks],
         "table": TABLE | {"seats": seats},
-        "hands": BOT_HANDS // (seats // 2),
+        "hands": BOT_HANDS // seats,
         "duplicate": True,
     }
     results = arena.run(experiment, log=False, workers=1).results
-    return np.asarray(results[results.agent == "bot"].bb_per_100)
+    return np.asarray(results[results.player == "bot"].bb_per_100)
 
 
 def bots() -> str:
@@ -207,16 +210,20 @@ def seats() -> str:
 
 if __name__ == "__main__":
     ignition = read_evidence([open_log(real_log("ignition"))], [held_out("ignition")])
+    people = load_population().people
+    sharks = people[people["kind"] == KINDS.index("shark")]
     with tempfile.TemporaryDirectory() as scratch:
         page = PAGE.format(
             kilobytes=DEFAULT_PATH.stat().st_size / 1000,
-            people=len(load_population().people),
+            people=len(people),
             hold_out=HOLD_OUT,
             decisions=len(ignition.decisions),
             losses=losses(ignition),
             showdowns=showdowns(Path(scratch)),
             bot_hands=BOT_HANDS,
             sharks=SHARKS,
+            tight=len(sharks),
+            vetted=sharks["is_clear"].sum(),
             bots=bots(),
             target_hands=TARGET_HANDS,
             targets=targets(),

@@ -51,6 +51,8 @@ PLAYER = np.dtype(
     align=True,
 )
 
+# The logs hold too few huge bets to teach that a hand of this strength is never folded.
+_NUTS = 0.99
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 _new_scratch = local_record(
@@ -156,7 +158,8 @@ def probabilities(
         for i in range(CARD_FEATURES):
             logit += player.outputs[row * CARD_FEATURES + i] * cards[i]
         odds[row] = odds_of(logit)
-    folds = odds[FOLDS - 1] if table.to_call else 0.0
+    has_nuts = table.street != PREFLOP and strength(table, pocket) >= _NUTS
+    folds = odds[FOLDS - 1] if table.to_call and not has_nuts else 0.0
     raises = odds[RAISES - 1] if table.can_raise else 0.0
     whole = 1.0 + folds + raises
     offer(choices, FOLD_ACTION, folds / whole)

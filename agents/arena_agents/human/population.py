@@ -27,7 +27,8 @@ PERSON = np.dtype(
         ("pfr", "f4"),
         ("agr", "f4"),
         ("kind", "i1"),  # an index in KINDS
-        ("is_clear", "?"),  # far enough from the other kinds to show as this one in any company
+        # Well away from the other kinds. A saved shark has also beaten card-blind bots.
+        ("is_clear", "?"),
     ],
     align=True,
 )

@@ -276,15 +276,18 @@ def _flop_suits(table: Table) -> int:
     return int(count_bits(1 << (board[0] & 3) | 1 << (board[1] & 3) | 1 << (board[2] & 3)))
 
 
+@inline_kernel
+def _put(values: tuple[float, ...], features: NDArray[Any], start: int) -> int:
+    for i in range(len(values)):
+        features[start + i] = values[i]
+    return start + len(values)
+
+
 @kernel
 def describe_situation(table: Table, betting: Record, features: NDArray[Any]) -> None:
     """Fill in the SITUATION_FEATURES of the seat to act, after `read_betting`."""
-    values = (
-        _seating(table)
-        + _money(table, betting.blind)
-        + _action(table, betting)
-        + _aggressors(table, betting)
-        + _texture(table)
-    )
-    for i in range(SITUATION_FEATURES):
-        features[i] = values[i]
+    end = _put(_seating(table), features, 0)
+    end = _put(_money(table, betting.blind), features, end)
+    end = _put(_action(table, betting), features, end)
+    end = _put(_aggressors(table, betting), features, end)
+    _put(_texture(table), features, end)

@@ -1,6 +1,6 @@
 """A person's own bet sizes.
 
-The network picks a band of sizes, and the person makes one of their own two raises in that band.
+The network picks a band of sizes, and the person makes one of their own few raises in that band.
 A size is kept as people choose it: a button for a share of the pot, a multiple of the bet, or a
 round number of big blinds.
 """
@@ -16,7 +16,7 @@ from arena_envs.jit.records import Record
 SPOTS = 9
 OPEN, BLIND_OPEN, ISOLATION, THREE_BET, FOUR_BET, RERAISE, FLOP_BET = range(7)  # then turn, river
 BANDS = 4
-SIZES_A_BAND = 2
+SIZES_A_BAND = 3
 
 # For each spot, the shares of the pot at which the second, third and fourth bands begin.
 BAND_STARTS = np.array(
@@ -43,6 +43,8 @@ SIZE = np.dtype(
 
 _MOST_THOUSANDTHS = 2**16 - 1
 _BUTTONS = (500, 330, 750, 1000, 250, 300, 400, 600, 660, 667, 700, 800, 1250, 1500, 2000)
+_USUAL_MULTIPLE = 3
+_TOKEN_BET = 0.25  # of the pot; a least bet above this is one that the pot called for
 _STEPS = (10, 5, 2, 1)
 
 
@@ -78,18 +80,19 @@ def total_of(table: Table, size: Record) -> int:
 
 @kernel
 def read_size(table: Table, spot: int, total: int, size: Record) -> None:
-    """Fill `size` with the plainest account of a raise to `total`."""
+    """Fill `size` with the likeliest account of a raise to `total`."""
     size.thousandths, size.of_bet, size.step = 0, False, 0
-    if total == table.min_raise_to:
-        return
     added, pot = total - table.top_bet, table.pot + table.to_call
-    is_open = spot in (OPEN, BLIND_OPEN)
-    if is_open or (table.top_bet and 2 * total % table.top_bet == 0):
+    if total == table.min_raise_to and (table.top_bet or added < _TOKEN_BET * pot):
+        return
+    if spot in (OPEN, BLIND_OPEN) or total == _USUAL_MULTIPLE * table.top_bet:
         size.thousandths = min(round(1000 * added / table.top_bet), _MOST_THOUSANDTHS)
         size.of_bet = True
         return
+    # Before the flop the pot is a round sum, so a round raise often matches a button by chance.
+    is_typed = table.street == PREFLOP and 2 * total % table.big_blind == 0 and added != pot
     for button in _BUTTONS:
-        if abs(added - float(pot) * button / 1000) < min(1, 0.01 * pot):
+        if not is_typed and abs(added - float(pot) * button / 1000) < min(1, 0.01 * pot):
             size.thousandths = button
             return
     size.thousandths = min(round(1000 * added / pot), _MOST_THOUSANDTHS)

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from arena.log.reader import open_log
 from arena.training.human.fit import USUAL_STEPS, fit_population, span_of
+from arena.training.human.vetting import vet_sharks
 from arena.training.job import Job
 from arena.util.tensorboard import CurveWriter
 from arena_agents.human.population import save_population
@@ -57,4 +58,5 @@ def train(job: Job, parameters: Parameters) -> None:
             afresh=parameters.afresh,
             report=draw,
         )
+    vet_sharks(fitted.population, job.seed)
     save_population(job.agent_path, fitted.population)

@@ -60,6 +60,8 @@ def fit_population(
     The last `hold_out` of each log's hands is left out. `report` gets each step's log-loss.
     """
     evidence = read_evidence(logs, [span_of(log, hold_out) for log in logs])
+    if not len(evidence.seats):
+        raise InputError(f"{logs[0].folder}: nobody makes a decision in these hands")
     rng = np.random.default_rng(seed)
     if afresh:
         network = _new_network(rng)
@@ -73,12 +75,13 @@ def fit_population(
     styles = Styles(evidence.seats, stand_ins, rng)
     learner = _Learner(evidence, network, styles, _AFRESH if afresh else _ADJUSTING, rng)
     # One thread is as fast on matrices this small, and gives the same sums on any number of cores.
-    with threadpool_limits(1), progress("Fitting people to the hands", steps) as advance:
-        for step in range(steps):
-            pace = min((step + 1) / _WARM_UP_STEPS, 1.0, 1.5 * (1 - step / steps))
-            report(step, learner.step(pace))
-            advance(1)
-    people, rows = people_of(network, evidence, styles, _owners_of(logs), rng)
+    with threadpool_limits(1):
+        with progress("Fitting people to the hands", steps) as advance:
+            for step in range(steps):
+                pace = min((step + 1) / _WARM_UP_STEPS, 1.0, 1.5 * (1 - step / steps))
+                report(step, learner.step(pace))
+                advance(1)
+        people, rows = people_of(network, evidence, styles, _owners_of(logs), rng)
     return Fitted(Population(network, people), styles.players[rows])
 
 

@@ -10,8 +10,8 @@ from arena_agents.human.sizes import BAND_STARTS, BANDS, FLOP_BET, SIZE, SIZES_A
 
 # Beside one of a person's own raises in the very spot and band, the weight of:
 _OTHER_STREET = 0.5  # one of their bets in that band on another street
-_OTHER_BAND = 0.04  # one in that spot but another band, so that who has one size keeps to it
-_OTHER_PEOPLE = 0.5  # all the raises of others together
+_OTHER_BAND = 0.1  # one in that spot but another band, so that whoever has one size keeps to it
+_FALLBACK = 0.3  # what they have without these: the raises of others, or then their other bands
 
 _CANDIDATES = 30  # raises by others, of which the one by the most similar person is borrowed
 
@@ -38,10 +38,9 @@ def choose_sizes(
         else:
             cell["thousandths"] = round(1000 * BAND_STARTS[spot, band - 1]) if band else 0
         is_bet = (raises["spot"] >= FLOP_BET) & (spot >= FLOP_BET)
-        weights = np.select(
-            [same_spot & same_band, is_bet & same_band, same_spot], [1, _OTHER_STREET, _OTHER_BAND]
-        )
-        _use_own(cell, raises["size"], weights, made_by, rows, rng)
+        in_band = same_band * np.select([same_spot, is_bet], [1, _OTHER_STREET])
+        for weights in (_OTHER_BAND * same_spot, in_band):
+            _use_own(cell, raises["size"], weights, made_by, rows, rng)
     return sizes
 
 
@@ -62,12 +61,13 @@ def _use_own(
     rows: NDArray[np.int64],
     rng: np.random.Generator,
 ) -> None:
-    """Put people's own raises in place of borrowed ones, by the weights."""
+    """Put people's own raises in place of those in `cell`, spread from small to large."""
     order = np.flatnonzero(weights)
-    order = order[np.argsort(made_by[order], kind="stable")]
+    order = order[np.lexsort((sizes["thousandths"][order], made_by[order]))]
     reached = np.append(0, weights[order].cumsum())
     start = reached[np.searchsorted(made_by[order], rows, "left")][:, None]
     end = reached[np.searchsorted(made_by[order], rows, "right")][:, None]
-    dice = start + rng.random(cell.shape) * (end - start + _OTHER_PEOPLE)
+    places = (rng.random((len(rows), 1)) + np.arange(SIZES_A_BAND)) / SIZES_A_BAND
+    dice = start + places * (end - start + _FALLBACK)
     is_own = dice < end
     cell[is_own] = sizes[order[np.searchsorted(reached, dice[is_own], "right") - 1]]

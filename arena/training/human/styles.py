@@ -63,6 +63,10 @@ class Styles:
         firsts = self._named + STAND_INS * seats["pool"].astype(np.int64)
         return firsts + self._rng.integers(STAND_INS, size=len(seats))
 
+    def centres(self) -> Floats:
+        """The likeliest style of every row."""
+        return np.concatenate([self._means, *(self._stand_ins + shift for shift in self._shifts)])
+
     def sample(self, rows: NDArray[np.int64]) -> Floats:
         """A style for each of these rows."""
         is_named = rows < self._named
