@@ -158,7 +158,8 @@ def _build(keys: dict[str, Any], name: str, folder: Path, precision: Precision |
         from arena.cardroom.contest import CardRoom
 
         contest = CardRoom(experiment, entrants, folder)
-        resolved["table"] = contest.table.model_dump(mode="json")  # it may be fitted to a log
+        if experiment.pool.like:  # the keys that are left out come from the log
+            resolved["table"] = experiment.table.model_dump(mode="json", exclude_unset=True)
     agents = {each.name: all_settings(each, folder) for each in entrants.values()}
     resolved |= Lineup.checked({"agents": agents}).model_dump(
         mode="json", include={"agents"}, fallback=repr

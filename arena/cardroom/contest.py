@@ -92,7 +92,6 @@ class CardRoom:
         room = open_room(
             experiment.pool, experiment.table, agents, experiment.hands, experiment.seed, folder
         )
-        self.table = room.units[0].site.table
         self.plan = RoomPlan(room, sorted(set(room.players["agent"])), experiment.faults)
         self._sums = np.zeros(len(self.plan.types), SUMS)
         self._conduct = {kind: Conduct() for kind in self.plan.types}

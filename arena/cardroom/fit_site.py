@@ -28,8 +28,11 @@ COLUMNS = (
     *("small_blind", "rake", "fees", "seat_net", "seat_number"),
 )
 _NEARLY_ALL = 0.995  # a quantile that leaves out oddities
+_RARE_STAKES = 0.02  # a share of the hands; rarer ones are played as the commonest
 _USUAL_BUY_IN = 100  # big blinds
 _ROUNDING = 0.02  # big blinds by which a stack may differ from what the last hand left
+
+Blinds = tuple[int, int]
 
 
 class FittedSite(NamedTuple):
@@ -45,7 +48,10 @@ def fit_site(pool: Pool, given: TableConfig, batch: Batch, rng: np.random.Genera
     seats = _followed_seats(batch, sessions)
     buy_in = _usual_buy_in(seats)
     real_seats = int(np.quantile(batch.seats, _NEARLY_ALL, method="higher"))
-    table = _table(given, batch, real_seats, buy_in)
+    blinds, stakes = _stakes(batch, sessions.number, "blinds" not in given.model_fields_set)
+    table = _table(
+        given, batch.where(batch["big_blind"] == blinds[0][1]), blinds[0], real_seats, buy_in
+    )
     fast_fold = bool(table_sessions.noted(batch, Note.FAST_FOLD).mean() > 1 / 2)
 
     site = plain_site(pool, table)
@@ -53,6 +59,8 @@ def fit_site(pool: Pool, given: TableConfig, batch: Batch, rng: np.random.Genera
         site = replace(site, pace=fit_pace(batch, sessions.seconds, rng))
     if pool.fast_fold in (None, fast_fold):
         tables = _real_tables(seats, sessions.number, table.seats / real_seats, table.seats)
+        tables.line_ups["stakes"] = np.repeat(stakes, tables.lives)
+        site = replace(site, other_stakes=tuple(_at_stakes(table, each) for each in blinds[1:]))
         if pool.sitting is not None:
             tables.line_ups["newcomers"] = 0
         site = replace(site, fast_fold=fast_fold, crowd=table.seats, real_tables=tables)
@@ -121,16 +129,53 @@ def _usual_buy_in(seats: pd.DataFrame) -> float:
     return float(known.mode()[0]) if len(known) else _USUAL_BUY_IN
 
 
-def _table(given: TableConfig, batch: Batch, seats: int, buy_in: float) -> TableConfig:
-    """The commonest stakes, with their ante and rake."""
-    stakes = pd.DataFrame({name: batch[name] for name in ("small_blind", "big_blind")})
-    small_blind, big_blind = map(int, stakes.value_counts().index[0])
-    batch = batch.where(batch["big_blind"] == big_blind)
+def _stakes(
+    batch: Batch, sessions: NDArray[np.int64], are_mixed: bool
+) -> tuple[list[Blinds], NDArray[np.int64]]:
+    """The blinds, the commonest first, and an index into them for each table session."""
+    hands = pd.DataFrame({name: batch[name] for name in ("small_blind", "big_blind")})
+    shares = hands.value_counts(normalize=True)
+    count = max((shares >= _RARE_STAKES).sum(), 1) if are_mixed else 1
+    kept = shares.index[:count]
+    firsts = pd.MultiIndex.from_frame(hands.groupby(sessions).first())
+    return [(int(small), int(big)) for small, big in kept], kept.get_indexer(firsts).clip(0)
+
+
+def _at_stakes(table: TableConfig, blinds: Blinds) -> TableConfig:
+    """The same table, with every amount the same in big blinds."""
+
+    def scaled(chips: Any) -> Any:
+        if isinstance(chips, dict):
+            return {key: scaled(each) for key, each in chips.items()}
+        if isinstance(chips, tuple):
+            return tuple(map(scaled, chips))
+        return chips and max(round(chips * blinds[1] / table.big_blind), 1)
+
+    settings = table.model_dump()
+    settings["blinds"] = blinds
+    for name in ("stack", "ante", "straddle"):
+        settings[name] = scaled(settings[name])
+    settings["rake"]["cap"] = scaled(table.rake.cap)
+    return _checked(settings)
+
+
+def _checked(settings: dict[str, Any]) -> TableConfig:
+    try:
+        return TableConfig.checked(settings)
+    except SettingError as error:
+        raise SettingError(("like",), f"`table` does not suit this log: {error}") from None
+
+
+def _table(
+    given: TableConfig, batch: Batch, blinds: Blinds, seats: int, buy_in: float
+) -> TableConfig:
+    """With the ante and rake of hands that were played at these blinds."""
+    big_blind = blinds[1]
     kept = given.model_dump(include=given.model_fields_set)
     scale = given.big_blind / big_blind if "blinds" in kept else 1
     fitted: dict[str, Any] = {
         "seats": seats,
-        "blinds": (small_blind, big_blind),
+        "blinds": blinds,
         "stack": round(buy_in * big_blind * scale),
     }
     antes = batch["action_amount"][batch["action_kind"] == ANTE]
@@ -145,10 +190,7 @@ def _table(given: TableConfig, batch: Batch, seats: int, buy_in: float) -> Table
             "cap": round(np.quantile(taken[raked], _NEARLY_ALL, method="higher") * scale),
             "no_flop_no_drop": bool(raked[no_flop].sum() <= no_flop.sum() / 2),
         }
-    try:
-        return TableConfig.checked(fitted | kept)
-    except SettingError as error:
-        raise SettingError(("like",), f"`table` does not suit this log: {error}") from None
+    return _checked(fitted | kept)
 
 
 def _real_tables(

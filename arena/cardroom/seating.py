@@ -11,13 +11,15 @@ from arena.cardroom.timetable import DAY, Timetable, opening_time
 from arena.experiment.pool import Pool
 from arena_envs.engine.betting import give_turn, post
 from arena_envs.engine.codes import MAX_CHIPS, MAX_SEATS, NOBODY, POSTED_BLIND
-from arena_envs.engine.state import Game
+from arena_envs.engine.state import RULES, Game
 from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.memory import copy_bytes
 from arena_envs.jit.streams import SEATING_STREAM, STREAM, Stream, below, open_stream, uniform
 
 _SEAT_FILLS = 0.4  # the chance, before each hand, that someone takes an empty seat
 _MEAN_AVAILABILITY = 0.55  # the chance that a player is free to play, over the day
 _PATIENCE = 60  # draws, after which habits give way, so that a small pool still fills its tables
+_RULES_BYTES = RULES.itemsize
 
 PLACE = np.dtype(
     [
@@ -63,7 +65,9 @@ class Seating(NamedTuple):
     habits: NDArray[Any]  # by player
     arrivals: NDArray[np.float64]  # cumulative rates of sitting down
     open_tables: NDArray[np.int64]
-    sittings: NDArray[Any]  # the site's
+    # The site's:
+    sittings: NDArray[Any]
+    rules: NDArray[Any]
 
 
 def new_seating(pool: Pool, site: Site, habits: NDArray[Any], timetable: Timetable) -> Seating:
@@ -88,6 +92,7 @@ def new_seating(pool: Pool, site: Site, habits: NDArray[Any], timetable: Timetab
         arrivals=np.cumsum(rates) / rates.sum(),
         open_tables=np.zeros(len(habits), np.int64),
         sittings=site.sittings,
+        rules=site.rules,
     )
 
 
@@ -172,7 +177,8 @@ def _sit_down(seating: Seating, state: SeatingState, game: Game, table: int, num
     place.owes_blind = False
     if habit.sittings_to > habit.sittings_from:
         offset = below(state.stream, habit.sittings_to - habit.sittings_from)
-        _take_after(place, seating.sittings[habit.sittings_from + offset])
+        scale = game.rules.big_blind / seating.rules[0].big_blind
+        _take_after(place, seating.sittings[habit.sittings_from + offset], scale)
     place.awaits_partner = caller == NOBODY and happens(state.stream, habit.collusion)
     if caller != NOBODY:
         seating.places[table, caller].hands_left = place.hands_left
@@ -180,11 +186,11 @@ def _sit_down(seating: Seating, state: SeatingState, game: Game, table: int, num
 
 
 @inline_kernel
-def _take_after(place: Any, sitting: Any) -> None:
+def _take_after(place: Any, sitting: Any, scale: float) -> None:
     place.owes_blind = sitting.posts
     if sitting.stack:
-        place.stack = sitting.stack
-        place.buy_in = sitting.buy_in
+        place.stack = max(round(sitting.stack * scale), 1)
+        place.buy_in = max(round(sitting.buy_in * scale), 1)
     if sitting.hands:
         place.hands_left = sitting.hands
     if not math.isnan(sitting.top_up):
@@ -212,6 +218,7 @@ def _fill_places(seating: Seating, state: SeatingState, game: Game, table: int) 
 @inline_kernel
 def _follow_line_up(seating: Seating, state: SeatingState, game: Game, table: int) -> None:
     line_up, crowd = seating.line_ups[state.hand], seating.places.shape[1]
+    copy_bytes(seating.rules[line_up.stakes], game.rules, _RULES_BYTES)
     seated = _count_seated(seating, table)
     while seated > line_up.seats - line_up.newcomers:
         leaver = NOBODY

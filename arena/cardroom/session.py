@@ -105,10 +105,13 @@ class RoomSession:
                 clear_recording(recording)
                 driver.run(game, _deal, *arguments, self.seed, self.number)
                 played = slice(first, seating.state[0]["hand"])
+                rules = seating.rules[timetable.line_ups["stakes"][played]]
                 batch = batch_of_played(
                     recording,
                     config,
                     members.names,
+                    small_blind=rules["small_blind"],
+                    big_blind=rules["big_blind"],
                     seed=self.seed,
                     learning=learning,
                     notes="fast-fold" if self.site.fast_fold else None,

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from arena.cardroom.pace import Pace, usual_pace
 from arena.experiment.pool import Pool
 from arena_envs.engine.config import TableConfig
+from arena_envs.engine.state import RULES
 
 _FAST_FOLD_TABLES = 8  # how many tables a fast-fold crowd could fill
 
@@ -16,7 +17,7 @@ _FAST_FOLD_TABLES = 8  # how many tables a fast-fold crowd could fill
 # settings decide.
 SITTING = np.dtype(
     [
-        ("stack", "i8"),  # on sitting down
+        ("stack", "i8"),  # on sitting down, at the site's first stakes
         ("buy_in", "i8"),  # what they refill to
         ("hands", "i8"),
         ("top_up", "f8"),  # as in HABITS
@@ -24,8 +25,8 @@ SITTING = np.dtype(
     ],
     align=True,
 )
-# Who is dealt into one hand. With 0 `seats`, people come and go as they please.
-LINE_UP = np.dtype([("seats", "i1"), ("newcomers", "i1")])
+# Who is dealt into one hand, and for what. With 0 `seats`, people come and go as they please.
+LINE_UP = np.dtype([("seats", "i1"), ("newcomers", "i1"), ("stakes", "i1")])
 
 
 class RealTables(NamedTuple):
@@ -42,8 +43,15 @@ class Site:
     crowd: int  # how many share a table; each hand is dealt to a few of a larger crowd
     pace: Pace | None  # with none, the time that a hand takes has nothing to do with its play
     real_tables: RealTables | None = None
+    other_stakes: tuple[TableConfig, ...] = ()
     plans_stays: bool = False  # people leave when the real tables say, the most overdue first
     sittings: NDArray[Any] = field(default_factory=lambda: np.zeros(0, SITTING))
+
+    @property
+    def rules(self) -> NDArray[Any]:
+        """The RULES for each `stakes` of a LINE_UP. The first are those of `table`."""
+        tables = (self.table, *self.other_stakes)
+        return np.array([table.new_game()["rules"] for table in tables], RULES)
 
     @property
     def at_once(self) -> float:

@@ -4,7 +4,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 from scipy.stats import ks_2samp
 
 import arena as holdem
@@ -16,7 +15,7 @@ from arena.log.reader import open_log
 from arena.log.schema import ANONYMOUS
 from arena.log.writer import LogWriter
 from arena.stats.table_sessions import sample_of, table_sessions
-from arena_envs.engine.codes import POSTED_BLIND
+from arena_envs.engine.codes import BIG_BLIND, POSTED_BLIND
 from arena_envs.engine.config import TableConfig
 from arena_envs.errors import InputError
 from tests.hands import batch_of, hands_in
@@ -107,7 +106,6 @@ def test_the_people_are_humans_of_the_logs_kinds_among_other_agents(log, room):
 
 
 def test_the_resolved_file_plays_the_same_hands(room, tmp_path):
-    assert yaml.safe_load((room / "experiment.yaml").read_text())["table"]["blinds"] == [10, 25]
     holdem.run(room / "experiment.yaml", tmp_path / "again", workers=1)
     assert parts_of(tmp_path / "again") == parts_of(room)
 
@@ -143,6 +141,26 @@ def test_the_owner_is_one_player_in_an_anonymous_fast_fold_crowd(log, people, tm
     assert set(batch["notes"]) == {"fast-fold"}
     stacks = whole(tmp_path / "log")["seat_stack"]
     assert ks_2samp(batch["seat_stack"], stacks).statistic < 0.07
+
+
+def test_each_table_has_the_stakes_of_its_model(log, people, tmp_path):
+    hands = hands_in(log)[:1500]
+    for hand in hands:
+        if hand.table in (hands[0].table, hands[-1].table):
+            hand.small_blind, hand.big_blind = 10, 20
+            for seat in hand.seats:
+                seat.stack = max(seat.stack * 4 // 5, 1)
+    with LogWriter(tmp_path / "log") as writer:
+        writer.add(batch_of(hands))
+    pool = Pool(players=24, like=tmp_path / "log")
+    made = next(open_room(pool, TableConfig(), {}, 1500, 0, Path()).units[0].batches())
+    real = whole(tmp_path / "log")
+    assert sorted(made["big_blind"]) == sorted(real["big_blind"])
+    posted = made["action_amount"][made["action_kind"] == BIG_BLIND]
+    assert (posted == made["big_blind"]).all()
+    stacks = pd.Series(made["seat_stack"]).groupby(np.repeat(made["big_blind"], made.seats))
+    assert stacks.agg(lambda each: each.mode()[0]).to_dict() == {20: 800, 25: 1000}
+    assert not site_like(tmp_path / "log", {"blinds": [1, 2]}).other_stakes
 
 
 def test_newcomers_post_as_in_the_log(log):
