@@ -25,6 +25,13 @@ NASH = {
     ),
 }
 
+LESS_LUCK = {
+    "Raw": (
+        "The chips that were really won; the other winrates have the luck that the run measured "
+        "taken out, which makes them as precise as the number of raw hands given."
+    ),
+}
+
 FAULTS = {"Fault": "A decision at which an agent crashed, ran out of time or broke the rules."}
 
 BANKROLLS = {"Bankroll": "The chips won since a session began, averaged over the sessions."}

@@ -20,7 +20,6 @@ from arena.stats.result_tables import player_rows, style_columns
 from arena.winrate.analysis import estimate_winrate
 from arena.winrate.breakdown import UNNAMED, break_down
 from arena.winrate.findings import habit_findings, what_was_won, where_it_goes
-from arena.winrate.habits import HABITS
 from arena.winrate.money import LINES
 from arena.winrate.names import ESTIMATOR_NAMES
 from arena.winrate.report import WinrateReport
@@ -138,7 +137,8 @@ class Person:
         if leaks := sentences(findings, Kind.LEAK):
             found = counted(len(leaks), "leak")
             section.answer = Answer("What could be better?", found, leaks[:_MOST_LEAKS_ON_TOP])
-        section.blocks += [*leaks[_MOST_LEAKS_ON_TOP:], *self._examples()]
+        for leak, examples in zip(leaks, self._examples(), strict=True):
+            section.blocks += [leak, examples]
         section.blocks += [each.sentence for each in findings if each.kind != Kind.LEAK]
         if len(report.habits):
             section.blocks.append(replace(habits_table(report), title="Habits"))
@@ -151,16 +151,16 @@ class Person:
         return section
 
     def _examples(self) -> Iterator[Citation]:
-        """Of each leak. A habit's costliest hands would mostly show bad luck, so its first do."""
+        """For each leak in turn. A habit's costliest hands would show bad luck, not the habit."""
         for row in self._report.habits.itertuples():
-            does = HABITS[row.statistic].measures
             if row.leak == "high":
-                yield self._cite(f"The player {does}", f"{row.statistic} > 0")
+                yield self._cite("Examples", f"{row.statistic} > 0")
             elif row.leak == "low":
-                missed = f"{row.statistic} < {row.statistic}{OPPORTUNITIES}"
-                yield self._cite(f"Chances not taken ({does})", missed)
+                yield self._cite(
+                    "Chances missed", f"{row.statistic} < {row.statistic}{OPPORTUNITIES}"
+                )
         for row in self._report.leaks.itertuples():
-            yield self._cite(f"Worst hands with {row.hand}", f"hand = '{row.hand}'", "net_bb")
+            yield self._cite("Biggest losses", f"hand = '{row.hand}' and net < 0", "net")
 
     def _opponents(self) -> Section:
         section = Section("opponents", "Opponents")

@@ -28,9 +28,15 @@ _MOST_LOSERS_NAMED = 12
 
 
 def results_section(subject: Subject, standings: Standings) -> Section:
-    if standings.rows.get("ranking"):
-        return _ranking_section(subject, standings)
-    # No two agents met, or this is a card room, whose rows are its types of player.
+    build = _ranking_section if standings.rows.get("ranking") else _unranked_section
+    section = build(subject, standings)
+    if standings.reduces_luck:
+        section.methods = section.methods | methods.LESS_LUCK
+    return section
+
+
+def _unranked_section(subject: Subject, standings: Standings) -> Section:
+    """No two agents met, or this is a card room, whose rows are its types of player."""
     table = _best_first(results_table(standings))
     findings = sentences(findings_of(standings))
     answer = Answer("Who won most?", table.rows[0]["player"], findings)

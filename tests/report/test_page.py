@@ -140,9 +140,7 @@ def test_each_leak_has_hands_that_show_it(visit, tmp_path):
     findings = api.write_report(tmp_path, tmp_path / "page.html", api.Filters(player="loose"))
     assert any("plays too many hands" in finding for finding in findings)
     page = visit(tmp_path / "page.html")
-    page.locator(".citation", has_text="Chances not taken (enters with a raise").locator(
-        "a"
-    ).last.click()
+    page.click("#leaks p:has-text('raises too few of the hands') + .citation a")
     before_the_flop = page.inner_text("#story").partition("Flop")[0]
     assert "loose calls" in before_the_flop and "loose raises" not in before_the_flop
 
