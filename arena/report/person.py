@@ -62,17 +62,15 @@ class Person:
             return Citation(label, [])
         hands = (hand for batch in found.log.batches() for hand in hands_of(batch))
         by_key = {(hand.source, hand.hand_id): hand for hand in hands}
-        return Citation(
-            label, [by_key[row.source, row.hand_id] for row in found.seats.itertuples()]
-        )
+        in_order = [by_key[row.source, row.hand_id] for row in found.seats.itertuples()]
+        return Citation(label, in_order)
 
     def _winnings(self) -> Section:
         report = self._report
         totals = report.money.totals.itertuples()
         won = " and ".join(typeset(money_text(row.net, row.currency)) for row in totals)
-        answer = Answer(
-            f"What did {self._name} win?", won, [what_was_won(self._name, report.money)]
-        )
+        finding = what_was_won(self._name, report.money)
+        answer = Answer(f"What did {self._name} win?", won, [finding])
         section = Section("winnings", "Winnings", answer, methods=methods.MONEY)
         if report.hands < _FEWEST_HANDS:
             section.blocks.append("There are too few hands to draw a graph.")
@@ -90,8 +88,8 @@ class Person:
         report = self._report
         answer = Answer("Is it skill?", _skill_in_short(report), report.verdict())
         section = Section("skill", "Skill or luck", answer)
-        if not report.estimators["reliable"][report.headline]:
-            section.blocks.append("There are too few hands to tell skill from luck.")
+        if doubt := report.estimators["doubt"][report.headline]:
+            section.blocks.append(f"This winrate cannot be told from luck: {doubt}.")
             return section
         # Each of these takes out more luck. The other estimators are rival values for one figure.
         steps = ("raw", "equity", report.headline)
@@ -137,7 +135,7 @@ class Person:
         if leaks := sentences(findings, Kind.LEAK):
             found = counted(len(leaks), "leak")
             section.answer = Answer("What could be better?", found, leaks[:_MOST_LEAKS_ON_TOP])
-        for leak, examples in zip(leaks, self._examples(), strict=True):
+        for leak, examples in zip(leaks, self._examples(), strict=False):
             section.blocks += [leak, examples]
         section.blocks += [each.sentence for each in findings if each.kind != Kind.LEAK]
         if len(report.habits):
@@ -156,9 +154,8 @@ class Person:
             if row.leak == "high":
                 yield self._cite("Examples", f"{row.statistic} > 0")
             elif row.leak == "low":
-                yield self._cite(
-                    "Chances missed", f"{row.statistic} < {row.statistic}{OPPORTUNITIES}"
-                )
+                missed = f"{row.statistic} < {row.statistic}{OPPORTUNITIES}"
+                yield self._cite("Chances missed", missed)
         for row in self._report.leaks.itertuples():
             yield self._cite("Biggest losses", f"hand = '{row.hand}' and net < 0", "net")
 

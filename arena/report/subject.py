@@ -56,7 +56,7 @@ class Subject:
 
     def command(self, name: str, *options: str, player: str | None = None) -> str:
         """The command `name` on the same hands, as a sentence gives it."""
-        needs_name = player is not None and (self.log.filters.player or [player] != self.owners)
-        filters = replace(self.log.filters, player=player if needs_name else None)
+        is_default = self.log.filters.player is None and self.owners == [player]
+        filters = replace(self.log.filters, player=None if is_default else player)
         words = ["arena", name, shlex.quote(self.name), str(filters), shlex.join(options)]
         return f"`{' '.join(filter(None, words))}`"
