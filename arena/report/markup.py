@@ -10,7 +10,7 @@ from arena.report.blocks import Citation, Picture
 from arena.results.cells import Cell, counted, typeset
 from arena.results.table import ResultTable
 
-MOST_ROWS = 50_000  # about 15 MB
+MOST_ROWS = 50_000  # about 12 MB
 _ROWS_AT_FIRST = 10
 _MOST_ROWS_SHOWN_WHOLE = 20
 _COMMAND = re.compile(r"`(arena [^`]*)`")
