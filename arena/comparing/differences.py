@@ -8,7 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.stats.intervals import LEAST_DEALS, LEAST_SESSIONS, Winrate, standard_error, t_quantile
+from arena.stats.intervals import (
+    LEAST_DEALS,
+    LEAST_SESSIONS,
+    Winrate,
+    standard_error,
+    t_quantile,
+    winrate_with_error,
+)
 from arena.stats.samples import sums_of, sums_of_totals
 
 # NEW's result less OLD's over a stretch of hands, in big blinds. `differing` counts those not zero.
@@ -65,8 +72,7 @@ class MeanDifference:
             return Winrate(0.0, 0.0, 0.0, 0.0)
         if self.differing < LEAST_DEALS or self._samples < LEAST_SESSIONS:
             return Winrate(self._mean, math.nan, math.nan, math.nan)
-        reach = float(t_quantile(min(self._samples, self.differing) - 1)) * self._se
-        return Winrate(self._mean, self._se, self._mean - reach, self._mean + reach)
+        return winrate_with_error(self._mean, self._se, min(self._samples, self.differing) - 1)
 
     def is_within(self, width: float) -> bool:
         """Where no hand has differed, play must still go on until one would have shown."""

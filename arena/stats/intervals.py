@@ -85,6 +85,15 @@ def winrate_of(sums: NDArray[Any]) -> Winrate:
     return Winrate(100 * rate, 100 * se, 100 * (rate - reach), 100 * (rate + reach))
 
 
+def winrate_with_error(bb_per_100: float, se: float, degrees: float) -> Winrate:
+    """Student's interval, for an error that was worked out in some other way."""
+    if se < _DUST:
+        se = 0.0
+        bb_per_100 = 0.0 if abs(bb_per_100) <= _DUST else bb_per_100
+    reach = float(t_quantile(degrees)) * se
+    return Winrate(bb_per_100, se, bb_per_100 - reach, bb_per_100 + reach)
+
+
 def mean_of_winrates(
     rates: Winrate, degrees: ArrayLike, weights: NDArray[Any]
 ) -> tuple[Winrate, float]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.results.table import Row
-from arena.stats.intervals import FAMILY_ERROR, Winrate, mean_of_winrates, t_quantile
+from arena.stats.intervals import FAMILY_ERROR, Winrate, mean_of_winrates, winrate_with_error
 from arena.tournament.scores import MatchupScores
 from arena.tournament.shared_deals import error_of_mean
 
@@ -68,8 +68,7 @@ def _mean_of(terms: Sequence[tuple[MatchupScores, NDArray[np.float64]]]) -> Row:
     shared = [(scores.shared, weights) for scores, weights in terms if scores.shared]
     if len(shared) > 1 and mean.se > 0:
         se, degrees = error_of_mean(shared)
-        reach = float(t_quantile(degrees)) * se
-        mean = Winrate(mean.bb_per_100, se, mean.bb_per_100 - reach, mean.bb_per_100 + reach)
+        mean = winrate_with_error(mean.bb_per_100, se, degrees)
     if mean.se > 0:
         p = float(2 * special.stdtr(degrees, -abs(mean.bb_per_100) / mean.se))
     else:

@@ -59,12 +59,11 @@ class Tournament:
         while True:
             repeats = [self._next_repeats(each) for each in self.by_matchup]
             sessions = sorted({*played, *schedule.sessions(repeats)})
-            hands = (
-                len(sessions) * schedule.session_hands - sum(played.values()) * schedule.rotations
-            )
-            if not hands:
+            deals = len(sessions) * schedule.experiment.hands - sum(played.values())
+            if not deals:
                 return
-            yield Round(hands, map(self._unit, schedule.units(sessions, played)))
+            units = map(self._unit, schedule.units(sessions, played))
+            yield Round(deals * schedule.rotations, units)
             played = {}
 
     def _deals_by_session(self) -> Iterator[tuple[int, int]]:
@@ -72,10 +71,8 @@ class Tournament:
             for session, _ in scores.sessions:
                 yield session, self.schedule.experiment.hands
             if scores.open_deals:
-                yield (
-                    self.schedule.numbering.session(place, len(scores.sessions)),
-                    scores.open_deals,
-                )
+                session = self.schedule.numbering.session(place, len(scores.sessions))
+                yield session, scores.open_deals
 
     def _unit(self, stretches: list[Stretch]) -> Unit:
         deals = sum(stretch.stop - stretch.start for stretch in stretches)

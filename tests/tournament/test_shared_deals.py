@@ -58,6 +58,12 @@ def test_until_may_leave_a_matchup_one_session_beside_a_learners_thirty():
     assert error == pytest.approx(own["se"].mean(), rel=0.2)
 
 
+def test_twins_who_swap_seats_on_the_same_deals_tie_exactly():
+    experiment = {"agents": dict.fromkeys("ab", "aggressive"), "matchups": [["a", "b"], ["b", "a"]]}
+    run = api.run(experiment | {"shared_deals": True, "variance_reduction": "aivat"}, hands=200)
+    assert run.cross_table[["bb_per_100", "se", "real"]].to_numpy().tolist() == [[0, 0, False]]
+
+
 def test_a_pool_has_no_matchups_to_share_deals():
     pool = {"players": 30, "shares": {"shark": 1}}
     with pytest.raises(api.InputError, match="shared_deals: it does not apply to a pool"):
