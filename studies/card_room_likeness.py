@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,12 +15,11 @@ from arena.likeness.analysis import take_sample
 from arena.likeness.result import TESTS, Likeness
 from arena.log.reader import Log, open_log
 from arena.training.human.fit import span_of
-from studies.logs import real_log
+from studies.logs import HOLD_OUT, real_log
 from studies.page import table, write_page
 from studies.ponsen import with_margin
 
 POOLS = {"iPoker": "ipoker", "PokerStars NL50": "stars-nl50", "GGPoker": "gg"}
-HOLD_OUT = 0.2  # as for the shipped `human`, so that neither has seen these hands
 SCHEMES = ("preflop", "postflop", "complete")
 DRAWS = 100
 TELLS = 3  # of each test
@@ -48,16 +47,23 @@ Mean strength of the hands shown down. Where a log hides losers' cards, it is th
 
 ## What still gives it away
 
-The largest differences from the fitted hands, as means.
+The figures whose distributions differ most from those of the fitted hands, with their means. Besides
+these, every hole card is in the log, nobody posts a dead blind or runs a board twice, and the hours
+of the day are not fitted.
 
 {tells}
 
 ## Evolutionary analysis
 
 [`arena analyze`](../evolution.md) on the whole iPoker log and on its room, with {draws} bootstrap
-draws. Winrates are in bb/100, by same-window labels.
+draws. Winrates are in bb/100, by same-window labels. The two logs' intervals overlap for
+{overlapping} of the {strategies} strategies, and the winrates have a correlation of
+{correlation:.2f}. The room's have {spread:.0%} of the real ones' standard deviation.
 
 {winrates}
+
+On where the population ends, the analysis is conclusive for {real_conclusive} of the {schemes}
+schemes in the log and {room_conclusive} in the room. Where either is not, no agreement is shown.
 
 {findings}
 """
@@ -140,14 +146,34 @@ def tell_rows(pool: str, trial: Trial) -> Iterator[list[str]]:
             ]
 
 
+def winrate_pairs(analyses: dict[str, list[Analysis]]) -> dict[str, list[Any]]:
+    """For each strategy, its winrate in the log and in the room."""
+    pairs: dict[str, list[Any]] = {}
+    for both in analyses.values():
+        for analysis in both:
+            for each in analysis.survey.winrates:
+                pairs.setdefault(each.strategy, []).append(each.same_window)
+    return pairs
+
+
+def agreement(analyses: dict[str, list[Analysis]]) -> dict[str, float]:
+    pairs = winrate_pairs(analyses).values()
+    real, room = np.array([[rate.bb_per_100 for rate in pair] for pair in pairs]).T
+    conclusive = np.sum([[each.conclusive for each in both] for both in analyses.values()], axis=0)
+    return {
+        "overlapping": sum(a.ci95[0] <= b.ci95[1] and b.ci95[0] <= a.ci95[1] for a, b in pairs),
+        "strategies": len(pairs),
+        "correlation": np.corrcoef(real, room)[0, 1],
+        "spread": room.std() / real.std(),
+        "schemes": len(analyses),
+        "real_conclusive": conclusive[0],
+        "room_conclusive": conclusive[1],
+    }
+
+
 def winrate_rows(analyses: dict[str, list[Analysis]]) -> Iterator[list[str]]:
-    for pair in analyses.values():
-        real, room = (
-            {each.strategy: each.same_window for each in one.survey.winrates} for one in pair
-        )
-        for strategy in real:
-            rates = (side[strategy] for side in (real, room))
-            yield [strategy, *(with_margin(rate.bb_per_100, rate.ci95) for rate in rates)]
+    for strategy, rates in winrate_pairs(analyses).items():
+        yield [strategy, *(with_margin(rate.bb_per_100, rate.ci95) for rate in rates)]
 
 
 def main(scratch: Path) -> None:
@@ -161,6 +187,7 @@ def main(scratch: Path) -> None:
     text = PAGE.format(
         fitted=1 - HOLD_OUT,
         draws=DRAWS,
+        **agreement(analyses),
         aucs=table(
             ["Log", "AUC on", *comparisons],
             (row for each in trials.items() for row in auc_rows(*each)),

@@ -50,7 +50,7 @@ def fit_pool(pool: Pool, table: TableConfig, count: int, rng: np.random.Generato
         some = population._replace(people=population.people[rows])
         return human_people(FITTED, some, number, rng, players[rows]) if number else []
 
-    # An owner is one player, with as large a share of the seats as in the log.
+    # An owner is one player, who seeks as large a share of the seats as in the log.
     owners = drawn(is_owner, min(int(is_owner.sum()), count - 1))
     others = drawn(is_other, count - len(owners))
     seats = hands["seat_player"]
@@ -64,6 +64,7 @@ def fit_habits(
 ) -> None:
     """Have each sit as their real player did. Other agents sit as anyone there does."""
     total_stays = np.append(0, np.cumsum(fitted.stays))
+    usual_stay = fitted.stays.mean()
     for habit, person in zip(habits, people, strict=True):
         first, end = 0, len(fitted.sitters)
         if person.real_player is not None:
@@ -71,7 +72,10 @@ def fit_habits(
             first, end = own if own[0] < own[1] else (first, end)
         habit["sittings_from"], habit["sittings_to"] = first, end
         if fitted.site.plans_stays:
-            habit["sitting"] = (total_stays[end] - total_stays[first]) / (end - first)
+            # People leave only when a real table let someone go, which draws each one's stays about
+            # half-way to the mean. Their rate of sitting down has to allow for that.
+            own_stay = (total_stays[end] - total_stays[first]) / (end - first)
+            habit["sitting"] = np.sqrt(own_stay * usual_stay)
     if pool.rebuy is None and fitted.rebuy is not None:
         habits["rebuy"] = fitted.rebuy
     if pool.regular_volume is None:
