@@ -47,9 +47,9 @@ Mean strength of the hands shown down. Where a log hides losers' cards, it is th
 
 ## What still gives it away
 
-The figures whose distributions differ most from those of the fitted hands, with their means. Besides
-these, every hole card is in the log, nobody posts a dead blind or runs a board twice, and the hours
-of the day are not fitted.
+The figures whose distributions differ most from those of the fitted hands, with their means.
+Besides these, every hole card is in the log, nobody posts a dead blind or runs a board twice, and
+the hours of the day are not fitted.
 
 {tells}
 

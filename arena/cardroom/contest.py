@@ -31,7 +31,7 @@ PLANTS_FILE = "plants.csv"
 class RoomPlan:
     room: Room
     types: list[str]
-    faults: FaultRules | None
+    faults: FaultRules | None = None
 
     @property
     def _blueprints(self) -> list[Any]:
