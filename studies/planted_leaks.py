@@ -37,6 +37,9 @@ One leak at a time is planted in a sound bot, at a rate that should cost about {
 [`arena leaks`](../judging.md#where-it-loses) then plays its default of {hands:,} hands. A leak
 counts as named if one of the first three has its street and its action.
 
+That count can flatter: a sentence with the right street and action may be about one of the bot's
+own leaks, as when the same one is given for two plants. Read the sentences too.
+
 "Cost" and "Mended" come from {checking:,} other deals of plain play, in chips, with no branches.
 "Mended" is what the bot gains when it does just what the sentence says. That can be less than the
 cost, where a leak makes a move that is sometimes right, or more, where the sound bot erred too. All
