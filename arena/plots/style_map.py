@@ -23,9 +23,13 @@ _TITLES = {
 }
 
 
-@styled
-def style_map(field: Field, look: Look = ALONE) -> Figure:
+def style_map(field: Field) -> Figure:
     """Players who play alike lie close together. Faint dots have too few hands to be sure of."""
+    return style_map_figure(field, ALONE)
+
+
+@styled
+def style_map_figure(field: Field, look: Look) -> Figure:
     figure = Figure(figsize=(look.width(8), 5.2 if look.narrow else 6.4))
     axes = figure.subplots()
     players = field.players

@@ -7,7 +7,7 @@ from arena.evolution.analysis import analyze
 from arena.evolution.result_tables import payoffs_table
 from arena.field.analysis import study_field
 from arena.plots.evolution import main_figure
-from arena.plots.style_map import style_map
+from arena.plots.style_map import style_map_figure
 from arena.report import methods
 from arena.report.blocks import Answer, Picture, Section
 from arena.report.subject import Subject
@@ -72,7 +72,7 @@ def field_section(subject: Subject) -> Section:
     caption = "Each dot is a player, and those who play alike lie close together."
     section.blocks = [
         *sentences(field.findings_with_kinds, Kind.ANSWER),
-        Picture(caption, partial(style_map, field), subject.agents),
+        Picture(caption, partial(style_map_figure, field), subject.agents),
         f"For each cluster's statistics, run {subject.command('field', player=field.player)}.",
     ]
     section.methods = methods.STYLES | methods.FIELD
