@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from arena.export import records
 from arena.export.records import Rows, Writer
-from arena.formats.draft import MAX_NAME, MAX_STACK, POKERSTARS
+from arena.formats.draft import MAX_NAME, MAX_STACK
+from arena.formats.sites.stars.header import POKERSTARS
 from arena.log.batch import Batch
 from arena.log.currencies import CHIPS, SYMBOLS
 from arena.log.notes import Note, has_note

@@ -10,8 +10,6 @@ from typing import NamedTuple
 from arena_envs.cards.notation import CARD_NUMBERS, UNKNOWN
 from arena_envs.engine.codes import DEAD_BLIND, MAX_ACTIONS, MAX_CHIPS, MAX_SEATS, POSTED_BLIND
 
-POKERSTARS, GGPOKER, IPOKER, IGNITION = SITES = ("pokerstars", "ggpoker", "ipoker", "ignition")
-
 UNSTATED = -1
 UNKNOWN_STACK = MAX_CHIPS
 MAX_BOARDS = 3
@@ -23,10 +21,11 @@ MAX_AMOUNT = MAX_SEATS * MAX_STACK
 DAMAGE = "\ufffd"  # what a byte that cannot be decoded becomes
 NOT_UTF8 = "not UTF-8"
 
-# Two kinds of entry beyond the engine's, for formats that leave the difference to the rules.
+# Kinds of entry beyond the engine's, for formats that leave the difference to the rules.
 CHECK_OR_CALL, BET_OR_RAISE = 20, 21
-# A call or a raise, whichever the player's whole stack comes to.
-ALL_IN = 22
+CALL_TO = 22  # a call that is stated as the street's total
+# A call, bet or raise, stated as the chips that it adds. An all-in's are the player's last.
+PUTS_IN, ALL_IN = 23, 24
 
 # What `Draft.results` holds.
 WINNINGS, FINISHING_STACKS, NO_RESULTS = range(3)
@@ -138,6 +137,13 @@ class Draft:
         if run >= len(boards) or len(boards[run]) != position or position + len(cards) > 5:
             raise HandError("impossible cards", "the board is dealt out of order")
         boards[run] += cards
+
+    def act(self, seat: int, street: int, kind: int, amount: int = 0) -> None:
+        """Add a post or a decision. A bet or raise gives its total, the others what they add.
+
+        The check takes a second small blind as dead, and a second big blind as posted.
+        """
+        self.entries += (seat, street, kind, amount)
 
     def post_both_blinds(self, seat: int, street: int, amount: int) -> None:
         """What a returning player pays: a live big blind, and the rest dead."""

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.formats.draft import SITES
+from arena.formats.site import sources_where
 from arena.log.batch import Batch
 
 _CONTENT = ("seat_card1", "seat_card2", "seat_net", "action_amount", "action_kind")
@@ -43,11 +43,12 @@ def _keys(batch: Batch) -> NDArray[np.int64]:
     """
     seat_at, action_at = batch.seat_offsets.tolist(), batch.action_offsets.tolist()
     stacks, keys = batch["seat_stack"], []
+    numbered = sources_where(lambda site: site.unique_ids)
     names: list[str] = []
     for i, (source, hand_id) in enumerate(zip(batch["source"], batch["hand_id"], strict=True)):
         seats = slice(seat_at[i], seat_at[i + 1])
         key: tuple[object, ...] = (source, hand_id.rpartition("/")[2], stacks[seats].tobytes())
-        if source not in SITES or "/" in hand_id:
+        if source not in numbered or "/" in hand_id:
             names = names or batch.table["seat_player"].chunk(0).flatten().cast("str").to_pylist()
             actions = slice(action_at[i], action_at[i + 1])
             key += (int(batch["time"][i]) // 1000, *names[seats])

@@ -11,7 +11,8 @@ from arena.formats.check.drafts import check_hands
 from arena.formats.clock import find_zone
 from arena.formats.decoding import find_encoding
 from arena.formats.draft import Draft, Refusal, excerpt
-from arena.formats.sources import NOT_A_HISTORY, SUFFIXES, find_files, read_file
+from arena.formats.site import NOT_A_HISTORY, ReadOptions, all_sites
+from arena.formats.sources import find_files, read_file
 from arena.log.caveats import count_unknown_rake, unknown_rake_warning
 from arena.log.manifest import MANIFEST, RUN_FILE
 from arena.log.reader import open_log
@@ -55,18 +56,23 @@ def import_hands(
     out: str | Path,
     time_zone: str = "UTC",
     encoding: str = "utf-8",
+    game: str | Path | None = None,
 ) -> ImportResult:
     """Add the no-limit hold'em cash hands in these files and folders to the log `out`.
 
     Every hand is replayed through the engine, and those that the log holds already are passed
     over. `time_zone` is the clock of files that do not name theirs, such as iPoker's.
     `encoding` is that of files with neither a byte-order mark nor an XML declaration.
+    `game` is an ACPC game definition, for logs that state no stacks or blinds.
     """
     named = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
     zone = find_zone(time_zone)
     if zone is None:
         raise InputError(f"--time-zone: {time_zone!r} is unknown; give one such as Europe/Berlin")
     encoding = find_encoding(encoding)
+    game_file = None if game is None else Path(game)
+    if game_file and not game_file.is_file():
+        raise InputError(f"--game: {game_file}: no such file")
     files, alone = find_files(named), set(named)
     size = sum(file.stat().st_size for file in files if file.is_file())
     job = _Import(Path(out))
@@ -75,7 +81,7 @@ def import_hands(
             job.open()
         with progress("Importing", size) as advance:
             for path in files:
-                for file, found in read_file(path, zone, encoding, advance):
+                for file, found in read_file(ReadOptions(path, zone, game_file), encoding, advance):
                     if isinstance(found, Draft):
                         job.add(file, found)
                     elif file in alone or not _is_stray(file, found):
@@ -93,7 +99,8 @@ def import_hands(
 
 
 def _is_stray(file: Path, refusal: Refusal) -> bool:
-    return refusal.reason == NOT_A_HISTORY and file.suffix.lower() not in SUFFIXES
+    is_named_as_one = any(file.suffix.lower() in site.suffixes for site in all_sites())
+    return refusal.reason == NOT_A_HISTORY and not is_named_as_one
 
 
 def _refuse_a_run(folder: Path) -> None:

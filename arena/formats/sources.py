@@ -5,28 +5,19 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from datetime import tzinfo
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
 from arena.formats.decoding import DecodedFile
 from arena.formats.draft import Draft, HandError, Refusal, excerpt
-from arena.formats.sites.ignition import ignition_starts, read_ignition
-from arena.formats.sites.ipoker import read_ipoker
-from arena.formats.sites.phh import read_phh
-from arena.formats.sites.stars import read_stars
-from arena.formats.sites.stars_header import hand_starts
+from arena.formats.site import NOT_A_HISTORY, ReadOptions, recognise
 from arena.log.manifest import MANIFEST
 from arena_envs.errors import InputError
 
 MAX_FILE_BYTES = 2 << 30
-NOT_A_HISTORY = "not a hand history"
-SUFFIXES = (".txt", ".xml", ".phh", ".phhs")
 
 _BLOCK_BYTES = 1 << 20
-_PHH = re.compile(r"^[ \t]*[\"']?(?:variant|starting_stacks)[\"']?[ \t]*=", re.MULTILINE)
-_IPOKER = re.compile(r"<session[\s>]|<game gamecode")
 
 
 def find_files(paths: Iterable[Path]) -> list[Path]:
@@ -57,17 +48,17 @@ def _natural_order(path: Path | str) -> str:
 
 
 def read_file(
-    path: Path, zone: tzinfo, encoding: str, advance: Callable[[float], None]
+    options: ReadOptions, encoding: str, advance: Callable[[float], None]
 ) -> Iterator[tuple[Path, Draft | Refusal]]:
     """Every hand of a file or of a zip file's members, or why not. `advance` counts bytes."""
-    place = path
+    place = path = options.path
     try:
         if not path.is_file():
             raise HandError(NOT_A_HISTORY, "it is not a regular file")
         _check_size(size := path.stat().st_size)
         if path.suffix.lower() != ".zip":
             with path.open("rb") as file:
-                for found in read_bytes(_blocks(file, advance), zone, path, encoding):
+                for found in read_bytes(_blocks(file, advance), options, encoding):
                     yield path, found
             return
         with zipfile.ZipFile(path) as archive:
@@ -80,7 +71,7 @@ def read_file(
                     raise HandError("unreadable file", "unpack this zip file first")
                 with archive.open(member) as packed:
                     blocks = _blocks(packed, lambda _: None)
-                    for found in read_bytes(blocks, zone, place, encoding):
+                    for found in read_bytes(blocks, options._replace(path=place), encoding):
                         yield place, found
                 advance(size / len(members))
     except OSError as error:
@@ -103,23 +94,15 @@ def _blocks(file: IO[bytes], advance: Callable[[float], None]) -> Iterator[bytes
 
 
 def read_bytes(
-    blocks: Iterator[bytes], zone: tzinfo, path: Path, encoding: str = "utf-8"
+    blocks: Iterator[bytes], options: ReadOptions, encoding: str = "utf-8"
 ) -> Iterator[Draft | Refusal]:
     file = DecodedFile(blocks, encoding)
     pieces = iter(file)
     head = next(pieces, "")
-    pieces = chain([head], pieces)
-    if next(hand_starts(head), None) is not None:
-        hands = read_stars(pieces, zone)
-    elif _PHH.search(head):
-        hands = read_phh(pieces, zone, path.absolute())
-    elif _IPOKER.search(head):
-        hands = read_ipoker(pieces, zone)
-    elif next(ignition_starts(head), None) is not None:
-        hands = read_ignition(pieces, zone, path.name)
-    else:
-        known = "it is not PokerStars, GGPoker, iPoker, Ignition or PHH"
-        hands = iter([Refusal(1, NOT_A_HISTORY, known if head.strip() else "it is empty")])
+    try:
+        hands = recognise(head).read(chain([head], pieces), options)
+    except HandError as error:
+        hands = iter([error.at(1)])
     found: Draft | Refusal | None = None
     for found in hands:
         try:

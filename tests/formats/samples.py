@@ -1,10 +1,10 @@
 """Small histories in each site's format, with the nets that were worked out for them on paper."""
 
-from datetime import UTC
 from pathlib import Path
 
 from arena.formats.check.drafts import check_hands
 from arena.formats.draft import Draft
+from arena.formats.site import ReadOptions
 from arena.formats.sources import read_bytes
 from arena.log.hand import hands_of
 
@@ -246,7 +246,7 @@ PHH_NETS = {"wren": 60, "kite": 240, "heron": -300}
 def read(text):
     """The sound hands of a text, and the refusals."""
     raw = text.encode() if isinstance(text, str) else text
-    found = list(read_bytes(iter([raw]), UTC, Path("sample")))
+    found = list(read_bytes(iter([raw]), ReadOptions(Path("sample"))))
     drafts = [one for one in found if isinstance(one, Draft)]
     refusals = [one for one in found if not isinstance(one, Draft)]
     batch, sound, faults = check_hands(drafts)

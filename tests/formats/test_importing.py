@@ -117,7 +117,7 @@ def test_an_interrupted_import_leaves_the_log_as_it_was(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(importing, "BATCH_HANDS", 1)
         patch.setattr("arena.log.writer.PART_HANDS", 1)
-        patch.setattr(sources, "read_phh", interrupt)
+        patch.setattr("arena.formats.sites.phh.hands._read_hand", interrupt)
         with pytest.raises(KeyboardInterrupt):
             import_hands(folder, log)
     assert stored(log) == before

@@ -1,9 +1,11 @@
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
 from arena.formats.sections import MAX_HAND_CHARACTERS
-from arena.formats.sites.stars import read_stars
+from arena.formats.site import ReadOptions
+from arena.formats.sites.stars.hands import read_stars
 from arena_envs.cards.notation import format_cards
 from arena_envs.engine import codes
 from tests.formats.samples import (
@@ -184,6 +186,6 @@ def test_a_hand_without_its_first_line_is_counted():
 def test_it_does_not_matter_where_the_reads_end(size):
     text = "From: support\n\n" + (STARS + CAPPED.rstrip() + "\ufeff" + GG) * 2
     pieces = [text[i : i + size] for i in range(0, len(text), size)]
-    whole = list(read_stars([text], UTC))
+    whole = list(read_stars([text], ReadOptions(Path("sample"))))
     assert [draft.hand_id for draft in whole] == ["7001", "7002", "RC55"] * 2
-    assert list(read_stars(pieces, UTC)) == whole
+    assert list(read_stars(pieces, ReadOptions(Path("sample")))) == whole

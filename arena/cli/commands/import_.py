@@ -18,23 +18,26 @@ def command(
     ],
     out: Annotated[Path, typer.Option(metavar="LOG", help="A new log, or one to add to.")],
     time_zone: Annotated[
-        str, typer.Option(metavar="ZONE", help="The clock of iPoker, GGPoker and Ignition files.")
+        str, typer.Option(metavar="ZONE", help="The clock of the files that name none.")
     ] = "UTC",
     encoding: Annotated[
         str, typer.Option(metavar="NAME", help="Of the files that state none, such as cp1252.")
     ] = "utf-8",
+    game: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The game definition of ACPC logs.")
+    ] = None,
     list_skipped: Annotated[
         bool, typer.Option("--list-skipped", help="List every skipped hand, with file and line.")
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Check hands from PokerStars, GGPoker, iPoker, Ignition or PHH files, and add them to a log.
+    """Check the hand histories of poker sites and programs, and add them to a log.
 
     Example: arena import ~/HandHistory --out runs/mine
     """
     from arena.formats.importing import import_hands
 
-    result = import_hands(paths, out, time_zone, encoding)
+    result = import_hands(paths, out, time_zone, encoding, game)
     for warning in result.warnings:
         warn(f"Warning: {warning}")
     if as_json:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from arena.formats.check import records
 from arena.formats.check.records import Stated
 from arena.formats.check.settle import settle
-from arena.formats.draft import ALL_IN, BET_OR_RAISE, CHECK_OR_CALL, MAX_BOARDS
+from arena.formats.draft import ALL_IN, BET_OR_RAISE, CALL_TO, CHECK_OR_CALL, MAX_BOARDS, PUTS_IN
 from arena_envs.engine import codes
 from arena_envs.engine.betting import (
     apply_action,
@@ -95,7 +95,7 @@ def _most_that_rivals_can_bet(table: Table, seat: int) -> int:
 def _play(table: Table, hand: Stated, entry: Stated) -> int:
     """Play the entry of the seat whose turn it is, unless it is illegal."""
     seat, kind, amount = entry.seat, entry.kind, entry.amount
-    if kind == ALL_IN:
+    if kind in (ALL_IN, PUTS_IN):
         kind = codes.CALL if amount <= table.to_call else codes.RAISE
         amount += table.bets[seat] if kind == codes.RAISE else 0
     action = codes.FOLD_ACTION if kind == codes.FOLD else codes.CALL_ACTION
@@ -105,14 +105,14 @@ def _play(table: Table, hand: Stated, entry: Stated) -> int:
             hand.due = table.max_raise_to
             return records.ABOVE_STACK
         # Sites accept a raise that nobody can call, and hand it straight back.
-        has_callers = rival_can_exceed(table, seat, table.top_bet) or hand.from_site
+        has_callers = rival_can_exceed(table, seat, table.top_bet) or hand.loose_raises
         if not (has_callers and (is_open_to(table, seat) or hand.reopens_freely)):
             return records.CANNOT_RAISE
         # Less than a full raise will do if it puts everyone else all-in.
         rivals_most = _most_that_rivals_can_bet(table, seat)
         hand.due = max(min(table.min_raise_to, rivals_most), table.top_bet + 1)
         # Sites also let a short all-in be made up to one big blind.
-        completes = hand.from_site and table.top_bet < hand.big_blind <= amount
+        completes = hand.loose_raises and table.top_bet < hand.big_blind <= amount
         if amount < hand.due and not completes:
             return records.SMALL_RAISE
         hand.irregularities |= (
@@ -128,7 +128,7 @@ def _play(table: Table, hand: Stated, entry: Stated) -> int:
 @kernel
 def _allow_full_blind(table: Table, hand: Stated, entry: Stated) -> None:
     total = table.bets[entry.seat] + entry.amount
-    is_call = entry.kind == codes.CALL or entry.kind == ALL_IN
+    is_call = entry.kind in (codes.CALL, ALL_IN, PUTS_IN)
     affordable = entry.amount <= table.stacks[entry.seat]
     if is_call and affordable and table.top_bet < total <= hand.big_blind:
         ask_full_blind(table, entry.amount)
@@ -153,6 +153,8 @@ def _play_entries(table: Table, hand: Stated, entries: NDArray[Any]) -> int:
             hand.due = table.to_act
             return records.OUT_OF_TURN if entry.street == table.street else records.WRONG_STREET
         else:
+            if entry.kind == CALL_TO:
+                entry.kind, entry.amount = codes.CALL, entry.amount - table.bets[entry.seat]
             if table.street == codes.PREFLOP:
                 _allow_full_blind(table, hand, entry)
             fault = _play(table, hand, entry)

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from arena.formats.check import records
 from arena.formats.check.betting import check_batch
 from arena.formats.check.refusals import explain
-from arena.formats.draft import IPOKER, MAX_BOARDS, SITES, Draft, Refusal
+from arena.formats.draft import MAX_BOARDS, Draft, Refusal
+from arena.formats.site import sources_where
 from arena.log.batch import Batch
 from arena.log.notes import Note, write_notes
 from arena_envs.cards.notation import UNKNOWN
@@ -52,9 +53,9 @@ def _pack(drafts: Sequence[Draft]) -> tuple[NDArray[Any], NDArray[Any], NDArray[
         hands[name] = stated[:, column]
     hands["seats"] = [len(draft.names) for draft in drafts]
     hands["entries"] = [len(draft.entries) // 4 for draft in drafts]
-    hands["from_site"] = [draft.site in SITES for draft in drafts]
-    # iPoker lets short all-ins reopen the betting more often than the rules do.
-    hands["reopens_freely"] = [draft.site == IPOKER for draft in drafts]
+    for rule in records.BENT_RULES:
+        sources = sources_where(attrgetter(rule))
+        hands[rule] = [draft.site in sources for draft in drafts]
     rows = (_padded(draft.boards) for draft in drafts)
     hands["boards"] = _joined(rows).reshape(-1, MAX_BOARDS, 5)
     seats = np.zeros(hands["seats"].sum(), records.SEAT)

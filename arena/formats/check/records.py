@@ -25,11 +25,13 @@ STATED = (
     "anonymous",
     "decimals",
 )
+# The rules that the hand's source bends. These are fields of a Site.
+BENT_RULES = ("loose_raises", "reopens_freely")
 # What the check finds. With a fault, `culprit` is the entry or seat, and `due` what was right.
 _FOUND = ("fault", "culprit", "due", "found", "irregularities", "history_size")
 
 HAND = np.dtype(
-    [(name, "i8") for name in (*STATED, "seats", "entries", "from_site", "reopens_freely", *_FOUND)]
+    [(name, "i8") for name in (*STATED, "seats", "entries", *BENT_RULES, *_FOUND)]
     + [("boards", "i1", (MAX_BOARDS, 5))],
     align=True,
 )

@@ -4,7 +4,16 @@ from decimal import Decimal
 
 from arena.formats.check import records
 from arena.formats.check.records import Stated
-from arena.formats.draft import ALL_IN, BET_OR_RAISE, CHECK_OR_CALL, Draft, Refusal, excerpt
+from arena.formats.draft import (
+    ALL_IN,
+    BET_OR_RAISE,
+    CALL_TO,
+    CHECK_OR_CALL,
+    PUTS_IN,
+    Draft,
+    Refusal,
+    excerpt,
+)
 from arena_envs.cards.notation import CARD_NAMES
 from arena_envs.engine import codes
 
@@ -38,6 +47,8 @@ _VERBS = {
     codes.RAISE: "raises to {}",
     CHECK_OR_CALL: "checks or calls",
     BET_OR_RAISE: "bets or raises to {}",
+    CALL_TO: "calls to a total of {}",
+    PUTS_IN: "puts in {}",
     ALL_IN: "is all-in for {}",
 }
 

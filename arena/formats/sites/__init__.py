@@ -1,1 +1,1 @@
-"""A reader for each outside format."""
+"""The formats. Each module or package here that is not private declares one, as `SITE`."""

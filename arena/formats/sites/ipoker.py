@@ -6,12 +6,15 @@ from datetime import tzinfo
 from xml.etree import ElementTree
 
 from arena.formats.clock import milliseconds, on_clock
-from arena.formats.draft import ALL_IN, IPOKER, Draft, HandError, Refusal, excerpt
+from arena.formats.draft import ALL_IN, Draft, HandError, Refusal, excerpt
 from arena.formats.money import currency_of, local_cents
 from arena.formats.sections import check_length, sections
+from arena.formats.site import ReadOptions, Site, matches
 from arena.log.currencies import CHIPS
 from arena_envs.cards.notation import CARD_NUMBERS, UNKNOWN
 from arena_envs.engine import codes
+
+IPOKER = "ipoker"
 
 _KINDS = {
     "0": codes.FOLD,
@@ -40,11 +43,11 @@ _YEAR_FIRST = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)[ T](\d\d?):(\d\d)(?::(\
 _DAY_FIRST = re.compile(r"(\d\d?)[-.](\w{1,3})[-.](\d{4}) (\d\d?):(\d\d)(?::(\d\d))?", re.A)
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTH_NUMBERS = {name: str(number) for number, name in enumerate(_MONTHS.split(), 1)}
-_START = re.compile(r"<(?:game|session|root)[\s>]")
+_starts = matches(r"<(?:game|session|root)[\s>]")
 
 
-def read_ipoker(pieces: Iterable[str], zone: tzinfo) -> Iterator[Draft | Refusal]:
-    """The hands of one session, or of several joined. Their times are on the clock of `zone`."""
+def read_ipoker(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft | Refusal]:
+    """The hands of one session, or of several joined."""
     general: dict[str, str] | HandError = HandError("cut off", "the <session> is missing")
     for line, text, has_start in sections(pieces, _starts):
         end = 0
@@ -57,7 +60,7 @@ def read_ipoker(pieces: Iterable[str], zone: tzinfo) -> Iterator[Draft | Refusal
         elif has_start:
             end = text.find("</game>") + 1
             try:
-                draft = _read_game(_parse(text, "</game>"), general, zone)
+                draft = _read_game(_parse(text, "</game>"), general, options.zone)
             except HandError as error:
                 yield error.at(line)
             except KeyError as error:
@@ -67,10 +70,6 @@ def read_ipoker(pieces: Iterable[str], zone: tzinfo) -> Iterator[Draft | Refusal
                 yield draft
         if (has_start or line == 1) and (lost := text.find("</game>", end)) >= 0:
             yield Refusal(line + text.count("\n", 0, lost), "cut off", "its <game> is missing")
-
-
-def _starts(text: str) -> Iterator[int]:
-    return (match.start() for match in _START.finditer(text))
 
 
 def _parse(text: str, closing_tag: str) -> ElementTree.Element:
@@ -194,3 +193,15 @@ def _read_time(text: str, zone: tzinfo) -> int:
         if (month := _MONTH_NUMBERS.get(month.lower(), month)).isdecimal():
             return milliseconds(on_clock((year, month, day, *clock), zone))
     raise HandError("unreadable time", excerpt(text))
+
+
+SITE = Site(
+    name="iPoker",
+    marks=matches(r"<session[\s>]|<game gamecode"),
+    read=read_ipoker,
+    suffixes=(".xml",),
+    sources=(IPOKER,),
+    unique_ids=True,
+    loose_raises=True,
+    reopens_freely=True,
+)

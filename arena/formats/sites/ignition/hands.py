@@ -1,19 +1,22 @@
-"""Reading the text of Ignition, Bovada and Bodog, which are one network."""
+"""Reading Ignition's hands."""
 
 import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, tzinfo
 
 from arena.formats.clock import milliseconds, on_clock
-from arena.formats.draft import ALL_IN, IGNITION, Draft, HandError, Refusal, excerpt, read_cards
+from arena.formats.draft import ALL_IN, Draft, HandError, Refusal, excerpt, read_cards
 from arena.formats.money import cents, currency_of
-from arena.formats.sections import LONGEST_LINE, check_length, sections
-from arena.formats.sites import ignition_lines
-from arena.formats.sites.ignition_lines import PLAYER, Move, read_line
-from arena.log.currencies import CHIPS
+from arena.formats.sections import LONGEST_LINE
+from arena.formats.site import ReadOptions, matches
+from arena.formats.sites.ignition import lines as ignition_lines
+from arena.formats.sites.ignition.lines import PLAYER, Move, read_line
+from arena.formats.text_hands import lines_of, read_hands
 from arena_envs.engine import codes
 
-_START = re.compile(r"(?:Ignition|Bovada|Bodog)[\w. ]{0,10} Hand #\w")
+IGNITION = "ignition"
+
+hand_starts = matches(r"(?:Ignition|Bovada|Bodog)[\w. ]{0,10} Hand #\w")
 _HEADER = re.compile(
     r"[^#]*#(\w+):? (?:(?:TBL|Zone Poker ID)#(\S+) )?(.*) - "
     r"(\d{4})-(\d\d?)-(\d\d?) (\d\d?):(\d\d):(\d\d)( UTC)?",
@@ -35,43 +38,25 @@ _TABLE_SIZES = (2, 6, 9)
 Blinds = tuple[int, int]
 
 
-def ignition_starts(text: str) -> Iterator[int]:
-    return (match.start() for match in _START.finditer(text))
-
-
-def read_ignition(pieces: Iterable[str], zone: tzinfo, file_name: str) -> Iterator[Draft | Refusal]:
-    """The hands in a text. `zone` serves for times that name none."""
+def read_ignition(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft | Refusal]:
     last_blinds: dict[str, Blinds] = {}
-    for line, text, is_hand in sections(pieces, ignition_starts):
-        rest = text
-        if is_hand:
-            play, summary_line, rest = text.partition(_SUMMARY)
-            try:
-                check_length(len(play))
-                header, *lines = _lines(play + summary_line)
-                draft = _read_header(header, zone)
-                # Most headers have no stakes, and a hand may lack a whole blind to tell them by.
-                blinds = last_blinds.get(draft.table) or _stated_blinds(file_name) or (0, 0)
-                _read_hand(draft, lines, blinds)
-                _read_summary(draft, rest[:LONGEST_LINE])
-            except HandError as error:
-                yield error.at(line)
-            else:
-                last_blinds[draft.table] = (draft.small_blind, draft.big_blind)
-                if draft.currency == CHIPS:
-                    draft.count_whole_chips()
-                draft.line = line
-                yield draft
-            line += play.count("\n")
-        for before in rest.split(_HOLE_CARDS)[:-1]:
-            line += before.count("\n")
-            yield Refusal(line, "cut off", "the hand's first line is missing or damaged")
+
+    def read_hand(text: str) -> Draft:
+        play, summary_line, summary = text.partition(_SUMMARY)
+        header, *lines = _lines(play + summary_line)
+        draft = _read_header(header, options.zone)
+        # Most headers have no stakes, and a hand may lack a whole blind to tell them by.
+        blinds = last_blinds.get(draft.table) or _stated_blinds(options.path.name) or (0, 0)
+        _read_hand(draft, lines, blinds)
+        _read_summary(draft, summary[:LONGEST_LINE])
+        last_blinds[draft.table] = (draft.small_blind, draft.big_blind)
+        return draft
+
+    return read_hands(pieces, hand_starts, read_hand, re.escape(_HOLE_CARDS))
 
 
 def _lines(text: str) -> list[str]:
-    """Those that are not blank, with single spaces."""
-    lines = (" ".join(line.split()) for line in text.split("\n"))
-    return [line[:LONGEST_LINE] for line in lines if line]
+    return [" ".join(line.split()) for line in lines_of(text)]
 
 
 def _read_header(line: str, zone: tzinfo) -> Draft:

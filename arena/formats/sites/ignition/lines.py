@@ -7,8 +7,9 @@ import functools
 import re
 from typing import NamedTuple
 
-from arena.formats.draft import ALL_IN, HandError, excerpt
+from arena.formats.draft import ALL_IN
 from arena.formats.money import cents
+from arena.formats.text_hands import pass_over
 from arena_envs.engine import codes
 
 PLAYER = r"(Small Blind|Big Blind|UTG(?:\+\d)?|Dealer)( \[ME\])?"
@@ -20,10 +21,8 @@ _SPEAKER = re.compile(rf"{PLAYER} ?: (.*)")
 _EXCUSE = re.compile(r" ?\((?:timeout|disconnect|auth)\)|-timeout")
 # A verb, alone or with cards, an amount, or what a raise adds and comes to.
 _MOVE = re.compile(r"(\D+?)(?: \[([^\]]*)\][^$]*| (?:(\$?\d\S*) to )?(\$?\d\S*))?", re.A)
-# Play money has no sign, so this is any number that is not a card's or a seat's.
-_AMOUNT = re.compile(r"\$|(?<![\w+\[#])\d++(?![cdhs\]])", re.A)
 # A deposit comes into play with the next hand, whose stacks include it.
-_WITHOUT_EFFECT = ("Table deposit ", "Table Info: ", "Player Info: ")
+_WITHOUT_EFFECT = ("Set dealer", "Table deposit ", "Table Info: ", "Player Info: ")
 
 _WITH_AMOUNT = {
     "ante chip": codes.ANTE,
@@ -66,8 +65,8 @@ def read_line(line: str) -> Move | str:
     said = speaker[3] if speaker else line
     if speaker and (move := _read_move(speaker[1], said)):
         return move
-    if _AMOUNT.search(said) and not said.startswith(_WITHOUT_EFFECT):
-        raise HandError("unreadable line", excerpt(line))
+    if not said.startswith(_WITHOUT_EFFECT):
+        pass_over(line)
     return line
 
 

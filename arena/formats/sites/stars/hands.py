@@ -9,11 +9,12 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import tzinfo
 
-from arena.formats.draft import GGPOKER, Draft, HandError, Refusal, excerpt, read_cards
+from arena.formats.draft import Draft, HandError, Refusal, excerpt, read_cards
 from arena.formats.escapes import unescape
 from arena.formats.money import cents
 from arena.formats.sections import LONGEST_LINE, check_length, sections
-from arena.formats.sites.stars_header import hand_starts, read_header, read_origin
+from arena.formats.site import ReadOptions
+from arena.formats.sites.stars.header import GGPOKER, hand_starts, read_header, read_origin
 from arena.log.currencies import CHIPS
 from arena_envs.engine import codes
 
@@ -58,8 +59,8 @@ _MOST_POSTS = 4 * codes.MAX_SEATS
 _LONGEST_SUMMARY = 3 * codes.MAX_SEATS * LONGEST_LINE
 
 
-def read_stars(pieces: Iterable[str], zone: tzinfo) -> Iterator[Draft | Refusal]:
-    """The hands in a text. `zone` serves for times that name none."""
+def read_stars(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft | Refusal]:
+    zone = options.zone
     for line, text, is_hand in sections(pieces, hand_starts):
         rest = 0
         if is_hand:

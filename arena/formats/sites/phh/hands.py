@@ -1,4 +1,4 @@
-"""Reading the Poker Hand History format: one hand in a .phh file, many in a .phhs file.
+"""Reading PHH hands.
 
 Fields that start with `_` are the format's room for extensions. Ours carry what it has no place
 for, such as rake and second boards; export/phh_writer.py writes them.
@@ -9,7 +9,6 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, tzinfo
 from decimal import Decimal
-from pathlib import PurePath
 from typing import Any
 
 from arena.formats import draft as drafts
@@ -17,7 +16,9 @@ from arena.formats.clock import find_zone, milliseconds
 from arena.formats.draft import Draft, HandError, Refusal, excerpt, read_cards
 from arena.formats.money import currency_of
 from arena.formats.sections import check_length, sections
-from arena.formats.sites.phh_fields import Fields
+from arena.formats.site import ReadOptions
+from arena.formats.sites.ipoker import IPOKER
+from arena.formats.sites.phh.fields import Fields
 from arena.log.currencies import CHIPS
 from arena_envs.cards.notation import UNKNOWN
 from arena_envs.engine import codes
@@ -27,12 +28,13 @@ PHH = "phh"
 _START = re.compile(r"^[ \t\ufeff]*\[(?!_)([\w\"' -]{1,100})\][ \t]*(?:#.*)?$", re.MULTILINE)
 _CONTENT = re.compile(r"^[ \t]*[\"']?\w+[\"']?[ \t]*=", re.MULTILINE)
 _MAIL_HEADER = re.compile(r"\s*(?:[\w-]+: .*\n(?:[ \t]+\S.*\n)*)+")
-_SITES = {"ipoker network": drafts.IPOKER}
+_SITES = {"ipoker network": IPOKER}
 _POSTS = {codes.KINDS[kind]: kind for kind in range(codes.ANTE, len(codes.KINDS))}
 
 
-def read_phh(pieces: Iterable[str], zone: tzinfo, path: PurePath) -> Iterator[Draft | Refusal]:
+def read_phh(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft | Refusal]:
     """The hands in a text. The path gives an id to those that have none of their own."""
+    path = options.path.absolute()
     # A file's name need not be valid text.
     stem, folder = (
         name[:90].encode(errors="replace").decode() for name in (path.stem, path.parent.name)
@@ -46,7 +48,7 @@ def read_phh(pieces: Iterable[str], zone: tzinfo, path: PurePath) -> Iterator[Dr
             check_length(len(text))
             start = heading.end() if heading else first_key.start() if first_key else 0
             fields = Fields(_load(text[start:], line + text.count("\n", 0, start)))
-            draft = _read_hand(fields, zone)
+            draft = _read_hand(fields, options.zone)
         except HandError as error:
             yield error.at(line)
             continue

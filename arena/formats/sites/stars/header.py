@@ -7,8 +7,10 @@ from datetime import tzinfo
 from urllib.parse import parse_qsl
 
 from arena.formats.clock import agreed_time, find_zone, on_clock
-from arena.formats.draft import GGPOKER, POKERSTARS, Draft, HandError, excerpt
+from arena.formats.draft import Draft, HandError, excerpt
 from arena.formats.money import cents, currency_of
+
+POKERSTARS, GGPOKER = "pokerstars", "ggpoker"
 
 # Our exports end a hand with what the format has no place for, dressed as chat so that other
 # readers pass over it. Real chat never comes after the summary.
