@@ -7,5 +7,6 @@ from arena_agents._loading.registry import describe as describe
 from arena_agents._loading.registry import make
 from arena_agents._loading.registry import with_person as with_person
 from arena_agents._loading.saved import saved_type as saved_type
+from arena_agents._loading.user_modules import files_behind as files_behind
 
 __all__ = ["make"]

@@ -8,7 +8,7 @@ import pydantic
 from numpy.typing import NDArray
 from pydantic import Field
 
-from arena_agents._loading.user_code import load_object
+from arena_agents._loading.user_modules import load_object
 from arena_envs.agent.action import Action
 from arena_envs.agent.contract import PythonBlueprint
 from arena_envs.agent.encoding import Encoding, write_decision

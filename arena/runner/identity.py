@@ -1,16 +1,14 @@
 """A run's identity: all that decides its hands, which must not change unnoticed as it resumes."""
 
 import hashlib
-import inspect
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
 from arena.experiment.entrants import Entrant
+from arena_agents import files_behind
 from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.agent.outside.program import ProgramBlueprint
 from arena_envs.errors import InputError
@@ -27,24 +25,11 @@ def fingerprint(entrant: Entrant) -> str:
         for path in blueprint.program.files():
             with path.open("rb") as content:
                 digest.update(hashlib.file_digest(content, "sha256").digest())
-    for value in (entrant.agent_type, *entrant.settings.values()):
-        module, colon, _ = str(value).partition(":")
-        for name in _with_helpers(module.removesuffix(".py").replace("/", ".")) if colon else ():
-            file = getattr(sys.modules.get(name), "__file__", None)
-            if file and Path(file).is_file():
-                digest.update(Path(file).read_bytes())
+    folder = blueprint.origin.folder if blueprint.origin else Path()
+    for text in map(str, (entrant.agent_type, *entrant.settings.values())):
+        for file in files_behind(text, folder) if ":" in text else ():
+            digest.update(file.read_bytes())
     return digest.hexdigest()
-
-
-def _with_helpers(module: str) -> list[str]:
-    """A module, and those of the user's own from which it draws code."""
-    users, found = cloudpickle.list_registry_pickle_by_value(), [module]
-    for name in found:
-        for value in list(getattr(sys.modules.get(name), "__dict__", {}).values()):
-            home = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
-            if home in users and home not in found:
-                found.append(home)
-    return sorted(found)
 
 
 def first_change(before: Any, now: Any, place: tuple[str, ...] = ()) -> str | None:

@@ -90,7 +90,10 @@ def test_changed_agent_code_is_not_resumed(tmp_path):
     file.write_text("agents: {foe: random, mine: 'stable/bot.py:Bot'}\nhands: 5\nrepeats: 1")
     sources = {
         "bot.py": "from .moves import move\nclass Bot:\n    def act(self, view): return move()",
-        "moves.py": "from arena_envs import Action\ndef move(): return Action.call()",
+        "moves.py": "from arena_envs import Action\nfrom stable.limits import MOST\n"
+        "def move():\n    from . import late\n    return Action.call()",
+        "limits.py": "MOST = 3",  # only a constant, which does not say where it is from
+        "late.py": "LEAST = 1",  # imported in play
     }
     stable.mkdir()
     for name, text in sources.items():
@@ -101,6 +104,7 @@ def test_changed_agent_code_is_not_resumed(tmp_path):
         with pytest.raises(api.InputError, match="behind 'mine' is different"):
             api.run(file, out, resume=True)
         (stable / name).write_text(text)
+    (stable / "notes.py").write_text("unused = True")
     assert api.run(file, out, resume=True).hands == 5
 
 
