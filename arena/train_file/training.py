@@ -1,8 +1,6 @@
 """Training from a file: find the trainer, seat the opponents, and run it once for each seed."""
 
 import importlib
-import json
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager
 from dataclasses import replace
@@ -10,25 +8,19 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-import filelock
-
 from arena.experiment.drawing import pooled
 from arena.experiment.entrants import SELF_PLAY, check_table, enter_agents
 from arena.experiment.file import find_experiment
-from arena.log.writer import holds_files
 from arena.train_file.file import TrainingFile, weighted_opponents
+from arena.train_file.folder import training_in
 from arena.train_file.judges import Judges
 from arena.training.job import Job
 from arena.util.user_files import read_yaml
-from arena_envs.agent.faults import AgentError
-from arena_envs.errors import InputError, refusing_path, suggest
-from arena_envs.files import write_whole
+from arena_envs.errors import suggest
 from arena_envs.settings import SettingError, Settings
 
 TRAINERS = ("ppo", "q-learning", "bou", "cfr", "human")
-SETTINGS_FILE = "training.json"
 _MAY_CHANGE = {"steps", "iterations", "threads"}  # when a training is resumed
-_LOCK = ".lock"
 
 
 class _Training(NamedTuple):
@@ -57,35 +49,12 @@ def train_with_judges(
             path = find_experiment(file)
             folder = path.parent.absolute()
             training = read_yaml(path, lambda values: _prepare(values, folder, home / out))
-        _train(training, home / out, resume)
-    agents = [Path(out) / job.agent_path.relative_to(home / out) for job in training.jobs]
-    return agents, training.judges
-
-
-def _train(training: _Training, out: Path, resume: bool) -> None:
-    made_folder, was_empty = not out.exists(), not holds_files(out)
-    _claim(out, training, resume)
-    try:
-        with filelock.FileLock(out / _LOCK, blocking=False):
+        with training_in(home / out, training.fixed, training.parameters, resume):
             for job in training.jobs:
                 job.folder.mkdir(exist_ok=True)
                 training.trainer.train(job, training.parameters)
-    except filelock.Timeout:
-        raise InputError(f"{out}: another process is training in this folder") from None
-    except AgentError:
-        if was_empty and not any(out.rglob("agent.npz")):
-            _withdraw(out, made_folder)
-        raise
-
-
-def _withdraw(out: Path, made_folder: bool) -> None:
-    """Undo a new training that learnt nothing, so that the mended one can have its name."""
-    for folder in ("tensorboard", "log", *(each.name for each in out.glob("seed-*"))):
-        shutil.rmtree(out / folder, ignore_errors=True)
-    for file in (SETTINGS_FILE, _LOCK):
-        (out / file).unlink(missing_ok=True)
-    if made_folder and not any(out.iterdir()):
-        out.rmdir()
+    agents = [Path(out) / job.agent_path.relative_to(home / out) for job in training.jobs]
+    return agents, training.judges
 
 
 @contextmanager
@@ -132,27 +101,3 @@ def _prepare(values: dict[str, Any], folder: Path, out: Path) -> _Training:
     fixed = file.model_dump(mode="json", exclude={"name", "judges", "judge_hands"})
     fixed["train"] = {"type": agent_type} | parameters.model_dump(mode="json", exclude=_MAY_CHANGE)
     return _Training(trainer, parameters, jobs if file.seeds > 1 else [job], fixed, judges)
-
-
-def _claim(out: Path, training: _Training, resume: bool) -> None:
-    """Make `out` this training's folder, without overwriting another's work."""
-    record, fixed = out / SETTINGS_FILE, training.fixed
-    with refusing_path(lambda error: f"{out}: cannot be used as a folder: {error.strerror}"):
-        if not record.exists():
-            if holds_files(out):
-                raise InputError(f"{out}: this folder holds other files; choose a new one")
-            out.mkdir(parents=True, exist_ok=True)
-            write_whole(record, json.dumps(fixed, indent=1))
-            return
-        stored = record.read_bytes()
-    try:
-        before = json.loads(stored)
-    except json.JSONDecodeError:
-        raise InputError(f"{record} is damaged; choose a new folder") from None
-    if not resume:
-        raise InputError(f"{out} already holds a training; add --resume, or choose a new folder")
-    # A key that is newer than the folder had its default there.
-    defaults = fixed["train"].keys() - training.parameters.model_dump(exclude_defaults=True).keys()
-    before["train"] = {key: fixed["train"][key] for key in defaults} | before.get("train", {})
-    if changed := [key for key in fixed if fixed[key] != before.get(key)]:
-        raise InputError(f"cannot resume {out}: `{changed[0]}` is not as it is in {record}")

@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+import arena as api
 from arena.util.tensorboard import CurveWriter
 from studies.curves import read_curves
 
@@ -85,6 +86,23 @@ def test_other_files_are_not_overwritten(arena, tmp_path):
     (tmp_path / "file.yaml").write_text("train: q-learning\nopponents: [random]")
     assert "holds other files" in arena("train", tmp_path / "file.yaml", "--out", tmp_path).err
     assert arena("train", tmp_path / "file.yaml", "--out", tmp_path / "file.yaml").status == 2
+
+
+@pytest.mark.parametrize("content", [b"{", b"[]", b'{"train": 1}', b"\x80\x81"])
+def test_a_damaged_record_is_named(tmp_path, content):
+    (tmp_path / "training.json").write_bytes(content)
+    with pytest.raises(api.InputError, match=r"training\.json is damaged"):
+        api.train({"train": "q-learning", "opponents": "random"}, tmp_path, resume=True)
+
+
+def test_a_training_that_refuses_its_input_leaves_the_name_free(tmp_path, monkeypatch):
+    def refuse(job, parameters):
+        raise api.InputError("nobody makes a decision in these hands")
+
+    monkeypatch.setattr("arena.training.q_learning.train", refuse)
+    with pytest.raises(api.InputError, match="nobody"):
+        api.train({"train": "q-learning", "opponents": "random"}, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
 
 
 def test_tensorboard_reads_the_curves(tmp_path):
