@@ -15,9 +15,11 @@ from arena_envs.rl.tables import Opponents
 from arena_envs.rl.vector import ManyEnvs
 from arena_envs.settings import SettingError, Settings
 
+_Draw = bool | tuple[Weight, ...]
+
 
 class _Drawing(Settings):
-    draw: bool | tuple[Weight, ...] = False
+    draw: _Draw
 
 
 def _opponents(key: str | int, agent: Any, weight: float | None) -> list[Opponent]:
@@ -32,9 +34,8 @@ def _opponents(key: str | int, agent: Any, weight: float | None) -> list[Opponen
     return pooled(name, entrant, weight) if weight else [Opponent(name, entrant.blueprint)]
 
 
-def _table(opponents: Any, draw: Any, options: dict[str, Any]) -> tuple[Options, Opponents]:
+def _table(opponents: Any, draw: _Draw, options: dict[str, Any]) -> tuple[Options, Opponents]:
     """Unless `seats` is given, each opponent has a seat, or those that are drawn share one."""
-    draw = _Drawing.checked({"draw": draw}).draw
     if opponents in (SELF_PLAY, [SELF_PLAY]):
         return Options.checked(options), []
     listed = [opponents] if isinstance(opponents, str) else opponents
@@ -64,7 +65,8 @@ class Holdem(SingleEnv):
         draw: bool | Sequence[float] = False,
         **options: Any,
     ) -> None:
-        super().__init__(*_table(opponents, draw, options), recorder, draws=draw is not False)
+        drawn = _Drawing.checked({"draw": draw}).draw
+        super().__init__(*_table(opponents, drawn, options), recorder, draws=bool(drawn))
 
 
 class HoldemVector(ManyEnvs):
@@ -76,8 +78,8 @@ class HoldemVector(ManyEnvs):
         draw: bool | Sequence[float] = False,
         **options: Any,
     ) -> None:
-        table = _table(opponents, draw, options)
-        super().__init__(num_envs, *table, recorder, draws=draw is not False)
+        drawn = _Drawing.checked({"draw": draw}).draw
+        super().__init__(num_envs, *_table(opponents, drawn, options), recorder, draws=bool(drawn))
 
 
 gymnasium.register(

@@ -68,12 +68,14 @@ def _write(content: bytes, suffix: str) -> str:
 
 def read_case(path: Path) -> tuple[Case, Blueprint]:
     """With the agent's code as it is now, so that a mended one can be tried."""
-    with path.open("rb") as file:
-        if file.read(len(_FIRST_LINE)) != _FIRST_LINE:
-            raise InputError(f"{path}: this is no decision that a run of this version has kept")
-        try:
+    try:
+        with path.open("rb") as file:
+            if file.read(len(_FIRST_LINE)) != _FIRST_LINE:
+                raise InputError(f"{path}: this is no decision that a run of this version has kept")
             sys.path += [place for place in pickle.load(file) if place not in sys.path]
             case, design = pickle.load(file)
-        except (pickle.UnpicklingError, EOFError) as error:
-            raise InputError(f"{path}: damaged ({error})") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except (pickle.UnpicklingError, EOFError) as error:
+        raise InputError(f"{path}: damaged ({error})") from None
     return case, design or blueprint(*case.origin)

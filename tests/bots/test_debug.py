@@ -80,6 +80,8 @@ def test_another_file_is_refused(arena):
     outcome = arena("debug", "notes")
     assert outcome.status == 2
     assert "no decision" in outcome.err
+    with pytest.raises(api.InputError, match=r"gone\.case: No such file"):
+        api.debug("gone.case")
 
 
 def test_a_slow_class_is_named(capsys, monkeypatch):

@@ -153,6 +153,15 @@ def test_the_caller_may_be_drawn_for_other_seats():
             gymnasium.make(ID, opponents=["shark", "fish"], draw=draw)
 
 
+@pytest.mark.parametrize("draw", [False, 0, np.False_])
+def test_opponents_that_are_not_drawn_sit_in_turn(draw):
+    envs = gymnasium.make_vec(ID, 20, opponents=["shark", "fish"], draw=draw).unwrapped
+    envs.reset(seed=0)
+    assert {tuple(envs.tables.names(table)) for table in range(20)} == {
+        ("learner", "shark", "fish")
+    }
+
+
 def test_the_next_cards_strengths_are_those_of_a_plain_count():
     rng = np.random.default_rng(0)
     for trial in range(60):
