@@ -23,6 +23,7 @@ from arena.leaks.search import choose_mends
 from arena.log.writer import LogWriter
 from arena.runner.contest import Task, Unit
 from arena.runner.limits import MAX_WORKERS
+from arena.runner.remarks import keep_remarks, keeping_last_remarks
 from arena.runner.workers import Executor, open_executor
 from arena.util.pools import Tick
 from arena.util.progress import progress
@@ -108,7 +109,12 @@ def find_leaks(
 
 def _play(execute: Executor, sessions: list[Session], tick: Tick) -> list[NDArray[Any]]:
     tasks = (Task(Unit(session.hands, session), None, 0) for session in sessions)
-    return [done.scores for done in execute(tasks, tick)]
+    scores = []
+    with keeping_last_remarks(None):
+        for done in execute(tasks, tick):
+            keep_remarks(done.remarks, None)
+            scores.append(done.scores)
+    return scores
 
 
 def _notes_on_memory(agent: Entrant, opponents: list[Entrant]) -> list[str]:

@@ -9,12 +9,11 @@ from typing import Any
 import numba
 
 from arena.runner.contest import Round, Rounds, Task
-from arena.runner.remarks import keep_remarks
+from arena.runner.remarks import keep_remarks, keeping_last_remarks
 from arena.runner.run_folder import Pruned, RunFolder
 from arena.runner.workers import Executor, open_executor
 from arena.util.pools import Tick
 from arena.util.progress import progress
-from arena_envs.agent.faults import AgentError
 
 
 class Play:
@@ -83,10 +82,6 @@ def play_out(
             for library in ["scipy.special", "pandas"] if folder and log else ["scipy.special"]:
                 importlib.import_module(library)
         play = Play(contest, execute, folder, log)
-        try:
+        with keeping_last_remarks(folder.folder if folder else None):
             play.all_rounds()
-        except AgentError as error:
-            if error.remarks:
-                keep_remarks(error.remarks, folder.folder if folder else None)
-            raise
         return play

@@ -2,9 +2,11 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from arena_envs.agent.faults import AgentError
 from arena_envs.agent.remarks import MOST_FAULTS, MOST_OUTPUT_BYTES, Remarks, show_output
 from arena_envs.agent.session import numbered
 from arena_envs.engine.codes import MAX_SEATS
@@ -30,6 +32,17 @@ def keep_remarks(remarks: Remarks, folder: Path | None) -> None:
         room = max(0, MOST_FAULTS - path.read_bytes().count(_RULE.encode()))
         text = "".join(f"{agent}: {report}{_RULE}" for report in reports[:room])
         _append(path, text.encode(errors="replace"))
+
+
+@contextmanager
+def keeping_last_remarks(folder: Path | None) -> Iterator[None]:
+    """Those of a unit of work that an agent stops in this block, which has no outcome."""
+    try:
+        yield
+    except AgentError as error:
+        if error.remarks:
+            keep_remarks(error.remarks, folder)
+        raise
 
 
 def remove_remarks(agents: Iterable[str], folder: Path) -> None:
