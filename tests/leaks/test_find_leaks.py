@@ -28,6 +28,15 @@ class Listener(Caller):
     def hand_ended(self, result):
         pass
 
+class Impatient:
+    remembers = False
+    turns = 0
+    def act(self, view):
+        self.turns += 1
+        return Action.fold() if view.to_call and self.turns == 3 else Action.call()
+    def hand_ended(self, result):
+        self.turns = 0
+
 class Tires:
     decisions = 0
     def act(self, view):
@@ -40,13 +49,25 @@ for line in sys.stdin:
     if json.loads(line)["type"] == "act":
         print('{"action": "call"}', flush=True)
 """
+IMPATIENT_PROGRAM = """
+import json, sys
+turns = 0
+for message in map(json.loads, sys.stdin):
+    turns = turns + 1 if message["type"] == "act" else 0
+    if turns:
+        folds = message["view"]["to_call"] and turns == 3
+        print(json.dumps({"action": "fold" if folds else "call"}), flush=True)
+"""
+TALKING_PROGRAM = f"""
+import os, sys
+print("dice", os.environ["ARENA_SEED"], file=sys.stderr, flush=True)
+{PROGRAM}"""
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bots")
     (folder / "leaky.py").write_text(BOTS)
-    (folder / "program.py").write_text(PROGRAM)
     return folder
 
 
@@ -54,6 +75,16 @@ def folder(tmp_path_factory):
 def bots(folder, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(folder)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def few_sessions(monkeypatch):
+    """Four to search and four to measure, since each starts a program."""
+    monkeypatch.setattr("arena.leaks.plan._SESSIONS", 4)
+
+
+def program_of(source):
+    return {"type": "command", "run": [sys.executable, "-S", "-c", source]}
 
 
 def said(found):
@@ -101,17 +132,29 @@ def test_a_known_gain():
     assert "it folds 100% of the time; raising by the pot instead" in leak.sentence
 
 
-def test_every_kind_of_agent_on_any_number_of_cores_gets_the_same_result(folder, monkeypatch):
+def test_every_kind_of_agent_on_any_number_of_cores_gets_the_same_result(monkeypatch):
     monkeypatch.setattr("arena.leaks.plan._SESSIONS", 8)  # each starts a program
     options = {"against": "shark,gambler", "seats": 3, "hands": 1000, "stack": 60}
     expected = said(api.find_leaks("always-call", workers=1, **options))
     assert expected
     assert said(api.find_leaks("always-call", workers=2, **options)) == expected
     assert said(api.find_leaks("leaky:Caller", workers=2, **options)) == expected
-    program = {"type": "command", "run": [sys.executable, "-S", str(folder / "program.py")]}
-    found = api.find_leaks(program, workers=1, **options)
+    found = api.find_leaks(program_of(PROGRAM), workers=1, **options)
     assert said(found) == expected
     assert "taken to have no memory" in found.notes[0]
+
+
+def test_a_program_is_taken_back_to_a_fork_as_a_class_is(few_sessions):
+    options = {"against": "aggressive", "hands": 240, "workers": 1}
+    expected = said(api.find_leaks("leaky:Impatient", **options))
+    assert expected
+    assert said(api.find_leaks(program_of(IMPATIENT_PROGRAM), **options)) == expected
+
+
+def test_every_process_of_a_program_has_its_standard_error_shown(few_sessions, capsys):
+    found = api.find_leaks(program_of(TALKING_PROGRAM), "always-raise", hands=240, workers=1)
+    assert found.hands == 240
+    assert len(set(re.findall(r": dice (\d+)", capsys.readouterr().err))) == 8  # sessions
 
 
 def test_an_opponent_may_learn():

@@ -187,12 +187,11 @@ class Driver:
 
     def _decide(self, player: int, view: View) -> Action:
         agent = self._show(player, view)
-        if type(agent) is Supervised:  # it keeps its own time, and states nothing to `ask`
-            return agent.act(view)
         began, conduct = time.perf_counter(), self._conduct[player]
         action = self.ask(agent, view) if self.ask else agent.act(view)
-        conduct.seconds += time.perf_counter() - began
-        conduct.decisions += 1
+        if type(agent) is not Supervised:  # which keeps its own time
+            conduct.seconds += time.perf_counter() - began
+            conduct.decisions += 1
         return action
 
     def _show(self, player: int, seen: View | HandResult) -> Agent:
