@@ -64,7 +64,7 @@ class RoomPlan:
         for batch in self.room.units[work].batches(referee, tick):
             tables = batch.table["table"].chunk(0)  # every batch has the session's whole dictionary
             types = np.array([type_of[name] for name in batch.players])[batch["seat_player"]]
-            hands = np.repeat(np.arange(len(batch)), batch.seats)
+            hands = batch.hand_of_seat
             cells = np.asarray(tables.indices, np.int64)[hands] * count + types
             size = len(tables.dictionary) * count
             sat.append(np.bincount(cells, minlength=size))

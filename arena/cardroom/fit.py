@@ -10,7 +10,7 @@ from arena.cardroom import fit_site
 from arena.cardroom.population import Person, human_people
 from arena.experiment.pool import Pool
 from arena.log.reader import open_log
-from arena.stats.table_sessions import sample_of
+from arena.log.thinning import thinned
 from arena.training.human.fit import fit_population, span_of
 from arena_envs.engine.config import TableConfig
 from arena_envs.errors import InputError
@@ -33,7 +33,7 @@ def fit_pool(pool: Pool, table: TableConfig, count: int, rng: np.random.Generato
         stop = span_of(log, pool.hold_out).stop
     except InputError as error:
         raise SettingError(("like",), str(error)) from None
-    hands = sample_of(log, fit_site.COLUMNS, _MOST_HANDS, "Reading the tables to fit", stop)
+    hands = thinned(log, fit_site.COLUMNS, _MOST_HANDS, "Reading the tables to fit", stop)
     site = fit_site.fit_site(pool, table, hands, rng)
 
     population, players = fit_population(

@@ -11,9 +11,9 @@ from arena.cardroom.pace import fit_pace
 from arena.cardroom.site import LINE_UP, SITTING, RealTables, Site, plain_site
 from arena.experiment.pool import Pool
 from arena.formats.draft import UNKNOWN_STACK
-from arena.likeness.betting import betting_of
 from arena.log.batch import Batch
 from arena.log.notes import Note
+from arena.log.pots import pots_in_big_blinds
 from arena.log.schema import ANONYMOUS
 from arena.log.walk import DEAL_COLUMNS, HISTORY_COLUMNS
 from arena.stats import table_sessions
@@ -52,7 +52,7 @@ def fit_site(pool: Pool, given: TableConfig, batch: Batch, rng: np.random.Genera
     table = _table(
         given, batch.where(batch["big_blind"] == blinds[0][1]), blinds[0], real_seats, buy_in
     )
-    fast_fold = bool(table_sessions.noted(batch, Note.FAST_FOLD).mean() > 1 / 2)
+    fast_fold = bool(batch.noted(Note.FAST_FOLD).mean() > 1 / 2)
 
     site = plain_site(pool, table)
     if site.pace is not None:
@@ -91,11 +91,9 @@ def _followed_seats(batch: Batch, sessions: table_sessions.TableSessions) -> pd.
     A sitting is a run of hands in one seat, so anonymous players are followed too. Fast-fold
     hands, and those with no table or time, show sittings of one hand.
     """
-    hands = np.repeat(np.arange(len(batch)), batch.seats)
+    hands = batch.hand_of_seat
     big_blinds = batch["big_blind"][hands]
-    actors = (
-        np.repeat(batch.seat_offsets[:-1], np.diff(batch.action_offsets)) + batch["action_seat"]
-    )
+    posters = batch.seat_of_action[batch["action_kind"] == POSTED_BLIND]
     stacks = np.where(batch["seat_stack"] < UNKNOWN_STACK, batch["seat_stack"], np.nan)
     turns = pd.Series(sessions.number).groupby(sessions.number).cumcount().to_numpy()
     columns = {
@@ -106,7 +104,7 @@ def _followed_seats(batch: Batch, sessions: table_sessions.TableSessions) -> pd.
         "player": batch["seat_player"].astype(np.int64),
         "stack": stacks / big_blinds,
         "left": (stacks + batch["seat_net"]) / big_blinds,
-        "posts": np.isin(np.arange(len(hands)), actors[batch["action_kind"] == POSTED_BLIND]),
+        "posts": np.isin(np.arange(len(hands)), posters),
         "table_goes_on": ~np.isnan(sessions.seconds)[hands],
     }
     seats = pd.DataFrame(columns).sort_values(["session", "number", "turn"], ignore_index=True)
@@ -183,7 +181,7 @@ def _table(
         fitted["ante"] = round(np.median(antes) * scale)
     taken = batch["rake"] + batch["fees"]
     if (raked := taken > 0).any():
-        pots = betting_of(batch).pots * big_blind
+        pots = pots_in_big_blinds(batch) * big_blind
         no_flop = batch["board"][:, 0] < 0
         fitted["rake"] = {
             "rate": round(float(np.median(taken[raked] / pots[raked])), 3),

@@ -66,10 +66,10 @@ def fit_pace(batch: Batch, seconds: NDArray[np.float64], rng: np.random.Generato
 
 def _work(batch: Batch, tempos: NDArray[np.float64]) -> NDArray[np.float64]:
     """For each hand: its moves before the flop and after it, its board's cards, and the deal."""
-    hands = np.repeat(np.arange(len(batch)), np.diff(batch.action_offsets))
     kinds = batch["action_kind"]
     moves = np.minimum(kinds, BET) + _MOVES * (batch["action_street"] != PREFLOP)
-    weights = tempos[batch.seat_offsets[hands] + batch["action_seat"]] * (kinds < ANTE)
-    counts = np.bincount(hands * 2 * _MOVES + moves, weights, len(batch) * 2 * _MOVES)
+    weights = tempos[batch.seat_of_action] * (kinds < ANTE)
+    cells = batch.hand_of_action * 2 * _MOVES + moves
+    counts = np.bincount(cells, weights, len(batch) * 2 * _MOVES)
     cards = (batch["board"] >= 0).sum(axis=1)
     return np.column_stack([counts.reshape(len(batch), -1), cards, np.ones(len(batch))])

@@ -14,6 +14,7 @@ from arena.cardroom.site import Site
 from arena.cardroom.timetable import Timetable, plan_hands
 from arena.experiment.pool import Pool
 from arena.log.batch import Batch
+from arena.log.notes import Note
 from arena.log.played import batch_of_played
 from arena.log.schema import SCHEMA
 from arena.util.pools import Tick
@@ -114,7 +115,7 @@ class RoomSession:
                     big_blind=rules["big_blind"],
                     seed=self.seed,
                     learning=learning,
-                    notes="fast-fold" if self.site.fast_fold else None,
+                    notes=Note.FAST_FOLD.value if self.site.fast_fold else None,
                     time=1000 * timetable.seconds[played],
                     table=pa.DictionaryArray.from_arrays(timetable.tables[played], tables),
                 )

@@ -49,7 +49,7 @@ def study_field(
     asked = log.filters.only_player("a read")
     focus = log.player_id(asked) if asked is not None or len(log.heroes) == 1 else None
     rng = np.random.default_rng(seed)
-    census = take_census(open_log(log, replace(log.filters, player=None)), rng)
+    census = take_census(log.of_everyone(), rng)
     if focus is not None and focus not in census.ids:
         if asked is not None:
             raise InputError(f"{log.folder}: no hand passes the filters {log.filters}")

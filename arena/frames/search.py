@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from arena.frames.condition import Condition, as_text
 from arena.frames.seats import CHOICES, find_column, seats_in
 from arena.log.filters import Filters
+from arena.log.hand import Hand, hands_of
 from arena.log.reader import Log, open_log
 from arena.stats.catalogue import OPPORTUNITIES, STATISTICS
 from arena_envs.errors import InputError, suggest
@@ -84,6 +85,15 @@ def search_hands(
     listed = _first(kept, order, top or matches)
     chosen = log.only(listed["source"], listed["hand_id"])
     return Search(listed.to_pandas(), matches, searched, names, list(watch.notes()), chosen)
+
+
+def hands_found(search: Search) -> list[Hand]:
+    """The hand of each row of `search.seats`."""
+    if not search.matches:
+        return []
+    hands = (hand for batch in search.log.batches() for hand in hands_of(batch))
+    by_key = {(hand.source, hand.hand_id): hand for hand in hands}
+    return [by_key[row.source, row.hand_id] for row in search.seats.itertuples()]
 
 
 def _order(sort: str) -> _Order:

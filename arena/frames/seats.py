@@ -15,11 +15,12 @@ from arena.frames.outcomes import POT_TYPES, adjusted_nets, outcomes_of
 from arena.log.batch import Batch
 from arena.log.caveats import has_unknown_rake
 from arena.log.reader import Log
+from arena.log.schema import DEEPEST_KNOWN_STACK
 from arena.log.walk import DEAL_COLUMNS, HISTORY_COLUMNS
 from arena.stats.catalogue import OPPORTUNITIES, STATISTICS, usual_spelling
 from arena.stats.counting import OpportunityCounts
 from arena_envs.cards.notation import STARTING_HANDS
-from arena_envs.engine.codes import MAX_CHIPS, STREETS
+from arena_envs.engine.codes import STREETS
 from arena_envs.engine.positions import POSITIONS
 from arena_envs.errors import InputError, suggest
 from arena_envs.jit.records import Record, new_record
@@ -28,8 +29,6 @@ LOG_COLUMNS = (
     *("hand_id", "time", "table", "currency", "decimals", "small_blind", "notes"),
     *("sample", "learning", "seat_shown", *HISTORY_COLUMNS, *DEAL_COLUMNS, *Payments._fields),
 )
-# A log stores an unknown stack as MAX_CHIPS, and the tables have it as infinite.
-DEEPEST_KNOWN_STACK = MAX_CHIPS // 2
 
 
 class Seats:

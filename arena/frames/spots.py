@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from arena.frames.seats import DEEPEST_KNOWN_STACK
 from arena.log.batch import Batch
+from arena.log.schema import DEEPEST_KNOWN_STACK
 from arena.log.walk import Deals, Histories, deals_of, histories_of, load_deal, load_history
 from arena.util.text_buffer import TextBuffer, put, put_decimal, put_number
 from arena_envs.cards.made_hands import made_hand_of

@@ -22,6 +22,7 @@ from arena.log.filters import Filters
 from arena.log.notes import Note
 from arena.log.reader import Log, open_log
 from arena.log.schema import SIMULATED
+from arena.log.thinning import thinned
 from arena.log.walk import DEAL_COLUMNS
 from arena.results.cells import interval
 from arena.results.findings import Finding, Kind
@@ -100,7 +101,7 @@ def tell_apart(
 
 
 def take_sample(log: Log, hands: int, rng: np.random.Generator) -> Sample:
-    batch = table_sessions.sample_of(log, _COLUMNS, _MOST_HANDS, "Reading hands")
+    batch = thinned(log, _COLUMNS, _MOST_HANDS, "Reading hands")
     sessions, betting = table_sessions.table_sessions(batch), betting_of(batch)
     players = player_features(batch, betting, _MOST_PLAYERS, rng)
     is_chosen = rng.permutation(len(batch)) < hands
@@ -110,7 +111,7 @@ def take_sample(log: Log, hands: int, rng: np.random.Generator) -> Sample:
         hands=Side(features, sessions.number[is_chosen]),
         players=Side(players, np.arange(len(players))),
         showdowns=betting.showdowns,
-        has_stacks=bool((~table_sessions.noted(batch, Note.UNKNOWN_STACK)).mean() > _NEARLY_ALL),
+        has_stacks=bool((~batch.noted(Note.UNKNOWN_STACK)).mean() > _NEARLY_ALL),
         is_real=bool((batch["source"] != SIMULATED).any()),
     )
 

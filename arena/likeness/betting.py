@@ -11,7 +11,6 @@ from arena.log.walk import Deals, Histories, deals_of, histories_of, load_histor
 from arena_envs.cards.strength import strength_of
 from arena_envs.engine.betting import is_in_hand
 from arena_envs.engine.codes import BET, RAISE
-from arena_envs.engine.pots import return_uncalled
 from arena_envs.engine.replay import (
     Replay,
     action_of,
@@ -39,19 +38,17 @@ _BET = np.dtype(
 
 class Betting(NamedTuple):
     bets: pd.DataFrame  # a row for each bet and raise, with the fields of _BET
-    pots: NDArray[np.float64]  # by hand, in big blinds, without an uncalled bet
     showdowns: pd.DataFrame  # `hand` and `strength` for each seat in one; NaN if it was mucked
 
 
 def betting_of(batch: Batch) -> Betting:
     """The batch needs HISTORY_COLUMNS and DEAL_COLUMNS."""
     bets = np.zeros(np.isin(batch["action_kind"], (BET, RAISE)).sum(), _BET)
-    pots = np.zeros(len(batch))
     strengths = np.full(batch.seat_offsets[-1], -1.0)
-    _walk(new_replay(), histories_of(batch), deals_of(batch), bets, pots, strengths)
-    seats = pd.DataFrame({"hand": np.repeat(np.arange(len(batch)), batch.seats)})
+    _walk(new_replay(), histories_of(batch), deals_of(batch), bets, strengths)
+    seats = pd.DataFrame({"hand": batch.hand_of_seat})
     seats["strength"] = strengths
-    return Betting(pd.DataFrame(bets), pots, seats[strengths != -1])
+    return Betting(pd.DataFrame(bets), seats[strengths != -1])
 
 
 @kernel
@@ -60,11 +57,10 @@ def _walk(
     histories: Histories,
     deals: Deals,
     bets: NDArray[Any],
-    pots: NDArray[np.float64],
     strengths: NDArray[np.float64],
 ) -> None:
     table, count = replay.table, 0
-    for hand in range(len(pots)):
+    for hand in range(len(histories.big_blind)):
         load_history(replay, histories, hand)
         first = histories.seat_offsets[hand]
         street = level = 0
@@ -85,8 +81,6 @@ def _walk(
                 count += 1
                 level += 1
             play_entry(replay)
-        return_uncalled(table)
-        pots[hand] = table.pot / table.big_blind
         for seat in range(table.seats):
             if count_bits(table.in_hand) > 1 and is_in_hand(table, seat):
                 one, other = deals.seat_card1[first + seat], deals.seat_card2[first + seat]

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from arena.likeness.betting import Betting
 from arena.log.batch import Batch
+from arena.log.pots import pots_in_big_blinds
 from arena.log.schema import ANONYMOUS
-from arena.stats.catalogue import STATISTICS, Statistic
+from arena.stats.catalogue import STATISTICS
 from arena.stats.counting import OpportunityCounts
 from arena.stats.shrinkage import divide
 from arena_envs.engine.codes import ANTE, FLOP, PREFLOP, RIVER, STREETS, TURN
@@ -75,17 +76,16 @@ RATES = {*STATISTICS, *_HABITS, "even_stack", *(n for n, s in _SIZES.items() if 
 
 def hand_features(batch: Batch, betting: Betting, seconds: NDArray[np.float64]) -> pd.DataFrame:
     """A row for each hand. A rate is over its seats, and NaN where the spot did not come up."""
-    hand_of_seat = np.repeat(np.arange(len(batch)), batch.seats)
-    hand_of_action = np.repeat(np.arange(len(batch)), np.diff(batch.action_offsets))
     is_decision = batch["action_kind"] < ANTE
-    columns = {"seats": batch.seats, "pot": _rounded(betting.pots, _STEPS["big_blinds"])}
-    columns["actions"] = np.bincount(hand_of_action, is_decision, len(batch))
+    pots = _rounded(pots_in_big_blinds(batch), _STEPS["big_blinds"])
+    columns = {"seats": batch.seats, "pot": pots}
+    columns["actions"] = np.bincount(batch.hand_of_action, is_decision, len(batch))
     for code, street in enumerate(STREETS):
         is_here = is_decision & (batch["action_street"] == code)
-        columns[f"{street}_actions"] = np.bincount(hand_of_action, is_here, len(batch))
+        columns[f"{street}_actions"] = np.bincount(batch.hand_of_action, is_here, len(batch))
     columns["seconds"] = np.round(seconds)
     columns["seconds_per_action"] = columns["seconds"] / np.maximum(columns["actions"], 1)
-    shared = _by_row(batch, betting, hand_of_seat, len(batch))
+    shared = _by_row(batch, betting, batch.hand_of_seat, len(batch))
     return shared.join(pd.DataFrame(columns))
 
 
@@ -109,8 +109,7 @@ def player_features(
 
 def _by_row(batch: Batch, betting: Betting, rows: NDArray[np.int64], count: int) -> pd.DataFrame:
     """Rates, sizes and stacks, with each seat counted in its row unless that is negative."""
-    statistics: list[Statistic] = list(STATISTICS.values())
-    counts = OpportunityCounts(statistics, count)
+    counts = OpportunityCounts(list(STATISTICS.values()), count)
     counts.add(batch, rows)
     rates = pd.DataFrame(divide(counts.done, counts.opportunities), columns=counts.names)
 

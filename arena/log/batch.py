@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from arena.log.notes import Note, has_note
 from arena.log.roster import PlayerKey, Roster
 from arena.log.schema import ANONYMOUS, CARD_ROW_WIDTHS, DEFAULTS, FILLS, NAME, SCHEMA
 
@@ -85,6 +86,12 @@ class Batch:
         seats = np.flatnonzero(self["seat_player"] == player)
         return self.hand_of_seat[seats], seats
 
+    def noted(self, note: Note) -> NDArray[np.bool_]:
+        """Which hands have this note."""
+        notes = self._chunk("notes")
+        found = [has_note(each, note) for each in notes.dictionary.to_pylist()]
+        return np.array([*found, False])[np.asarray(notes.indices.fill_null(-1), np.int64)]
+
     @cached_property
     def seat_offsets(self) -> NDArray[np.int64]:
         return self._offsets_of_any("seat_")
@@ -102,6 +109,16 @@ class Batch:
     def hand_of_seat(self) -> NDArray[np.int64]:
         """For each item of the `seat_*` columns, the index of its hand."""
         return np.repeat(np.arange(len(self)), self.seats)
+
+    @cached_property
+    def hand_of_action(self) -> NDArray[np.int64]:
+        """For each item of the `action_*` columns, the index of its hand."""
+        return np.repeat(np.arange(len(self)), np.diff(self.action_offsets))
+
+    @cached_property
+    def seat_of_action(self) -> NDArray[np.int64]:
+        """For each item of the `action_*` columns, its player's place in the `seat_*` columns."""
+        return np.asarray(self.seat_offsets[self.hand_of_action] + self["action_seat"])
 
     @cached_property
     def roster(self) -> Roster:

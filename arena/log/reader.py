@@ -61,6 +61,10 @@ class Log:
         number = self.player_id(self.filters.only_player(subject) if player is None else player)
         return Log(self.folder, replace(self.filters, player=self.players[number])), number
 
+    def of_everyone(self) -> "Log":
+        """The hands that pass the filters, whoever played them."""
+        return Log(self.folder, replace(self.filters, player=None))
+
     def only(self, sources: pa.ChunkedArray, hand_ids: pa.ChunkedArray) -> "Log":
         """The same log, whose batches have just these hands."""
         narrowed = copy.copy(self)

@@ -5,12 +5,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from arena_envs.engine.codes import MAX_CHIPS
+
 FORMAT_VERSION = 1
 
 SIMULATED = "arena"  # the source of hands that the engine dealt
 NO_TIME = int(np.iinfo(np.int64).min)
 ANONYMOUS = -1  # the player id of a seat whose name does not stand for one person
 MAX_OTHER_BOARDS = 2
+DEEPEST_KNOWN_STACK = MAX_CHIPS // 2  # an unknown one is stored as MAX_CHIPS
 
 NAME = pa.dictionary(pa.int32(), pa.string())
 

@@ -11,6 +11,7 @@ from arena.log.hand import Hand
 from arena.log.notes import Note, has_note
 from arena.log.payout import Award, awards_of, board_name, boards_of, value_of
 from arena.log.reader import Log, open_log
+from arena.log.schema import DEEPEST_KNOWN_STACK
 from arena.log.walk import replay_of_hand
 from arena_envs.agent.text import last_entry_words
 from arena_envs.cards.notation import format_cards
@@ -36,7 +37,7 @@ class Step:
 
 
 def money(hand: Hand, amount: int) -> str:
-    if has_note(hand.notes, Note.UNKNOWN_STACK) and amount > codes.MAX_CHIPS // 2:
+    if has_note(hand.notes, Note.UNKNOWN_STACK) and amount > DEEPEST_KNOWN_STACK:
         return "?"
     sign = "" if hand.currency == CHIPS else SYMBOLS.get(hand.currency, f"{hand.currency} ")
     whole, part = divmod(abs(amount), 10**hand.decimals)

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 
-from arena.frames.search import search_hands
+from arena.frames.search import hands_found, search_hands
 from arena.log.currencies import money_text
-from arena.log.hand import hands_of
 from arena.plots.winrate import actual_hands_figure, winnings_figure
 from arena.report import methods
 from arena.report.blocks import Answer, Citation, Picture, Section
@@ -57,13 +56,7 @@ class Person:
         return f"{purpose}, run {self._subject.command(*command, player=self._name)}."
 
     def _cite(self, label: str, where: str, sort: str | None = None) -> Citation:
-        found = search_hands(self._log, where, sort, _HANDS_CITED)
-        if not found.matches:
-            return Citation(label, [])
-        hands = (hand for batch in found.log.batches() for hand in hands_of(batch))
-        by_key = {(hand.source, hand.hand_id): hand for hand in hands}
-        in_order = [by_key[row.source, row.hand_id] for row in found.seats.itertuples()]
-        return Citation(label, in_order)
+        return Citation(label, hands_found(search_hands(self._log, where, sort, _HANDS_CITED)))
 
     def _winnings(self) -> Section:
         report = self._report

@@ -8,15 +8,12 @@ from numpy.typing import NDArray
 
 from arena.log.batch import Batch
 from arena.log.hand import Hand, hands_of
+from arena.log.pots import pots_in_big_blinds
 from arena.log.reader import Log
 from arena.log.story import gain, heading, money, owner_seat, owners_of, steps_of
-from arena.log.walk import Histories, histories_of, load_history
 from arena.results.cells import typeset
 from arena_envs.cards.notation import format_cards
 from arena_envs.engine.codes import FOLD
-from arena_envs.engine.pots import return_uncalled
-from arena_envs.engine.replay import Replay, new_replay, play_entry, reach_entry
-from arena_envs.jit.kernels import kernel
 
 HandKey = tuple[str, str]  # the source and the id
 
@@ -25,28 +22,10 @@ _WEIGHT_IF_LEFT_EARLY = 1e-9
 _MOST_ENTRIES = 150  # an endless raising war would swell the page
 
 
-@kernel
-def _fill_pots(replay: Replay, histories: Histories, pots: NDArray[np.int64]) -> None:
-    for hand in range(len(pots)):
-        load_history(replay, histories, hand)
-        while reach_entry(replay):
-            play_entry(replay)
-        return_uncalled(replay.table)
-        pots[hand] = replay.table.pot
-
-
-def pots_in_big_blinds(batch: Batch) -> NDArray[np.float64]:
-    """Each hand's pot, without the bet that nobody called."""
-    pots = np.empty(len(batch), np.int64)
-    _fill_pots(new_replay(), histories_of(batch), pots)
-    return np.asarray(pots / batch["big_blind"])
-
-
 def _contested_by(batch: Batch, player: int) -> NDArray[np.bool_]:
     """Whether the player was dealt in and never folded, or had lost ten big blinds by then."""
-    seats = np.repeat(batch.seat_offsets[:-1], np.diff(batch.action_offsets)) + batch["action_seat"]
     left_early = np.zeros(batch.seat_offsets[-1], bool)
-    left_early[seats[batch["action_kind"] == FOLD]] = True
+    left_early[batch.seat_of_action[batch["action_kind"] == FOLD]] = True
     left_early &= batch["seat_net"] > -10 * np.repeat(batch["big_blind"], batch.seats)
     stayed = (batch["seat_player"] == player) & ~left_early
     return np.logical_or.reduceat(stayed, batch.seat_offsets[:-1])

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from arena.log.reader import Log, open_log
+from arena.log.reader import Log
 from arena.log.roster import agent_of
 from arena.log.story import owners_of
 from arena.runner.standings import Standings
@@ -35,7 +35,7 @@ class Subject:
 
     @cached_property
     def everyone(self) -> Log:
-        return open_log(self.log, replace(self.log.filters, player=None))
+        return self.log.of_everyone()
 
     @cached_property
     def players(self) -> pd.DataFrame:

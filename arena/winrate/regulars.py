@@ -1,14 +1,13 @@
 """The field's winning regulars, at the size of table where a player plays most."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.log.batch import Batch
-from arena.log.reader import Log, open_log
+from arena.log.reader import Log
 from arena.stats import ledger
 from arena.stats.basics import Vpip
 
@@ -34,8 +33,7 @@ class Regulars(NamedTuple):
 
 def field_batches(log: Log, size: range, columns: Sequence[str]) -> Iterator[Batch]:
     """Everybody's hands at this size of table."""
-    everybody = open_log(log, replace(log.filters, player=None))
-    for batch in everybody.batches(columns, "Reading the field"):
+    for batch in log.of_everyone().batches(columns, "Reading the field"):
         if len(batch := batch.where(np.isin(batch.seats, size))):
             yield batch
 

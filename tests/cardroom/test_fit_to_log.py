@@ -13,8 +13,9 @@ from arena.cardroom.room import open_room
 from arena.experiment.pool import Pool
 from arena.log.reader import open_log
 from arena.log.schema import ANONYMOUS
+from arena.log.thinning import thinned
 from arena.log.writer import LogWriter
-from arena.stats.table_sessions import sample_of, table_sessions
+from arena.stats.table_sessions import table_sessions
 from arena_envs.engine.codes import BIG_BLIND, POSTED_BLIND
 from arena_envs.engine.config import TableConfig
 from arena_envs.errors import InputError
@@ -26,7 +27,7 @@ HANDS = 4000
 
 
 def whole(log):
-    return sample_of(open_log(log), None, 10**6, "Reading")
+    return thinned(open_log(log), None, 10**6, "Reading")
 
 
 @pytest.fixture(scope="module")
@@ -111,7 +112,7 @@ def test_the_resolved_file_plays_the_same_hands(room, tmp_path):
 
 
 def test_held_out_hands_are_not_read(log):
-    early = sample_of(open_log(log), None, 10**6, "Reading", stop=1000)
+    early = thinned(open_log(log), None, 10**6, "Reading", stop=1000)
     assert early["hand_id"].tolist() == whole(log)["hand_id"][:1000].tolist()
 
 

@@ -9,6 +9,7 @@ from arena import import_hands
 from arena.log.hand import LoggedEntry, hands_of
 from arena.log.notes import Note, has_note
 from arena.log.played import batch_of_played
+from arena.log.pots import pots_in_big_blinds
 from arena.log.reader import open_log
 from arena.log.story import steps_of
 from arena.log.walk import (
@@ -18,7 +19,6 @@ from arena.log.walk import (
     load_history,
     replay_of_hand,
 )
-from arena.report.replays import pots_in_big_blinds
 from arena_envs.agent.encoding import Encoding, write_observation
 from arena_envs.engine import codes
 from arena_envs.engine.dealer import play_action, start_hand

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import arena as api
+from arena.log.pots import pots_in_big_blinds
 from arena.log.reader import open_log
 from arena.log.story import steps_of
 from arena.log.writer import LogWriter
-from arena.report.replays import pots_in_big_blinds
 from tests.field import paper
 from tests.hands import batch_of, hands_in, is_award
 

@@ -60,7 +60,7 @@ def command(
             show(found_table(search))
     for note in search.notes:
         warn(note)
-    if replay and search.matches:
+    if replay:
         _replay(search)
 
 
@@ -76,12 +76,8 @@ def _summary(search: Any) -> str:
 
 def _replay(search: Any) -> None:
     from arena.cli.hand_story import print_story
-    from arena.log.hand import hands_of
+    from arena.frames.search import hands_found
 
-    hands = {
-        (hand.source, hand.hand_id): hand
-        for batch in search.log.batches()
-        for hand in hands_of(batch)
-    }
+    hands = hands_found(search)
     for row in search.seats.drop_duplicates(["source", "hand_id"]).itertuples():
-        print_story(hands[row.source, row.hand_id], row.seat)
+        print_story(hands[row.Index], row.seat)

@@ -99,7 +99,7 @@ def _deal_records(batch: Batch, players: NDArray[Any]) -> NDArray[Any]:
     deals = np.zeros(len(batch), DEAL)
     deals["seats"], deals["big_blind"] = batch.seats, batch["big_blind"]
     deals["small_blind"] = np.minimum(batch["small_blind"], batch["big_blind"])
-    hand = np.repeat(np.arange(len(batch)), batch.seats)
+    hand = batch.hand_of_seat
     seat = np.arange(len(hand)) - batch.seat_offsets[hand]
     deepest = _DEEPEST_STACK * batch["big_blind"][hand]
     deals["stacks"][hand, seat] = np.clip(batch["seat_stack"], 1, deepest)
@@ -107,9 +107,8 @@ def _deal_records(batch: Batch, players: NDArray[Any]) -> NDArray[Any]:
     deals["cards"][:, :5] = batch["board"]
     deals["cards"][hand, 5 + 2 * seat] = batch["seat_card1"]
     deals["cards"][hand, 6 + 2 * seat] = batch["seat_card2"]
-    acted_in = np.repeat(np.arange(len(batch)), np.diff(batch.action_offsets))
     antes = batch["action_kind"] == ANTE
-    np.maximum.at(deals["ante"], acted_in[antes], batch["action_amount"][antes])
+    np.maximum.at(deals["ante"], batch.hand_of_action[antes], batch["action_amount"][antes])
     return deals
 
 
