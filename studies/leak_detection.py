@@ -2,8 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from arena.util.arrays import Floats
 from arena.winrate.lasso import predicted_winrates
 from arena.winrate.leaks import starting_hand_table
 from arena.winrate.starting_hands import HIDDEN
@@ -11,8 +11,6 @@ from arena.winrate.sums import GROUPS
 from arena_envs.cards.notation import STARTING_HANDS
 from studies.page import table, write_page
 from studies.winrate_replications import FIELD, SIX_MAX, experiment, played
-
-Floats = NDArray[np.float64]
 
 LEAK = 1.5  # big blinds each time that the hand is dealt
 LEAKY_HAND = STARTING_HANDS.index("AJo")

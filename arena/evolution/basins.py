@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from arena.evolution import rest_points
-from arena.evolution.game import Floats, Games, Ints
+from arena.evolution.game import Games
 from arena.evolution.orbits import advance, at_rest
 from arena.evolution.rest_points import ATTRACTOR, Points
+from arena.util.arrays import Floats, Ints
 
 UNSETTLED = -1  # still moving at the end: a cycle, or an endless tour of the edges
 STALLED = -2  # at rest, but on no attractor

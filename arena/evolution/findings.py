@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from arena.evolution.game import Floats
 from arena.evolution.portrait import Portrait, RestPoint
 from arena.evolution.support import SMALLEST_SHARE, Doubt, firm, undetermined
 from arena.evolution.survey import Survey
+from arena.results.cells import listed
 from arena.results.findings import Finding, Kind, of_kind
+from arena.util.arrays import Floats
 
 UNDETERMINED = "undetermined"
 
@@ -143,7 +144,3 @@ def restless_in_words(portrait: Portrait) -> list[str]:
     if portrait.stalled >= SMALLEST_SHARE and portrait.ends is None:
         phrases.append(f"{portrait.stalled:.0%} of mixes come to rest at neutral points")
     return phrases
-
-
-def listed(parts: list[str]) -> str:
-    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]

@@ -4,13 +4,9 @@ import functools
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from arena.util.arrays import Floats, Ints
 from arena_envs.jit.kernels import fast_math_kernel
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 EXTINCT = -60.0  # a log share that counts as none; products of smaller ones would be denormal
 _LANES = 128

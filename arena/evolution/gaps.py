@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from arena.evolution.game import Floats
 from arena.evolution.table import MEASURED, MISSING, THIN, PayoffTable
+from arena.util.arrays import Floats
 
 MIN_MEASURED = 0.25  # of the rows in which strategies meet
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena.evolution import gaps
-from arena.evolution.game import Floats, Ints
 from arena.evolution.table import EXACT, MEASURED, MISSING, THIN, PayoffTable, all_profiles
+from arena.util.arrays import Floats, Ints
 from arena_envs.errors import InputError
 
 MAX_PAYOFF = 1e12

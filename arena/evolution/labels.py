@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.evolution.game import Floats, Ints
 from arena.evolution.schemes import Scheme
 from arena.log.batch import Batch
 from arena.log.manifest import ROOM_PLAYERS_FILE
@@ -15,6 +14,7 @@ from arena.log.roster import agent_of
 from arena.log.schema import SIMULATED
 from arena.stats.basics import COLUMNS, Vpip, aggression_factor, basics_of
 from arena.stats.shrinkage import field_shrinkage
+from arena.util.arrays import Floats, Ints
 from arena.util.user_files import read_text, refuse_bad_bytes
 from arena_envs.jit.kernels import kernel
 

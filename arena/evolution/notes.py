@@ -4,12 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from arena.evolution.findings import listed
 from arena.evolution.options import Options
 from arena.evolution.rest_points import MAX_FACES
 from arena.evolution.survey import Survey
 from arena.evolution.table import MISSING, THIN, PayoffTable
-from arena.results.cells import counted
+from arena.results.cells import counted, listed
 
 _LEFT_OUT = {
     "table_size": "at other table sizes",

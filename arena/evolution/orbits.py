@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from arena.evolution.game import Flags, Floats, Games, Ints
+from arena.evolution.game import Games
+from arena.util.arrays import Flags, Floats, Ints
 
 
 def _solve(

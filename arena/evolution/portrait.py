@@ -8,8 +8,9 @@ import numpy as np
 
 from arena.evolution import rest_points
 from arena.evolution.basins import STALLED, UNSETTLED, Outcome, settle
-from arena.evolution.game import Floats, Games, Ints
+from arena.evolution.game import Games
 from arena.evolution.rest_points import ATTRACTOR, KINDS, MAX_FACES, Points
+from arena.util.arrays import Floats, Ints
 
 NEARBY = 0.25  # a draw has a rest point if it has one of that kind with every share this close
 _STARTS = 4096

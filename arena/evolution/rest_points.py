@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena.evolution.game import Flags, Floats, Games, Ints
+from arena.evolution.game import Games
 from arena.evolution.orbits import advance
+from arena.util.arrays import Flags, Floats, Ints
 
 KINDS = ("attractor", "saddle", "repeller", "neutral")
 ATTRACTOR, SADDLE, REPELLER, NEUTRAL = range(4)

@@ -6,9 +6,9 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from arena.evolution.game import Floats, Ints
 from arena.evolution.table import MAX_STRATEGIES
 from arena.stats.styles import AGGRESSIVE_FROM, LOOSE_FROM
+from arena.util.arrays import Floats, Ints
 from arena.util.user_files import read_settings
 from arena_envs.errors import InputError, suggest
 from arena_envs.settings import SettingError, Settings

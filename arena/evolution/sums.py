@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.evolution import gaps
-from arena.evolution.game import Floats, Ints
 from arena.evolution.table import EXACT, MEASURED, MISSING, THIN, PayoffTable, all_profiles
 from arena.stats.intervals import t_quantile
+from arena.util.arrays import Floats, Ints
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.jit.kernels import kernel
 

@@ -11,10 +11,10 @@ from enum import Enum, auto
 import numpy as np
 
 from arena.evolution import gaps
-from arena.evolution.game import Floats
 from arena.evolution.portrait import Portrait, RestPoint
 from arena.evolution.table import PayoffTable
 from arena.stats.intervals import t_quantile
+from arena.util.arrays import Floats
 
 SMALLEST_SHARE = 0.005  # less than this rounds to 0%
 FIRM = 0.95  # the share of the draws that must have a rest point

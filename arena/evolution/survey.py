@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from arena.evolution.game import Flags, Floats, Ints
 from arena.evolution.labels import (
     FEW_HANDS,
     FIRST_WINDOW,
@@ -25,6 +24,7 @@ from arena.log.manifest import ROOM_PLAYERS_FILE
 from arena.log.reader import Log, open_log
 from arena.log.schema import SIMULATED
 from arena.results.findings import UnsuitableDataError
+from arena.util.arrays import Flags, Floats, Ints
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.errors import InputError, suggest
 

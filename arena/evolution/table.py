@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.evolution.game import Flags, Floats, Games, Ints
+from arena.evolution.game import Games
 from arena.results.findings import UnsuitableDataError
+from arena.util.arrays import Flags, Floats, Ints
 
 MAX_STRATEGIES = 32
 MAX_ROWS = 10_000

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from arena.evolution.game import Flags, Floats, Ints
 from arena.evolution.given import MAX_PAYOFF, table_of_matrices, table_of_matrix, table_of_rows
 from arena.evolution.table import PayoffTable
+from arena.util.arrays import Flags, Floats, Ints
 from arena.util.user_files import read_text, refuse_bad_bytes
 from arena_envs.errors import InputError, suggest
 from arena_envs.files import write_whole

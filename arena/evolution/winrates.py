@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena.evolution.game import Floats, Ints
 from arena.evolution.sums import PILES
-from arena.stats.intervals import t_quantile, winrate_of
+from arena.stats.intervals import FAMILY_ERROR, t_quantile, winrate_of
 from arena.stats.samples import sums_of
+from arena.util.arrays import Floats, Ints
 
 LABELS = ("same-window", "previous-window")
 
@@ -60,7 +60,7 @@ class LabelledWinnings:
             influence = (won - seats * means) / hands
             piles = (seats > 0).sum(axis=1).min()
             error = np.sqrt(((influence[0] - influence[1]) ** 2).sum() * piles / (piles - 1))
-            reach = t_quantile(piles - 1, 1 - 0.05 / len(self._strategies)) * error
+            reach = t_quantile(piles - 1, 1 - FAMILY_ERROR / len(self._strategies)) * error
             disagree = bool(abs(means[0, 0] - means[1, 0]) > reach)
         return Comparison(self._strategies[strategy], same, previous, disagree)
 

@@ -16,7 +16,8 @@ from arena.field.result import Field, Structure
 from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
 from arena.stats.catalogue import STATISTICS
-from arena.stats.shrinkage import Floats, divide, field_shrinkage
+from arena.stats.shrinkage import field_shrinkage
+from arena.util.arrays import Floats, divide
 from arena.util.progress import progress
 from arena_envs.errors import InputError
 

@@ -10,7 +10,7 @@ from arena.log.reader import Log
 from arena.results.findings import UnsuitableDataError
 from arena.stats import counting
 from arena.stats.catalogue import STATISTICS
-from arena.stats.shrinkage import Floats
+from arena.util.arrays import Floats
 from arena_envs.jit.kernels import kernel
 
 NAMES = list(STATISTICS)

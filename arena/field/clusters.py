@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.field.census import NAMES
-from arena.stats.shrinkage import Floats
 from arena.stats.styles import FISH, GAMBLER, ROCK, SHARK, style_of
+from arena.util.arrays import Floats
 
 Labels = NDArray[np.int64]
 

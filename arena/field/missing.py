@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.stats.shrinkage import Floats, divide
+from arena.stats.intervals import Z_95
+from arena.util.arrays import Floats, divide
 
 CHANCE = 0.95
 FEWEST_PLAYERS = 20
@@ -42,7 +43,7 @@ def hands_needed(hands: NDArray[np.int64], seen: NDArray[np.bool_]) -> tuple[flo
 
     grid = np.unique(np.geomspace(hands.min(), hands.max(), 2000).round())
     along = _terms(grid)
-    margin = 1.96 * np.sqrt((along @ np.linalg.inv(information) * along).sum(1))
+    margin = Z_95 * np.sqrt((along @ np.linalg.inv(information) * along).sum(1))
 
     def first_reaching(log_odds: Floats) -> float:
         reached = grid[log_odds >= logit(CHANCE)]

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.field.census import BLOCK_HANDS, BLOCKS, NAMES, Census
-from arena.stats.shrinkage import Floats, divide, tune_shrinkage
+from arena.stats.shrinkage import tune_shrinkage
+from arena.util.arrays import Floats, divide
 
 FEWEST_PLAYERS = 50  # with a long run, to learn from
 

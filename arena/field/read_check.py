@@ -7,7 +7,9 @@ import pandas as pd
 
 from arena.field.census import BLOCK_HANDS, NAMES, Census
 from arena.field.quick_read import Reader
-from arena.stats.shrinkage import divide, tune_shrinkage
+from arena.stats.intervals import Z_95
+from arena.stats.shrinkage import tune_shrinkage
+from arena.util.arrays import divide
 
 FIRST_HANDS = 30
 FOLDS = 5
@@ -62,7 +64,7 @@ def check_reads(census: Census, rng: np.random.Generator) -> ReadCheck:
     resampled = rng.multinomial(players, np.full(players, 1 / players), 1000) @ errors[1:]
     low, high = np.quantile(divide(resampled[1], resampled[0], 1.0).mean(1), [0.025, 0.975])
     noise = divide(read * (1 - read), later_opportunities, 0.0)
-    covered = ((read - later) ** 2 <= reach**2 + 1.96**2 * noise)[:, scored]
+    covered = ((read - later) ** 2 <= reach**2 + Z_95**2 * noise)[:, scored]
     table = pd.DataFrame(
         {"raw": means[0], "shrinkage": means[1], "read": means[2], "ratio": means[2] / means[1]},
         index=pd.Index([NAMES[i] for i in scored], name="statistic"),

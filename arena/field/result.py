@@ -9,7 +9,8 @@ import pandas as pd
 from arena.field.read_check import ReadCheck
 from arena.log.roster import Roster
 from arena.results.findings import Finding, sentences
-from arena.stats.shrinkage import Shrinkage, divide
+from arena.stats.shrinkage import Shrinkage
+from arena.util.arrays import divide
 from arena_envs.errors import InputError
 
 Structure = Literal["groups", "overlapping groups", "continuum", "too few players"]

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-import pandas as pd
-
 from arena.field.result import Field
 from arena.results.cells import COUNT, RATE, Cell, interval_cell, number_cell
-from arena.results.table import Column, ResultTable, Row
+from arena.results.table import Column, ResultTable, Row, rows_of
 
 
 def field_document(field: Field, statistics: list[str]) -> dict[str, Any]:
@@ -17,16 +15,16 @@ def field_document(field: Field, statistics: list[str]) -> dict[str, Any]:
         players = players.join(columns, on="player")
     read = None
     if field.player is not None:
-        read = _rows(field.read(field.player).reset_index())
+        read = rows_of(field.read(field.player).reset_index())
     read_check = None
     if check := field.read_check:
-        read_check = vars(check) | {"statistics": _rows(check.statistics.reset_index())}
+        read_check = vars(check) | {"statistics": rows_of(check.statistics.reset_index())}
     return {
-        "players": _rows(players),
+        "players": rows_of(players),
         "clusters": groups_table(field).rows,
         "structure": field.structure,
         "min_hands": field.min_hands,
-        "statistics": _rows(field.statistics.reset_index()),
+        "statistics": rows_of(field.statistics.reset_index()),
         "player": field.player,
         "read": read,
         "read_check": read_check,
@@ -45,7 +43,7 @@ def groups_table(field: Field) -> ResultTable:
         Column.number("aggression", form=RATE),
         Column.number("WTSD", "went_to_showdown", RATE),
     ]
-    return ResultTable(columns, _rows(field.groups), "Clusters, with their median rates")
+    return ResultTable(columns, rows_of(field.groups), "Clusters, with their median rates")
 
 
 def rates_table(field: Field, statistics: list[str]) -> ResultTable:
@@ -60,7 +58,7 @@ def rates_table(field: Field, statistics: list[str]) -> ResultTable:
         title += ", and the hands for a 95% chance of one opportunity"
         columns.append(Column.count("hands to see it", "hands_needed"))
         columns.append(_interval_column("hands_needed", COUNT))
-    return ResultTable(columns, _rows(chosen.reset_index()), title)
+    return ResultTable(columns, rows_of(chosen.reset_index()), title)
 
 
 def read_table(field: Field, player: str, statistics: list[str]) -> ResultTable:
@@ -76,7 +74,7 @@ def read_table(field: Field, player: str, statistics: list[str]) -> ResultTable:
         _interval_column("ci95", RATE),
         Column.number("others", form=RATE),
     ]
-    return ResultTable(columns, _rows(read.reset_index()), title)
+    return ResultTable(columns, rows_of(read.reset_index()), title)
 
 
 def _so_far_cell(row: Row) -> Cell:
@@ -93,8 +91,3 @@ def _interval_column(stem: str, form: str) -> Column:
         return interval_cell([row[f"{stem}_low"], row[f"{stem}_high"]], form)
 
     return Column("95% interval", cell)
-
-
-def _rows(frame: pd.DataFrame) -> list[Row]:
-    rows: list[Row] = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return rows

@@ -5,14 +5,13 @@ from functools import partial
 from arena.frames.search import LISTED, Search
 from arena.log.currencies import money_text
 from arena.results.cells import NO_FIGURE, Cell, number_cell
-from arena.results.table import Column, ResultTable, Row
+from arena.results.table import Column, ResultTable, Row, rows_of
 
 _WORDS = ("hand_id", "time", "player", "position", "cards", "board", "pot_type")
 
 
 def found_table(search: Search) -> ResultTable:
     seats = search.seats.assign(time=search.seats["time"].dt.strftime("%Y-%m-%dT%H:%M:%SZ"))
-    rows = seats.astype(object).where(seats.notna(), None).to_dict("records")
     known = [name for name in _WORDS if seats[name].notna().any()]
     asked = [name for name in seats if name not in LISTED]
     columns = [
@@ -22,7 +21,7 @@ def found_table(search: Search) -> ResultTable:
         Column.number("net_bb"),
         *(Column(name, partial(_cell, name)) for name in asked),
     ]
-    return ResultTable(columns, rows)
+    return ResultTable(columns, rows_of(seats))
 
 
 def _cell(name: str, row: Row) -> Cell:

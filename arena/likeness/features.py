@@ -16,7 +16,7 @@ from arena.log.pots import pots_in_big_blinds
 from arena.log.schema import ANONYMOUS
 from arena.stats.catalogue import STATISTICS
 from arena.stats.counting import OpportunityCounts
-from arena.stats.shrinkage import divide
+from arena.util.arrays import divide
 from arena_envs.engine.codes import ANTE, FLOP, PREFLOP, RIVER, STREETS, TURN
 
 PLAYER_HANDS = 100

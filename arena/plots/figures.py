@@ -29,6 +29,7 @@ MUTED = "#777777"
 
 # In inches. A phone shows a picture about 350 pixels wide, so 9 points come out as 12 pixels.
 PHONE_WIDTH = 3.7
+_LONGEST_NAME = 24
 
 _STYLE: Any = {
     "text.parse_math": False,  # a player may be named $x^$
@@ -45,6 +46,10 @@ _STYLE: Any = {
     "savefig.dpi": 130,
     "svg.hashsalt": "holdem-arena",
 }
+
+
+def short(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
 
 
 def palette(count: int) -> list[str]:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from matplotlib.figure import Figure
 
-from arena.plots.figures import MUTED, Look, styled
-from arena.plots.simplex import short
+from arena.plots.figures import MUTED, Look, short, styled
 from arena.results.table import Row
 
 _BAR_HEIGHT = 0.34  # inches

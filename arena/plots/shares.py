@@ -14,12 +14,11 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from arena.evolution import gaps
 from arena.evolution.analysis import Analysis
-from arena.evolution.game import Floats
 from arena.evolution.orbits import trajectories
 from arena.evolution.portrait import Portrait, interval_around
 from arena.evolution.table import PayoffTable
-from arena.plots.figures import INK, MUTED, Look
-from arena.plots.simplex import short
+from arena.plots.figures import INK, MUTED, Look, short
+from arena.util.arrays import Floats
 
 _DRAWS_SHOWN = 100
 _MOST_COLUMNS = 5

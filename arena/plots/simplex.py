@@ -17,10 +17,10 @@ from arena.evolution.findings import (
     restless_in_words,
     shares_in_words,
 )
-from arena.evolution.game import Floats
 from arena.evolution.portrait import Portrait
 from arena.plots import streamlines
-from arena.plots.figures import INK, MUTED, Look
+from arena.plots.figures import INK, MUTED, Look, short
+from arena.util.arrays import Floats
 
 FLOW = "#2F3E4E"
 SMALL_PRINT = "#555555"
@@ -45,15 +45,10 @@ _PIXELS = 121
 _MOST_CAPTIONED = 4  # attractors
 _LETTERS_AN_INCH = 13
 _LONGEST_PATH = 1.3  # in a tetrahedron, whose edges are about 1
-_LONGEST_NAME = 24
 
 
 def shape_of(portrait: Portrait) -> tuple[int, ...]:
     return tuple(np.bincount(portrait.games.population).tolist())
-
-
-def short(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
 
 
 def draw(axes: Axes, portrait: Portrait, arrows: bool, inches: float, look: Look) -> None:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from arena.evolution.game import Floats, Games
+from arena.evolution.game import Games
 from arena.evolution.orbits import trajectories
+from arena.util.arrays import Floats
 
 STEP = 0.008  # between the points of a line, in a picture about one unit wide
 _LONGEST = 3.0

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from arena.evolution.findings import listed
 from arena.log.caveats import winrate_caveats
 from arena.log.filters import Filters
 from arena.log.manifest import RUN_FILE
@@ -16,6 +15,7 @@ from arena.report.markup import render_page
 from arena.report.person import Person
 from arena.report.replays import replays_of
 from arena.report.subject import Subject
+from arena.results.cells import listed
 from arena.runner.run_folder import EXPERIMENT_FILE, repeat_command
 from arena.runner.standings import RESULTS_FILE, Standings
 from arena.util.progress import progress

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from arena.evolution.findings import listed
 from arena.plots.bankroll import Curve, bankroll_figure, panels_of
 from arena.plots.ranking import ranking_figure
 from arena.report import methods
 from arena.report.blocks import Answer, Block, Picture, Section
 from arena.report.subject import Subject
+from arena.results.cells import listed
 from arena.results.findings import sentences
 from arena.results.table import ResultTable, Row
 from arena.runner.conduct import conduct_table

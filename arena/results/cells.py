@@ -55,3 +55,8 @@ def interval_cell(ends: Sequence[float] | None, form: str = WINRATE) -> Cell:
         return number_cell(None)
     low, high = ends
     return Cell(interval(low, high, form), float(low))
+
+
+def listed(parts: list[str]) -> str:
+    """As in "a, b and c"."""
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]

@@ -3,9 +3,12 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from arena.results.cells import COUNT, WINRATE, Cell, interval_cell, number_cell
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Row = dict[str, Any]
 
@@ -57,3 +60,17 @@ class ResultTable:
 def ci95(low: float, high: float) -> list[float] | None:
     """An interval as rows hold it."""
     return [low, high] if math.isfinite(low) else None
+
+
+def join_ends(rows: list[Row], *intervals: str) -> list[Row]:
+    """Make each of these one key, where a frame has NAME_low and NAME_high."""
+    for row in rows:
+        for key in intervals:
+            row[key] = ci95(row.pop(f"{key}_low"), row.pop(f"{key}_high"))
+    return rows
+
+
+def rows_of(frame: "pd.DataFrame") -> list[Row]:
+    """With None for what is missing."""
+    rows: list[Row] = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return rows

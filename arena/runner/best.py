@@ -8,9 +8,10 @@ from collections import Counter
 import numpy as np
 
 from arena.results.table import Row
-from arena.runner.nash import Floats, equilibrium, nash_averages, nash_bounds
+from arena.runner.nash import equilibrium, nash_averages, nash_bounds
 from arena.runner.order import winner_and_loser
 from arena.stats.intervals import FAMILY_ERROR, t_quantile
+from arena.util.arrays import Floats
 
 
 def best_agent(ranking: list[Row], pairs: list[Row]) -> str | None:

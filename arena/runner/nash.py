@@ -4,12 +4,12 @@
 of agents from which no agent wins. An agent's Nash average is what it wins from that mix.
 """
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
+from arena.util.arrays import Floats
 
 _ROUNDING = 1e-9  # as a share of the largest gap
 

@@ -1,4 +1,4 @@
-"""A winrate's 95% interval, the one rule for when it has one, and what a rate's rests on.
+"""A winrate's 95% interval, the one rule for when it has one, and a rate's interval.
 
 `sums` are the SUMS of `arena.stats.samples`, or an array of them.
 """
@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from arena.util.arrays import Floats
+
 # From 30 deals on, the interval held the true winrate of each of the four styles 94% of the time
 # or more; from 10, as little as 81%. It stays short for a player whose results hang on rare
 # all-ins (84% at 30 deals, 90% at 100, 94% at 300), which no bar near this one would cure.
@@ -15,6 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 LEAST_DEALS = 30
 LEAST_SESSIONS = 2
 
+Z_95 = 1.96  # standard errors, for a normal interval
 FAMILY_ERROR = 0.05  # the chance of any false finding among several
 
 # A smaller error in bb/100 is rounding, as when an agent meets its copy on duplicate deals.
@@ -126,3 +129,12 @@ def effective_opportunities(sums: NDArray[Any]) -> Any:
     allowance = np.ones(sums.shape)
     allowance[sessions > 0] = (t_quantile(np.inf) / t_quantile(degrees[sessions > 0])) ** 2
     return np.minimum(effective, opportunities) * allowance
+
+
+def rate_interval(rate: Floats, opportunities: Floats, z: float = Z_95) -> tuple[Floats, Floats]:
+    """The interval of Wilson (1927), at 95% by default. NaN where there was no opportunity."""
+    # statsmodels has it too, but importing that would add most of a second to `arena players`.
+    extra = z**2
+    centre = (rate * opportunities + extra / 2) / (opportunities + extra)
+    reach = z * np.sqrt(rate * (1 - rate) * opportunities + extra / 4) / (opportunities + extra)
+    return np.maximum(centre - reach, 0), np.minimum(centre + reach, 1)

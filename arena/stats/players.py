@@ -10,9 +10,9 @@ from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
 from arena.stats import counting, ledger
 from arena.stats.basics import Vpip, aggression_factor
-from arena.stats.catalogue import find_statistics
-from arena.stats.intervals import effective_opportunities
-from arena.stats.shrinkage import divide, rate_interval
+from arena.stats.catalogue import OPPORTUNITIES, find_statistics
+from arena.stats.intervals import effective_opportunities, rate_interval
+from arena.util.arrays import divide
 from arena_envs.errors import InputError, suggest
 
 
@@ -62,14 +62,14 @@ def players(
         if name in columns:  # VPIP and PFR keep the definition that was asked for
             opportunities = accounts["dealt"]
         columns.setdefault(name, divide(done, opportunities))
-        columns[f"{name}_opportunities"] = opportunities.astype(np.int64)
+        columns[name + OPPORTUNITIES] = opportunities.astype(np.int64)
     for i, statistic in enumerate(statistics):
         name, sums = statistic.name, counts.sums(i)
         # As a share, because VPIP and PFR may be out of other hands than those counted here.
         worth = divide(effective_opportunities(sums), sums["hands"], 1.0)
         if statistic.lasts:
             worth[:] = np.nan
-        low, high = rate_interval(columns[name], worth * columns[f"{name}_opportunities"])
+        low, high = rate_interval(columns[name], worth * columns[name + OPPORTUNITIES])
         columns[f"{name}_ci95_low"] = low
         columns[f"{name}_ci95_high"] = high
 

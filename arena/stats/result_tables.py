@@ -6,8 +6,9 @@ from functools import partial
 
 import pandas as pd
 
+from arena.log.currencies import CHIPS
 from arena.results.cells import RATE, Cell, interval_cell, number_cell
-from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, ci95
+from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, join_ends
 from arena.stats.catalogue import OPPORTUNITIES, STATISTICS
 
 
@@ -17,11 +18,7 @@ def statistics_in(players: pd.DataFrame) -> list[str]:
 
 def player_rows(players: pd.DataFrame) -> list[Row]:
     intervals = ["ci95", *(f"{name}_ci95" for name in statistics_in(players))]
-    rows: list[Row] = players.to_dict("records")
-    for row in rows:
-        for key in intervals:
-            row[key] = ci95(row.pop(f"{key}_low"), row.pop(f"{key}_high"))
-    return rows
+    return join_ends(players.to_dict("records"), *intervals)
 
 
 def style_columns() -> list[Column]:
@@ -76,7 +73,7 @@ def _net_cell(row: Row) -> Cell:
     net = row["net"]
     if math.isnan(net):
         return number_cell(None)
-    decimals = 0 if row["currency"] == "chips" and net.is_integer() else 2
+    decimals = 0 if row["currency"] == CHIPS and net.is_integer() else 2
     return Cell(f"{net:+,.{decimals}f} {row['currency']}", net)
 
 

@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from arena.stats.intervals import rate_interval
+from arena.util.arrays import Floats, divide
 
 # Prior weights to try, in opportunities.
 _WEIGHTS = np.geomspace(0.25, 2048, 27)
 # Players can look all alike by chance, so an interval credits the prior with no more than this.
 _MOST_CREDIT = 100
-_Z_95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -27,22 +26,6 @@ class Shrinkage:
     def interval(self, rates: Floats, opportunities: Floats) -> tuple[Floats, Floats]:
         """For a long-run rate, whose estimate has the prior's weight as well as its own."""
         return rate_interval(rates, opportunities + np.minimum(self.weight, _MOST_CREDIT))
-
-
-def divide(top: Floats, bottom: Floats, empty: float = np.nan) -> Floats:
-    """A quotient that is `empty` where there is nothing to divide by."""
-    top, bottom = np.broadcast_arrays(top, bottom)
-    quotient: Floats = np.divide(top, bottom, out=np.full(top.shape, empty), where=bottom > 0)
-    return quotient
-
-
-def rate_interval(rate: Floats, opportunities: Floats, z: float = _Z_95) -> tuple[Floats, Floats]:
-    """The interval of Wilson (1927), at 95% by default. NaN where there was no opportunity."""
-    # statsmodels has it too, but importing that would add most of a second to `arena players`.
-    extra = z**2
-    centre = (rate * opportunities + extra / 2) / (opportunities + extra)
-    reach = z * np.sqrt(rate * (1 - rate) * opportunities + extra / 4) / (opportunities + extra)
-    return np.maximum(centre - reach, 0), np.minimum(centre + reach, 1)
 
 
 def tune_shrinkage(

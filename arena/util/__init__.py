@@ -1,1 +1,1 @@
-"""Reading users' files, writing JSON, CSV and curves, and showing progress."""
+"""Users' files, JSON, CSV, curves, arrays, progress and pools of workers."""

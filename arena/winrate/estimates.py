@@ -13,8 +13,9 @@ from arena.stats.intervals import (
     why_no_interval,
     winrate_of,
 )
+from arena.util.arrays import Floats
 from arena.winrate.corrected import Corrected
-from arena.winrate.estimators import BASES, Floats, card_luck_totals, eight_estimates
+from arena.winrate.estimators import BASES, card_luck_totals, eight_estimates
 from arena.winrate.spread import (
     error_of_mean,
     hands_to_settle,

@@ -7,14 +7,12 @@ where HIOS is Heuristic Incomplete Outcome Stratification. Card luck is a contro
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from arena.util.arrays import Floats
 from arena.winrate.card_luck import MEASURES, ON_HOLE, board_weight
 from arena.winrate.flops import ON_FLOP
 from arena.winrate.starting_hands import DEALT, FLOP_COUNTS, HIDDEN
 from arena.winrate.sums import EQUITY, LUCK, ONE, RAW, Sums
-
-Floats = NDArray[np.float64]
 
 BASES = {"raw": RAW, "equity": EQUITY}
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from arena.log.reader import Log
 from arena.stats import counting
 from arena.stats.catalogue import STATISTICS
-from arena.stats.intervals import effective_opportunities, t_quantile
-from arena.stats.shrinkage import divide, rate_interval
+from arena.stats.intervals import FAMILY_ERROR, effective_opportunities, rate_interval, t_quantile
+from arena.util.arrays import divide
 from arena.winrate.regulars import Regulars, field_batches
 
 
@@ -62,7 +62,6 @@ COLUMNS = [
 FEWEST_WINNERS = 2
 
 _FEWEST_OPPORTUNITIES = 30
-_FALSE_ALARMS = 0.05  # shared among the statistics, by Bonferroni's method
 _RANGE = (0.05, 0.95)  # quantiles, so that the odd lucky loser does not set an end
 # A leak lies this far beyond the range, in Cohen's h: 4 points at a rate of 20%. Sound play has
 # more styles than a few winners show, so the second is divided by their number and added.
@@ -104,7 +103,7 @@ def compare_habits(own: NDArray[Any], winners: NDArray[Any]) -> pd.DataFrame:
 
     own, worth = own[tested], worth[tested]
     rate = own["won"] / own["hands"]
-    reach = float(t_quantile(np.inf, 1 - _FALSE_ALARMS / len(rate)))
+    reach = float(t_quantile(np.inf, 1 - FAMILY_ERROR / len(rate)))  # Bonferroni
     surely_above, surely_below = rate_interval(rate, worth, reach)
     too_high = _angle(surely_above) > _angle(most) + margin
     too_low = _angle(surely_below) < _angle(least) - margin

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-from arena.winrate.estimators import Floats
+from arena.util.arrays import Floats
 from arena.winrate.starting_hands import DEALT, EQUITIES
 
 DEGREE = 3  # 55 terms; degree 4 predicted fresh hands no better

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from arena.stats.intervals import t_quantile
-from arena.winrate.estimators import Floats, mean_of
+from arena.util.arrays import Floats
+from arena.winrate.estimators import mean_of
 from arena.winrate.spread import jackknife, means_without_each
 from arena.winrate.starting_hands import HIDDEN
 from arena_envs.cards.notation import STARTING_HANDS

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from arena.winrate.estimators import Floats, mean_of
+from arena.util.arrays import Floats
+from arena.winrate.estimators import mean_of
 from arena.winrate.opponents import TYPE_WORDS, TYPES
 from arena.winrate.spread import jackknife, reach, without_each
 from arena.winrate.starting_hands import HIDDEN

@@ -8,7 +8,7 @@ import pandas as pd
 
 from arena.results.cells import counted
 from arena.results.findings import Finding, Kind, of_kind, sentences
-from arena.stats.intervals import t_quantile
+from arena.stats.intervals import FAMILY_ERROR, t_quantile
 from arena.winrate.findings import habit_findings, what_was_won, where_it_goes
 from arena.winrate.leaks import FEWEST_DEALT
 from arena.winrate.money import Money
@@ -19,7 +19,6 @@ from arena.winrate.spread import two_figures
 
 _SAMPLES_TO_COMPARE = 30  # with fewer, the ratio of two errors is mostly noise
 _SMALLER_ERROR = 0.98  # of the raw mean's, below which the gain is worth a sentence
-_FAMILY_ERROR = 0.05  # shared among the effects, by Bonferroni's method
 
 
 @dataclass(frozen=True, repr=False)
@@ -157,7 +156,7 @@ class WinrateReport:
         rows = self.effects[self.effects["factor"].isin(_EFFECTS)]
         if rows.empty or not self.estimators.loc["raw"].reliable:
             return []
-        reach = t_quantile(self.samples - 1, 1 - _FAMILY_ERROR / len(rows))
+        reach = t_quantile(self.samples - 1, 1 - FAMILY_ERROR / len(rows))  # Bonferroni
         clear = rows[rows["bb_per_100"].abs() > reach * rows["se"]]
         nothing = f"No clear effect was found for: {', '.join(rows['factor'].unique())}."
         return [_effect(row) for row in in_words(clear).itertuples()] or [nothing]

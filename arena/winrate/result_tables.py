@@ -7,7 +7,7 @@ import pandas as pd
 
 from arena.log.currencies import money_text
 from arena.results.cells import COUNT, Cell, interval_cell, number_cell
-from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, ci95
+from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, ci95, join_ends
 from arena.winrate.habits import HABITS
 from arena.winrate.money import LINES
 from arena.winrate.names import ESTIMATOR_NAMES
@@ -131,10 +131,7 @@ def money_table(report: WinrateReport) -> ResultTable:
 
 def breakdown_table(groups: pd.DataFrame, by: str) -> ResultTable:
     """Of the frame from `break_down`."""
-    rows = _rows(groups)
-    for row in rows:
-        for key in ("net_ci95", "ci95"):
-            row[key] = ci95(row.pop(f"{key}_low"), row.pop(f"{key}_high"))
+    rows = join_ends(_rows(groups), "net_ci95", "ci95")
     columns = [
         Column.words(by, "group"),
         Column.count("hands"),

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from arena.stats.intervals import degrees_of_freedom, standard_error, t_quantile
-from arena.winrate.estimators import Floats, mean_of
+from arena.util.arrays import Floats
+from arena.winrate.estimators import mean_of
 from arena.winrate.sums import RAW, Winnings
 
 _POWER = 0.8416  # the normal quantile for an 80% chance

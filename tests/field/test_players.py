@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 
 from arena.log.writer import LogWriter
+from arena.stats.intervals import rate_interval
 from arena.stats.players import players
-from arena.stats.shrinkage import rate_interval
 from tests.field.paper import hand, walk, write_log
 from tests.hands import batch_of
 

@@ -11,9 +11,8 @@ from arena.cardroom.contest import RoomPlan
 from arena.cardroom.room import open_room
 from arena.experiment.pool import Pool
 from arena.stats.catalogue import STATISTICS
-from arena.stats.intervals import effective_opportunities, winrate_of
+from arena.stats.intervals import effective_opportunities, rate_interval, winrate_of
 from arena.stats.samples import sums_of
-from arena.stats.shrinkage import rate_interval
 from arena_envs.engine.config import TableConfig
 
 
