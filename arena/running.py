@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from arena.experiment.bundled import find_experiment
 from arena.experiment.entrants import all_settings, check_table, enter_agents
-from arena.experiment.file import Experiment, Lineup, find_experiment
+from arena.experiment.file import Experiment, Lineup
 from arena.runner.conduct import fault_notes
 from arena.runner.contest import Contest
 from arena.runner.identity import changed_experiment, fingerprint, first_change

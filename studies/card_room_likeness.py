@@ -11,7 +11,7 @@ import pandas as pd
 
 import arena
 from arena.evolution.analysis import Analysis
-from arena.likeness.analysis import take_sample
+from arena.likeness.analysis import traits_of
 from arena.likeness.result import TESTS, Likeness
 from arena.log.reader import Log, open_log
 from arena.training.human.fit import span_of
@@ -107,7 +107,7 @@ def showdown_row(pool: str, trial: Trial) -> list[str]:
 
 
 def habits(log: Log) -> dict[str, str]:
-    hands = take_sample(log, 100_000, np.random.default_rng(0)).hands.features
+    hands = traits_of(log, 100_000, np.random.default_rng(0)).hands.features
     means = hands.mean()
     correlation = hands["seconds"].corr(hands["actions"])
     return {

@@ -12,7 +12,7 @@ from statsmodels.robust.robust_linear_model import RLM
 
 import arena
 from arena.log.reader import open_log
-from arena.winrate.census import Calendar
+from arena.winrate.blocks import Calendar
 from arena.winrate.estimates import estimates_of
 from arena.winrate.flops import STRATA
 from arena.winrate.lasso import predicted_winrates

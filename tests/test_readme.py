@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 import arena as api
-from arena.experiment.file import find_experiment
+from arena.experiment.bundled import find_experiment
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

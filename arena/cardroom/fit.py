@@ -23,7 +23,7 @@ _MOST_HANDS = 200_000  # to fit the site to
 
 class Fit(NamedTuple):
     people: list[Person]
-    site: fit_site.FittedSite
+    fitted: fit_site.FittedSite
 
 
 def fit_pool(pool: Pool, table: TableConfig, count: int, rng: np.random.Generator) -> Fit:

@@ -42,7 +42,7 @@ def plant(
     bots: list[Person],
     rng: np.random.Generator,
 ) -> Planted:
-    room = _Room(list(people), list(habits.copy()))
+    planting = _Planting(list(people), list(habits.copy()))
     unused = rng.permutation(len(people)).tolist()
     truth: list[Row] = []
     for name, settings in plants.chosen().items():
@@ -51,20 +51,20 @@ def plant(
         unused = unused[count:]
         if name == "bots":
             for (account,), bot in zip(groups, bots, strict=True):
-                room.share(account, bot, _bot_habits(habits, account), settings.strength)
+                planting.share(account, bot, _bot_habits(habits, account), settings.strength)
         elif name == "multi_accounts":
             for first, second in groups:
-                room.open_second_account(first, second, settings.strength)
+                planting.open_second_account(first, second, settings.strength)
         else:
             for pair in groups:
-                room.collude(pair, _COLLUDERS[name], settings.strength)
+                planting.collude(pair, _COLLUDERS[name], settings.strength)
         for group in groups:
             truth += _truth_of([names[account] for account in group], name, settings)
     table = pd.DataFrame(truth, columns=_TRUTH).sort_values("player")
-    return Planted(room.people, np.array(room.habits, habits.dtype), table)
+    return Planted(planting.people, np.array(planting.habits, habits.dtype), table)
 
 
-class _Room(NamedTuple):
+class _Planting(NamedTuple):
     people: list[Person]
     habits: list[Any]
 

@@ -151,9 +151,9 @@ def _varied(usual: Any, fixed: set[str], spread: float, rng: np.random.Generator
 
     if spread and isinstance(usual, style.Parameters):
         if not fixed & {"vpip", "pfr"}:
-            values["vpip"] = shift_log_odds(usual.vpip, rng.normal(0, _SHARE_SPREAD * spread))
+            values["vpip"] = _shift_log_odds(usual.vpip, rng.normal(0, _SHARE_SPREAD * spread))
         if "pfr" not in fixed and usual.vpip:
-            raising = shift_log_odds(usual.pfr / usual.vpip, rng.normal(0, _SHARE_SPREAD * spread))
+            raising = _shift_log_odds(usual.pfr / usual.vpip, rng.normal(0, _SHARE_SPREAD * spread))
             values["pfr"] = values["vpip"] * raising
         scaled("agr", _AGR_SPREAD, style.LEAST_AGR, style.MOST_AGR)
         scaled("raise_size", _SIZE_SPREAD, most=style.LARGEST_SIZE)
@@ -162,13 +162,13 @@ def _varied(usual: Any, fixed: set[str], spread: float, rng: np.random.Generator
         if not fixed & {"weak_below", "strong_from"}:
             caution = rng.normal(0, _SHARE_SPREAD * spread)
             values |= {
-                key: shift_log_odds(values[key], caution) for key in ("weak_below", "strong_from")
+                key: _shift_log_odds(values[key], caution) for key in ("weak_below", "strong_from")
             }
         scaled("raise_size", _SIZE_SPREAD)
     return values
 
 
-def shift_log_odds(share: float, log_odds: float) -> float:
+def _shift_log_odds(share: float, log_odds: float) -> float:
     raised = share * math.exp(log_odds)
     return raised / (raised + (1 - share))
 

@@ -69,7 +69,7 @@ def _draw_room(
     for name, count in zip(pool.shares, counts, strict=True):
         people += people_of(name, count, pool, agents, folder, rng)
     fit = fit_pool(pool, table, fitted, rng) if pool.like else None
-    site = fit.site.site if fit else plain_site(pool, table)
+    site = fit.fitted.site if fit else plain_site(pool, table)
     if pool.players < site.table.seats:
         raise SettingError(("players",), f"{pool.players} cannot fill {site.table.seats} seats")
     people += fit.people if fit else []
@@ -77,7 +77,7 @@ def _draw_room(
     habits = draw_habits(pool, rng)
     match_volumes(habits, people)
     if fit:
-        fit_habits(habits, people, pool, fit.site)
+        fit_habits(habits, people, pool, fit.fitted)
     return site, people, habits
 
 

@@ -18,7 +18,7 @@ from arena.evolution.options import Options
 from arena.evolution.schemes import BY_AGENT, NO_RULE, load_scheme
 from arena.evolution.sums import BLOCK_HANDS, PayoffSums
 from arena.evolution.table import PayoffTable
-from arena.evolution.winrates import Comparison, LabelledWinnings
+from arena.evolution.winrates import LabelledWinnings, WinratesByLabel
 from arena.log.batch import Batch
 from arena.log.manifest import ROOM_PLAYERS_FILE
 from arena.log.reader import Log, open_log
@@ -51,7 +51,7 @@ class Survey:
     left_out: dict[str, int]  # hands, by the first of REASONS that applies
     shrunk_share: float  # of the seats used
     corrected: bool
-    winrates: list[Comparison]
+    winrates: list[WinratesByLabel]
     # Under previous-window labels, if the analysis's own labels see a hand's luck.
     blind_table: PayoffTable | None = field(repr=False)
 

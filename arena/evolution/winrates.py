@@ -20,7 +20,7 @@ class StrategyWinrate:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class WinratesByLabel:
     strategy: str
     same_window: StrategyWinrate
     previous_window: StrategyWinrate
@@ -44,11 +44,11 @@ class LabelledWinnings:
             self._seats[kind] += np.bincount(cells, minlength=size).reshape(shape)
             self._sums[kind] += np.bincount(cells, payoffs, size).reshape(shape)
 
-    def comparisons(self, sessions: bool) -> list[Comparison]:
+    def comparisons(self, sessions: bool) -> list[WinratesByLabel]:
         """`sessions` says that blocks are sessions or runs of hands, and not single deals."""
         return [self._compare(i, sessions) for i in range(len(self._strategies))]
 
-    def _compare(self, strategy: int, sessions: bool) -> Comparison:
+    def _compare(self, strategy: int, sessions: bool) -> WinratesByLabel:
         seats, won = self._seats[:, :, strategy], self._sums[:, :, strategy]
         same = _winrate(won[0], seats[0], sessions)
         previous = _winrate(won[1], seats[1], sessions)
@@ -62,7 +62,7 @@ class LabelledWinnings:
             error = np.sqrt(((influence[0] - influence[1]) ** 2).sum() * piles / (piles - 1))
             reach = t_quantile(piles - 1, 1 - FAMILY_ERROR / len(self._strategies)) * error
             disagree = bool(abs(means[0, 0] - means[1, 0]) > reach)
-        return Comparison(self._strategies[strategy], same, previous, disagree)
+        return WinratesByLabel(self._strategies[strategy], same, previous, disagree)
 
 
 def _winrate(won: Floats, seats: Floats, sessions: bool) -> StrategyWinrate:

@@ -7,24 +7,23 @@ import numpy as np
 import pandas as pd
 
 from arena.likeness.betting import betting_of
-from arena.likeness.classifier import LEAST_GROUPS, LEAST_ROWS, Side, held_out_auc, telling_features
+from arena.likeness.classifier import LEAST_ROWS, Side, held_out_auc, telling_features
 from arena.likeness.features import (
     DESCRIPTIONS,
-    PLAYER_HANDS,
     RATES,
     STACK_FEATURES,
     TIME_FEATURES,
     hand_features,
     player_features,
 )
-from arena.likeness.result import AUC, TESTS, Likeness
+from arena.likeness.findings import is_told_apart, showdown_findings, verdict_of
+from arena.likeness.result import TESTS, Likeness
 from arena.log.filters import Filters
 from arena.log.notes import Note
 from arena.log.reader import Log, open_log
 from arena.log.schema import SIMULATED
 from arena.log.thinning import thinned
 from arena.log.walk import DEAL_COLUMNS
-from arena.results.cells import interval
 from arena.results.findings import Finding, Kind
 from arena.results.table import Row
 from arena.stats import counting, table_sessions
@@ -40,7 +39,7 @@ _NEARLY_ALL = 0.9
 _COLUMNS = (*counting.COLUMNS, *DEAL_COLUMNS, *table_sessions.COLUMNS, "source")
 
 
-class Sample(NamedTuple):
+class Traits(NamedTuple):
     """What is compared of one log."""
 
     hands: Side
@@ -74,7 +73,7 @@ def tell_apart(
         raise InputError(f"--against {logs[1].folder}: this is the same log; name another")
     names = (str(logs[0].folder), str(logs[1].folder))
     rng = np.random.default_rng(seed)
-    first, second = (take_sample(each, hands, rng) for each in logs)
+    first, second = (traits_of(each, hands, rng) for each in logs)
     control = 1 if second.is_real and not first.is_real else 0
 
     tests: list[Row] = []
@@ -82,32 +81,32 @@ def tell_apart(
     with progress("Telling the logs apart", len(TESTS)) as advance:
         for test, sides in _sides_by_test(first, second).items():
             tests.append(_test_row(test, sides, sides[control], rng))
-            if _is_told_apart(tests[-1]):
+            if is_told_apart(tests[-1]):
                 tells += _tell_rows(test, *sides)
             advance(1)
     showdown = _showdown_row(first.showdowns, second.showdowns)
     findings = [
-        *map(_test_finding, tests),
-        *_showdown_findings(showdown, names),
+        *map(verdict_of, tests),
+        *showdown_findings(showdown, names),
         Finding(
             Kind.DETAIL, f"The control is one random half of {names[control]} against the other."
         ),
     ]
-    for name, sample in zip(names, (first, second), strict=True):
-        for what, is_known in (("Timing is", sample.has_times), ("Stacks are", sample.has_stacks)):
+    for name, traits in zip(names, (first, second), strict=True):
+        for what, is_known in (("Timing is", traits.has_times), ("Stacks are", traits.has_stacks)):
             if not is_known:
                 findings.append(Finding(Kind.DETAIL, f"{what} left out, being unknown in {name}."))
     return Likeness(names, tests, tells, showdown, findings)
 
 
-def take_sample(log: Log, hands: int, rng: np.random.Generator) -> Sample:
+def traits_of(log: Log, hands: int, rng: np.random.Generator) -> Traits:
     batch = thinned(log, _COLUMNS, _MOST_HANDS, "Reading hands")
     sessions, betting = table_sessions.table_sessions(batch), betting_of(batch)
     players = player_features(batch, betting, _MOST_PLAYERS, rng)
     is_chosen = rng.permutation(len(batch)) < hands
     chosen = batch.where(is_chosen)
     features = hand_features(chosen, betting_of(chosen), sessions.seconds[is_chosen])
-    return Sample(
+    return Traits(
         hands=Side(features, sessions.number[is_chosen]),
         players=Side(players, np.arange(len(players))),
         showdowns=betting.showdowns,
@@ -116,7 +115,7 @@ def take_sample(log: Log, hands: int, rng: np.random.Generator) -> Sample:
     )
 
 
-def _sides_by_test(first: Sample, second: Sample) -> dict[str, list[Side]]:
+def _sides_by_test(first: Traits, second: Traits) -> dict[str, list[Side]]:
     is_timed = first.has_times and second.has_times
     unknown = [] if is_timed else list(TIME_FEATURES)
     if not (first.has_stacks and second.has_stacks):
@@ -126,13 +125,13 @@ def _sides_by_test(first: Sample, second: Sample) -> dict[str, list[Side]]:
         return Side(side.features.drop(columns=names, errors="ignore"), side.groups)
 
     sides: dict[str, list[Side]] = {test: [] for test in TESTS}
-    for sample in (first, second):
-        hands = sample.hands
+    for traits in (first, second):
+        hands = traits.hands
         sides["play"].append(without(hands, [*STACK_FEATURES, *TIME_FEATURES]))
         if is_timed:  # a table session's last hand would show how long the record goes on
             hands = hands.where(hands.features["seconds"].notna().to_numpy())
         sides["everything"].append(without(hands, unknown))
-        sides["players"].append(without(sample.players, unknown))
+        sides["players"].append(without(traits.players, unknown))
     return sides
 
 
@@ -146,10 +145,6 @@ def _test_row(test: str, sides: list[Side], real: Side, rng: np.random.Generator
             row[key] = found.auc
             row[interval_key] = [found.low, found.high]
     return row
-
-
-def _is_told_apart(test: Row) -> bool:
-    return bool(test["auc"] is not None and test["ci95"][0] > 1 / 2)
 
 
 def _tell_rows(test: str, first: Side, second: Side) -> list[Row]:
@@ -188,31 +183,3 @@ def _showdown_row(first: pd.DataFrame, second: pd.DataFrame) -> Row | None:
         "difference": theirs - ours,
         "ci95": [theirs - ours - reach, theirs - ours + reach],
     }
-
-
-def _test_finding(test: Row) -> Finding:
-    subject = f"On {TESTS[test['test']]}"
-    if test["auc"] is None:
-        needed = f"{LEAST_ROWS} hands from {LEAST_GROUPS} table sessions"
-        if test["test"] == "players":
-            needed = f"{LEAST_ROWS} named players with {PLAYER_HANDS} hands"
-        return Finding(Kind.TOO_LITTLE_DATA, f"{subject}, each log needs {needed}.")
-    verdict = "can be told apart" if _is_told_apart(test) else "were not told apart"
-    low, high = test["ci95"]
-    figures = f"AUC {test['auc']:{AUC}}, {interval(low, high, AUC)}"
-    return Finding(Kind.ANSWER, f"{subject}, the logs {verdict} ({figures}).")
-
-
-def _showdown_findings(showdown: Row | None, names: tuple[str, str]) -> list[Finding]:
-    if showdown is None:
-        return []
-    hands = "The hands shown down"
-    if showdown["of"] == "winners":
-        hands = "Losers' cards are often hidden. The best hands of the showdowns"
-    low, high = showdown["ci95"]
-    said = (
-        f"{hands} have a mean strength of {showdown['log']:.3f} in {names[0]} and "
-        f"{showdown['against']:.3f} in {names[1]} "
-        f"(a difference of {interval(low, high, '+.3f')})."
-    )
-    return [Finding(Kind.ANSWER, said)]

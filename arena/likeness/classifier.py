@@ -29,13 +29,13 @@ class Side(NamedTuple):
     def where(self, keep: NDArray[np.bool_]) -> "Side":
         return Side(self.features[keep], self.groups[keep])
 
-    def deal_groups(self, hands: int, rng: np.random.Generator) -> NDArray[np.int64]:
-        """For each row a number below `hands`, with the groups dealt evenly and at random."""
+    def split(self, parts: int, rng: np.random.Generator) -> NDArray[np.int64]:
+        """For each row a number below `parts`, with the groups dealt evenly and at random."""
         names, groups = np.unique(self.groups, return_inverse=True)
-        return np.asarray(rng.permutation(len(names))[groups] % hands)
+        return np.asarray(rng.permutation(len(names))[groups] % parts)
 
     def halves(self, rng: np.random.Generator) -> tuple["Side", "Side"]:
-        half = self.deal_groups(2, rng)
+        half = self.split(2, rng)
         return self.where(half == 0), self.where(half == 1)
 
     @property
@@ -56,7 +56,7 @@ def held_out_auc(first: Side, second: Side, rng: np.random.Generator) -> Auc:
     """
     features = pd.concat([first.features, second.features]).to_numpy(np.float32)
     is_second = np.arange(len(features)) >= len(first.groups)
-    folds = np.append(first.deal_groups(_FOLDS, rng), second.deal_groups(_FOLDS, rng))
+    folds = np.append(first.split(_FOLDS, rng), second.split(_FOLDS, rng))
     placements = np.zeros(len(features))
     for fold in range(_FOLDS):
         tested = folds == fold

@@ -1,18 +1,17 @@
-"""What `arena likeness` finds, as tables and as JSON."""
+"""What `arena likeness` finds."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
-from arena.results.cells import COUNT, RATE, Cell, number, number_cell
+from arena.likeness.features import PLAYER_HANDS
 from arena.results.findings import Finding, sentences
-from arena.results.table import Column, ResultTable, Row
+from arena.results.table import Row
 
 TESTS = {
     "play": "hands, from play and sizes",
     "everything": "hands, with stacks and timing too",
-    "players": "players, from 100 hands each",
+    "players": f"players, from {PLAYER_HANDS} hands each",
 }
 AUC = ".3f"
 
@@ -38,42 +37,3 @@ class Likeness:
     @property
     def findings(self) -> list[str]:
         return sentences(self.findings_with_kinds)
-
-
-def likeness_document(found: Likeness) -> dict[str, Any]:
-    return {
-        "tests": found.test_rows,
-        "tells": found.tell_rows,
-        "showdown": found.showdown,
-        "findings": found.findings,
-    }
-
-
-def tests_table(found: Likeness) -> ResultTable:
-    columns = [
-        Column("on", lambda row: Cell(TESTS[row["test"]])),
-        Column.number("AUC", "auc", AUC),
-        Column.interval(form=AUC),
-        Column.number("control", form=AUC),
-        Column.interval(key="control_ci95", form=AUC),
-        Column("compared", lambda row: Cell(" and ".join(number(n, COUNT) for n in row["rows"]))),
-    ]
-    return ResultTable(columns, found.test_rows, "AUC: 0.5 is a guess, and 1 is certainty")
-
-
-def tells_table(found: Likeness, test: str) -> ResultTable:
-    def side(name: str, key: str) -> Column:
-        def cell(row: Row) -> Cell:
-            if row[f"{key}_quartiles"] is None:
-                return number_cell(row[key], RATE)
-            return Cell(" / ".join(number(each, ".3g") for each in row[f"{key}_quartiles"]))
-
-        return Column(name, cell)
-
-    columns = [
-        Column.words("what differs", "description"),
-        side(found.names[0], "log"),
-        side(found.names[1], "against"),
-    ]
-    rows = [row for row in found.tell_rows if row["test"] == test]
-    return ResultTable(columns, rows, f"On {TESTS[test]} (three figures are quartiles)")

@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from arena.log.currencies import money_text
 from arena.plots.figures import ALONE, COLOURS, INK, MUTED, Look, save, styled
-from arena.winrate.census import ROLLING_DAYS
+from arena.winrate.blocks import ROLLING_DAYS
 from arena.winrate.money import LINES
 from arena.winrate.names import ESTIMATOR_NAMES
 from arena.winrate.regression import in_words

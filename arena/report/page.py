@@ -12,7 +12,7 @@ from arena.log.reader import Log, open_log
 from arena.report import field_sections, methods, tournament_sections
 from arena.report.blocks import Citation, Section
 from arena.report.markup import render_page
-from arena.report.person import Person
+from arena.report.person import PersonSections
 from arena.report.replays import replays_of
 from arena.report.subject import Subject
 from arena.results.cells import listed
@@ -98,7 +98,7 @@ def _builders(subject: Subject) -> Iterator[Callable[[], Section | None]]:
     if not subject.log.stored_hands:
         return
     if subject.owners:
-        yield from Person(subject).builders()
+        yield from PersonSections(subject).builders()
     elif subject.is_tournament:
         yield partial(field_sections.styles_section, subject)
     elif standings:

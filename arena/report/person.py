@@ -39,7 +39,7 @@ _LEAST_JUDGED = 0.5  # of the starting hands, for their chart to be worth drawin
 _NO_STYLE = dict.fromkeys(("vpip", "pfr", "agr"), math.nan)
 
 
-class Person:
+class PersonSections:
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
         self._name = subject.owners[0]

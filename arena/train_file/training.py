@@ -8,9 +8,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from arena.experiment.bundled import find_experiment
 from arena.experiment.drawing import pooled
 from arena.experiment.entrants import SELF_PLAY, check_table, enter_agents
-from arena.experiment.file import find_experiment
 from arena.train_file.file import TrainingFile, weighted_opponents
 from arena.train_file.folder import training_in
 from arena.train_file.judges import Judges

@@ -7,7 +7,7 @@ Cleveland (1979).
 import numpy as np
 import pandas as pd
 
-from arena.winrate.census import Calendar
+from arena.winrate.blocks import Calendar
 from arena.winrate.estimators import eight_estimates
 from arena.winrate.sums import Sums
 

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.stats.samples import RUNNING_SUMS, add_hand, closed
+from arena.winrate.blocks import Calendar
 from arena.winrate.card_luck import MEASURES
-from arena.winrate.census import Calendar
 from arena.winrate.flops import STRATA
 from arena.winrate.opponents import TYPES
 from arena.winrate.starting_hands import HIDDEN

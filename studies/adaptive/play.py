@@ -9,7 +9,7 @@ import yaml
 
 import arena
 from arena import train
-from arena.experiment.file import find_experiment
+from arena.experiment.bundled import find_experiment
 from arena.runner.standings import Standings
 from studies.adaptive.effects import Series
 

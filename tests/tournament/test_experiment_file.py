@@ -3,7 +3,7 @@ import json
 import pytest
 
 import arena as api
-from arena.experiment.file import bundled_experiments
+from arena.experiment.bundled import bundled_experiments
 
 CLEAN = "name: café\nhands: 1000\nagents:\n  owl: {type: conservative}\n  no: {type: random}\n"
 BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
+from arena.winrate.blocks import Calendar
 from arena.winrate.card_luck import HOLE_LUCK, ON_HOLE
-from arena.winrate.census import Calendar
 from arena.winrate.estimates import estimates_of
 from arena.winrate.flops import ENDS_PREFLOP
 from arena.winrate.lasso import USUAL_CURVE, predicted_winrates

@@ -25,7 +25,8 @@ def command(
     Example: arena likeness runs/mine --against runs/card-room
     """
     from arena.likeness.analysis import tell_apart
-    from arena.likeness.result import TESTS, likeness_document, tells_table, tests_table
+    from arena.likeness.result import TESTS
+    from arena.likeness.result_tables import likeness_document, tells_table, tests_table
 
     found = tell_apart(log, against, filters, hands, seed)
     if as_json:
