@@ -8,10 +8,12 @@ Python beside a kernel, compiles nothing again.
 import dis
 import functools
 import hashlib
+import sys
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+import numba
 import numpy as np
 from numba import extending
 
@@ -22,6 +24,14 @@ _LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 
 def fingerprint(kernel: Any) -> str:
     return _described(kernel)
+
+
+def entry_name(kernel: Any, variant: Any) -> str:
+    """Where the cache keeps one compiled form of a kernel, for this processor and these tools."""
+    key = (fingerprint(kernel), variant, kernel.targetctx.codegen().magic_tuple())
+    build = (sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
+    digest = hashlib.sha256(repr((key, build)).encode()).hexdigest()[:24]
+    return f"{kernel.__module__}.{kernel.__name__}-{digest}"
 
 
 @functools.cache

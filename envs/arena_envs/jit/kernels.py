@@ -5,20 +5,19 @@ the source, and keeps an index that two processes can corrupt. Ours keeps one fi
 compiled signature in the user's cache folder, named after the kernel's fingerprint.
 """
 
-import hashlib
+import functools
 import pickle
-import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
-from numba.core import caching, serialize
+from numba.core import caching, registry, serialize, sigutils
 from numba.core.runtime import rtsys
 
 from arena_envs.errors import InputError
 from arena_envs.jit.cache import load_entry, store_entry
-from arena_envs.jit.fingerprint import fingerprint
+from arena_envs.jit.callees import Callee
+from arena_envs.jit.fingerprint import entry_name
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -32,20 +31,15 @@ if numba.config.DISABLE_JIT:
 
 class _KernelCache(caching.NullCache):  # type: ignore[misc]
     def __init__(self, dispatcher: Any) -> None:
-        self._function, self._dispatcher = dispatcher.py_func, dispatcher
+        self._dispatcher = dispatcher
 
-    def _name(self, signature: Any, codegen: Any) -> str:
-        arguments, _ = numba.core.sigutils.normalize_signature(signature)
-        module = self._function.__module__
-        key = (fingerprint(self._dispatcher), arguments, codegen.magic_tuple())
-        build = (sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
-        digest = hashlib.sha256(repr((key, build)).encode()).hexdigest()[:24]
-        return f"{module}.{self._function.__name__}-{digest}"
+    def _name(self, signature: Any) -> str:
+        return entry_name(self._dispatcher, sigutils.normalize_signature(signature)[0])
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Enough to run stored code. Loading all of Numba's library can wait for a compile.
         rtsys.initialize(target_context)
-        if (content := load_entry(self._name(sig, target_context.codegen()))) is None:
+        if (content := load_entry(self._name(sig))) is None:
             return None
         stored = pickle.loads(content)
         return numba.core.compiler.CompileResult._rebuild(target_context, *stored)
@@ -53,12 +47,24 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
     def save_overload(self, sig: Any, cres: Any) -> None:
         if cres.library.has_dynamic_globals:  # a global array above 1 MB is held by its address
             return
-        store_entry(self._name(sig, cres.codegen), serialize.dumps(cres._reduce()))
+        store_entry(self._name(sig), serialize.dumps(cres._reduce()))
+
+
+class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
+    """A kernel as Python calls it. Compiled code is given its `Callee` instead."""
+
+    @functools.cached_property
+    def _callee(self) -> Callee:
+        return Callee(self)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self._callee._numba_type_
 
 
 def _compile(function: Function, **options: Any) -> Function:
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
-    dispatcher = compiled(function)
+    shared = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher = _Kernel(function, {}, shared | options | {"nopython": True, "boundscheck": None})
     if function.__closure__ is None:
         dispatcher._cache = _KernelCache(dispatcher)
     return cast(Function, dispatcher)
