@@ -17,6 +17,18 @@ LogArgument = Annotated[
     Path, typer.Argument(metavar="LOG", help="A folder from `arena run`, `import` or `play`.")
 ]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Write one JSON document and nothing else.")]
+AgentArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="AGENT",
+        help="A built-in type, module:Class, a saved agent, FILE.yaml:NAME or ./program.",
+    ),
+]
+WorkersOption = Annotated[
+    int | None, typer.Option(metavar="N", help="Cores to use. [default: all]")
+]
+StackOption = Annotated[int, typer.Option(metavar="CHIPS", help="At blinds of 1 and 2.")]
+SeedOption = Annotated[int, typer.Option(metavar="N", help="Another seed deals other cards.")]
 
 _FILTERS = {
     "player": typer.Option("--player", metavar="NAME", help="Only this player's hands."),

@@ -1,6 +1,5 @@
 """The whole analysis, from a log, a table or matrices to rest points and basins."""
 
-import json
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +19,7 @@ from arena.evolution.table_csv import read_table, write_table
 from arena.log.filters import Filters
 from arena.log.reader import Log, open_log
 from arena.results.findings import Finding, Kind, sentences
+from arena.util.json_text import json_text
 from arena_envs.errors import InputError, refusing_path
 from arena_envs.files import write_whole
 from arena_envs.settings import SettingError
@@ -115,7 +115,7 @@ class Analysis:
         with refusing_path(lambda error: f"{error.filename}: cannot write here ({error.strerror})"):
             Path(folder).mkdir(parents=True, exist_ok=True)
             write_table(self.payoff_table, table)
-            write_whole(summary, json.dumps(self.to_dict(), indent=1))
+            write_whole(summary, json_text(self.to_dict(), indent=1))
         return [table, summary]
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import JsonFlag
+from arena.cli.options import JsonFlag, SeedOption, StackOption, WorkersOption
 from arena.cli.output import guard_json, print_json, say, show, warn
 from arena.runner.limits import DEFAULT_COMPARED_HANDS, DEFAULT_MAX_HANDS
 
@@ -47,11 +47,9 @@ def command(
         int | None,
         typer.Option(metavar="N", help="Fresh agents to share the hands; 30 if one has a memory."),
     ] = None,
-    stack: Annotated[int, typer.Option(metavar="CHIPS", help="At blinds of 1 and 2.")] = 200,
-    seed: Annotated[int, typer.Option(metavar="N", help="Another seed deals other cards.")] = 0,
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Cores to use. [default: all]")
-    ] = None,
+    stack: StackOption = 200,
+    seed: SeedOption = 0,
+    workers: WorkersOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Tell whether a new version of an agent is better than the old, on the same cards.

@@ -5,18 +5,12 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import JsonFlag
+from arena.cli.options import AgentArgument, JsonFlag
 from arena.cli.output import guard_json, print_json, say, show
 
 
 def command(
-    agent: Annotated[
-        str,
-        typer.Argument(
-            metavar="AGENT",
-            help="A built-in type, module:Class, a saved agent, FILE.yaml:NAME or ./program.",
-        ),
-    ],
+    agent: AgentArgument,
     host: Annotated[str, typer.Argument(metavar="HOST", help="The dealer's name or address.")],
     port: Annotated[int, typer.Argument(metavar="PORT", help="The dealer's port for this seat.")],
     game: Annotated[Path, typer.Option(metavar="FILE", help="The dealer's game file.")],

@@ -5,17 +5,12 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import JsonFlag
+from arena.cli.options import AgentArgument, JsonFlag, SeedOption, StackOption, WorkersOption
 from arena.cli.output import guard_json, print_json, say
 
 
 def command(
-    agent: Annotated[
-        str,
-        typer.Argument(
-            metavar="AGENT", help="A built-in type, module:Class, a saved agent or FILE.yaml:NAME."
-        ),
-    ],
+    agent: AgentArgument,
     against: Annotated[
         str, typer.Option(metavar="A,B", help="The opponents. Each fills a table of its own.")
     ],
@@ -28,14 +23,12 @@ def command(
             "[default: 400,000, or fewer for slow agents]",
         ),
     ] = None,
-    stack: Annotated[int, typer.Option(metavar="CHIPS", help="At blinds of 1 and 2.")] = 200,
+    stack: StackOption = 200,
     bets: Annotated[
         str, typer.Option(metavar="SIZES", help="To try, as fractions of the pot or all-in.")
     ] = "0.5,1",
-    seed: Annotated[int, typer.Option(metavar="N", help="Another seed deals other cards.")] = 0,
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Cores to use. [default: all]")
-    ] = None,
+    seed: SeedOption = 0,
+    workers: WorkersOption = None,
     out: Annotated[
         Path, typer.Option(metavar="LOG", help="Add the hands that show each leak here.")
     ] = Path("runs/leaks"),

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import JsonFlag
+from arena.cli.options import JsonFlag, WorkersOption
 from arena.cli.output import guard_json, print_json, warn
 from arena.runner.limits import DEFAULT_MAX_HANDS
 
@@ -18,9 +18,7 @@ def command(
     ] = None,
     hands: Annotated[int | None, typer.Option(metavar="N", help="Hands in each session.")] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Overrides the file's.")] = None,
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Cores to use. [default: all]")
-    ] = None,
+    workers: WorkersOption = None,
     no_log: Annotated[bool, typer.Option("--no-log", help="Keep no hands.")] = False,
     until: Annotated[
         float | None,

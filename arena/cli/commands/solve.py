@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.options import JsonFlag
+from arena.cli.options import JsonFlag, WorkersOption
 from arena.cli.output import print_json, say, show, warn
 from arena.solving.limits import DEFAULT_ACCURACY, DEFAULT_MAX_ITERATIONS
 
@@ -37,9 +37,7 @@ def command(
     max_iterations: Annotated[
         int, typer.Option(metavar="N", help="Stop here, whatever the exploitability.")
     ] = DEFAULT_MAX_ITERATIONS,
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Cores to use. [default: all]")
-    ] = None,
+    workers: WorkersOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Solve a heads-up flop, turn or river between two ranges.

@@ -21,7 +21,7 @@ def command(
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Train an agent by PPO, CFR or Q-learning, or fit bou.
+    """Train an agent by PPO, CFR or Q-learning, or fit bou or human.
 
     Example: arena train ppo --out runs/ppo
     """
