@@ -13,11 +13,12 @@ import arena
 from arena.evolution.analysis import Analysis
 from arena.likeness.analysis import traits_of
 from arena.likeness.result import TESTS, Likeness
+from arena.likeness.result_tables import tells_table
 from arena.log.reader import Log, open_log
+from arena.results.cells import number
 from arena.training.human.fit import span_of
 from studies.logs import HOLD_OUT, real_log
-from studies.page import table, write_page
-from studies.ponsen import with_margin
+from studies.page import table, with_margin, write_page
 
 POOLS = {"iPoker": "ipoker", "PokerStars NL50": "stars-nl50", "GGPoker": "gg"}
 SCHEMES = ("preflop", "postflop", "complete")
@@ -117,9 +118,7 @@ def habits(log: Log) -> dict[str, str]:
         "Median 3-bet, in times the raise": f"{hands['three_bet_size'].median():.1f}",
         "Mean river bet, in pots": f"{means['river_bet_size']:.2f}",
         "Hands with four or fewer dealt in": f"{means['short_handed']:.0%}",
-        "Correlation of duration with actions": "-"
-        if np.isnan(correlation)
-        else f"{correlation:.2f}",
+        "Correlation of duration with actions": number(correlation, ".2f"),
     }
 
 
@@ -133,9 +132,7 @@ def habits_table(trials: dict[str, Trial]) -> str:
 
 def tell_rows(pool: str, trial: Trial) -> Iterator[list[str]]:
     for test in TESTS:
-        for row in [row for row in trial.room_against_fitted.tell_rows if row["test"] == test][
-            :TELLS
-        ]:
+        for row in tells_table(trial.room_against_fitted, test).rows[:TELLS]:
             form = ".1%" if row["log_quartiles"] is None else ".3g"
             on = "players" if test == "players" else "hands"
             yield [

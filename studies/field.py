@@ -10,10 +10,11 @@ from sklearn.metrics import adjusted_rand_score
 
 import arena
 from arena.field import clusters
-from arena.field.census import NAMES, take_census
+from arena.field.census import BLOCK_HANDS, NAMES, take_census
 from arena.field.quick_read import Reader
-from arena.field.read_check import HEADLINE
+from arena.field.read_check import FIRST_HANDS, HEADLINE
 from arena.field.result import Field
+from arena.log.manifest import ROOM_PLAYERS_FILE
 from arena.log.reader import open_log
 from arena.stats.shrinkage import field_shrinkage
 from studies.logs import real_log
@@ -78,7 +79,7 @@ def room_cell(seats: int, pool: dict[str, object], seed: int) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "room"
         arena.run(experiment, out=folder, hands=HANDS, seed=seed, workers=1)
-        truth = pd.read_csv(folder / "players.csv", index_col="player")["type"]
+        truth = pd.read_csv(folder / ROOM_PLAYERS_FILE, index_col="player")["type"]
         log = open_log(folder)
         census = take_census(log, np.random.default_rng(0))
     settled = census.hands >= SETTLED_HANDS
@@ -115,7 +116,8 @@ def long_run_row(log: Path) -> list[str]:
     census = take_census(open_log(log), np.random.default_rng(0))
     long = census.hands[census.followed] >= LONG_RUN
     reader = Reader(census, np.flatnonzero(~long), HEADLINE)
-    done, opportunities = census.early_done[long, 3], census.early_opportunities[long, 3]
+    blocks = FIRST_HANDS // BLOCK_HANDS
+    done, opportunities = census.early_done[long, blocks], census.early_opportunities[long, blocks]
     rows = census.followed[long]
     later = (census.done[rows] - done) / np.maximum(census.opportunities[rows] - opportunities, 1)
     low, high = reader.shrinkage.interval(reader.predict(done, opportunities), opportunities)

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from scipy.special import logsumexp
 
 import arena
+from arena.likeness.betting import betting_of
 from arena.log.reader import open_log
 from arena.results.cells import number
+from arena.stats.intervals import Z_95
 from arena.training.human.evidence import HIDDEN, NO_SIZE, Evidence, fitted_hands, read_evidence
 from arena.training.human.gradient import Pass
 from arena_agents.human.population import DEFAULT_PATH, KINDS, load_population
 from arena_envs.cards.evaluator import CARD_MASKS
-from arena_envs.cards.strength import strength_of
-from arena_envs.engine.codes import FOLD
 from studies.blind_bots import BLIND_BOTS
 from studies.logs import HOLD_OUT, real_log
 from studies.page import table, write_page
@@ -120,16 +120,10 @@ def shown_strengths(log: Path, span: range) -> NDArray[np.float64]:
     """The mean at each showdown of a six-seat hand at which every hand is known."""
     means, start = [], 0
     for batch in open_log(log).batches():
-        hands = np.repeat(np.arange(len(batch)), np.diff(batch.action_offsets))
-        folds = batch["action_kind"] == FOLD
-        stayed = np.ones(batch.seat_offsets[-1], bool)
-        stayed[batch.seat_offsets[hands[folds]] + batch["action_seat"][folds]] = False
-        cards = np.column_stack([batch["seat_card1"], batch["seat_card2"]])
-        for hand in np.flatnonzero((batch.seats == 6) & (batch["board"][:, -1] >= 0)):
-            seats = slice(*batch.seat_offsets[hand : hand + 2])
-            shown = cards[seats][stayed[seats]]
-            if start + hand in span and len(shown) > 1 and shown.min() >= 0:
-                means.append(np.mean([strength_of(*two, batch["board"][hand], 5) for two in shown]))
+        strengths = betting_of(batch).showdowns.groupby("hand")["strength"]
+        known = strengths.mean()[strengths.count() == strengths.size()]
+        is_wanted = (batch.seats[known.index] == 6) & (start + known.index).isin(span)
+        means += known[is_wanted].tolist()
         start += len(batch)
     return np.array(means)
 
@@ -143,7 +137,7 @@ def showdowns(folder: Path) -> str:
     for name in ("ipoker", "ignition", "gg"):
         samples[name] = shown_strengths(real_log(name), held_out(name))
     rows = [
-        [name, f"{len(each):,}", f"{each.mean():.3f} ± {1.96 * each.std() / len(each) ** 0.5:.3f}"]
+        [name, f"{len(each):,}", f"{each.mean():.3f} ± {Z_95 * each.std() / len(each) ** 0.5:.3f}"]
         for name, each in samples.items()
     ]
     return table(["Players", "Showdowns", "Strength"], rows)

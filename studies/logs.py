@@ -21,5 +21,8 @@ def real_files(name: str) -> Path:
 
 def real_log(name: str) -> Path:
     if not (KEPT / name).exists():
-        arena.import_hands(real_files(name), KEPT / name)
+        # An interrupted import must not pass for the whole log next time.
+        unfinished = KEPT / f"{name}.unfinished"
+        arena.import_hands(real_files(name), unfinished)
+        unfinished.rename(KEPT / name)
     return KEPT / name

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import arena
+from arena.stats.intervals import Z_95
 from studies.page import table, write_page
 
 TRUTH_SEED = 1_000_000
@@ -136,7 +137,7 @@ if __name__ == "__main__":
     header = ["Setting", "Estimator", "Hands a run", "Long raw run", "Mean", "z", "Coverage"]
     text = PAGE.format(
         replications=REPLICATIONS,
-        chance=100 * 1.96 * math.sqrt(0.95 * 0.05 / REPLICATIONS),
+        chance=100 * Z_95 * math.sqrt(0.95 * 0.05 / REPLICATIONS),
         rows=table(header, study(REPLICATIONS)),
     )
     write_page(__file__, text)

@@ -24,6 +24,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return _HYPHEN_AS_MINUS.sub("−", text)
 
 
+def with_margin(bb_per_100: float | None, ci95: tuple[float, float] | None) -> str:
+    if ci95 is None:
+        return "too few hands"
+    return f"{bb_per_100:+.0f} ± {(ci95[1] - ci95[0]) / 2:.0f}"
+
+
 def hardware() -> str:
     """For a page of timings. Linux only."""
     processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]

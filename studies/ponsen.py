@@ -12,7 +12,7 @@ from arena.evolution.analysis import Analysis
 from arena.evolution.findings import percent
 from arena.evolution.portrait import Portrait
 from studies.logs import real_log
-from studies.page import save_picture, table, write_page
+from studies.page import save_picture, table, with_margin, write_page
 
 DRAWS = 100
 LABELS = ("same-window", "previous-window")
@@ -117,12 +117,6 @@ def conclusive_rows(analyses: Analyses) -> Iterator[list[str]]:
     for scheme in SCHEMES:
         verdicts = ("yes" if each[scheme].conclusive else "no" for each in analyses.values())
         yield [f"`{scheme}`", *verdicts]
-
-
-def with_margin(bb_per_100: float | None, ci95: tuple[float, float] | None) -> str:
-    if ci95 is None:
-        return "too few hands"
-    return f"{bb_per_100:+.0f} ± {(ci95[1] - ci95[0]) / 2:.0f}"
 
 
 def winrate_cells(analysis: Analysis) -> dict[str, str]:

@@ -12,6 +12,7 @@ from statsmodels.robust.robust_linear_model import RLM
 
 import arena
 from arena.log.reader import open_log
+from arena.stats.intervals import Z_95
 from arena.winrate.blocks import Calendar
 from arena.winrate.estimates import estimates_of
 from arena.winrate.flops import STRATA
@@ -148,7 +149,7 @@ def replicate(rows: Rows) -> pd.DataFrame:
     raw = 100 * rows["raw"]
     numbers, running = np.arange(len(raw)), raw.cumsum()
     trimmed = stats.trim_mean(raw, 0.01), float(stats.mstats.trimmed_stde(raw, (0.01, 0.01)))
-    found.loc["trimmed_mean"] = [*trimmed, True, 1.96 * trimmed[1]]
+    found.loc["trimmed_mean"] = [*trimmed, True, Z_95 * trimmed[1]]
     step = len(raw) // 500
     robust = RLM(running[::step], np.vander(numbers[::step], 2)).fit().params[0]
     found.loc["irls"] = [robust, found.loc["ols_raw", "se"], True, found.loc["ols_raw", "reach"]]
@@ -168,7 +169,7 @@ def summary(trials: list[pd.DataFrame], truth: float, hands: int) -> pd.DataFram
     spread = by["bb_per_100"].std()
     columns = {
         "bias": by["from_raw"].mean(),
-        "bias ±": 1.96 * by["from_raw"].sem(),
+        "bias ±": Z_95 * by["from_raw"].sem(),
         "spread": spread,
         "of raw": spread / spread["raw"],
         "coverage %": 100 * by["covers"].mean(),
