@@ -11,7 +11,7 @@ from itertools import dropwhile, takewhile
 from operator import attrgetter
 
 from arena.formats.clock import find_zone, milliseconds, on_clock
-from arena.formats.draft import DAMAGE, Draft, HandError, Refusal, excerpt, read_cards
+from arena.formats.draft import DAMAGE, UNSTATED, Draft, HandError, Refusal, excerpt, read_cards
 from arena.formats.money import currency_of, local_cents
 from arena.formats.site import ReadOptions, Site, matches
 from arena.formats.sites import _moves
@@ -42,7 +42,7 @@ _ACTION = re.compile(
 )
 _TOTAL = re.compile(r"Total pot ([^|]+) \| (?:Rake ([^|]+)|No rake)")
 # What the summary says of a seat has been said before.
-_RESTATED = re.compile(rf"Seat \d\d?: .+ (?:won {_MONEY}|and lost)(?: with .*)?|Board: \[.*\]")
+_RESTATED = re.compile(r"Seat \d\d?: .+ (?:won {_MONEY}|and lost)(?: with .*)?|Board: \[.*\]")
 _ANONYMOUS = re.compile(r"Incognito ?\d+")
 
 _SUMMARY, _OUT_OF_POSITION = "*** SUMMARY ***", " out of position"
@@ -164,19 +164,15 @@ def _by_the_rules(moves: list[Move], big_blind: int) -> Iterator[Move]:
 
 
 def _read_summary(draft: Draft, lines: list[str], names: list[str]) -> None:
-    total = _TOTAL.fullmatch(lines[0]) if lines else None
-    if total is None:
-        if lines and lines[0].count("|") > 1:
-            raise HandError("unreadable line", excerpt(lines[0]))
-        raise HandError("cut off", "its summary has no total pot")
-    # The total is what was collected: after the rake, and with the uncalled bet.
-    draft.rake = local_cents(total[2] or "0")
-    draft.total_pot = local_cents(total[1]) + draft.rake
-    for line in lines[1:]:
-        if "HandId" in line or line.startswith("Table"):  # the next hand, with a damaged start
-            break
-        if not _RESTATED.fullmatch(line):
+    for line in takewhile(lambda line: "HandId" not in line, lines):  # a damaged next hand
+        if total := _TOTAL.fullmatch(line):
+            # The total is what was collected: after the rake, and with the uncalled bet.
+            draft.rake = local_cents(total[2] or "0")
+            draft.total_pot = local_cents(total[1]) + draft.rake
+        elif not _RESTATED.fullmatch(line):
             pass_over(line, names)
+    if draft.rake == UNSTATED:
+        raise HandError("cut off", "its summary has no total pot")
 
 
 SITE = Site(
