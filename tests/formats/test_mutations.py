@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from tests.formats import samples
+from tests.formats import samples, site_samples
 
 ROUNDS = int(os.environ.get("ARENA_MUTATIONS", 250))
 TOKENS = [
@@ -35,6 +35,10 @@ TEXTS = {
     "ipoker": samples.IPOKER,
     "ignition": samples.IGNITION,
     "zone": samples.ZONE,
+    "888": site_samples.EIGHT88,
+    "party": site_samples.PARTY,
+    "party-export": site_samples.PARTY_EXPORT,
+    "winamax": site_samples.WINAMAX,
     "phh": samples.PHH,
     "phh-extended": EXTENDED,
 }

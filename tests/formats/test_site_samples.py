@@ -91,7 +91,7 @@ def poster(hand, blind):
 
 @pytest.mark.parametrize(("site", "least"), [("888", 3), ("partypoker", 1400), ("winamax", 20)])
 def test_real_nets_lead_to_the_next_stacks(real, site, least):
-    agreed = topped_up = 0
+    agreed = 0
     for hand, later in pairwise(sorted(real[site][0], key=lambda hand: (hand.table, hand.time))):
         stacks = {seat.player: seat.stack for seat in later.seats if follows(hand, later)}
         for seat in (seat for seat in hand.seats if seat.player in stacks):
@@ -100,6 +100,4 @@ def test_real_nets_lead_to_the_next_stacks(real, site, least):
             is_round = stacks[seat.player] == 100 * hand.big_blind or added % 100 == 0
             assert added == 0 or (added > 0 and is_round), (hand.hand_id, seat.player)
             agreed += added == 0
-            topped_up += added > 0
-    print(site, agreed, topped_up)
     assert agreed >= least

@@ -42,7 +42,7 @@ _ACTION = re.compile(
 )
 _TOTAL = re.compile(r"Total pot ([^|]+) \| (?:Rake ([^|]+)|No rake)")
 # What the summary says of a seat has been said before.
-_RESTATED = re.compile(r"Seat \d\d?: .+ (?:won {_MONEY}|and lost)(?: with .*)?|Board: \[.*\]")
+_RESTATED = re.compile(rf"Seat \d\d?: .+ (?:won {_MONEY}|and lost)(?: with .*)?|Board: \[.*\]")
 _ANONYMOUS = re.compile(r"Incognito ?\d+")
 
 _SUMMARY, _OUT_OF_POSITION = "*** SUMMARY ***", " out of position"
@@ -164,7 +164,8 @@ def _by_the_rules(moves: list[Move], big_blind: int) -> Iterator[Move]:
 
 
 def _read_summary(draft: Draft, lines: list[str], names: list[str]) -> None:
-    for line in takewhile(lambda line: "HandId" not in line, lines):  # a damaged next hand
+    # Where the next hand's start is damaged, its first line trails this one.
+    for line in takewhile(lambda line: "HandId" not in line, lines):
         if total := _TOTAL.fullmatch(line):
             # The total is what was collected: after the rake, and with the uncalled bet.
             draft.rake = local_cents(total[2] or "0")
