@@ -78,6 +78,7 @@ def test_other_wordings_of_888_give_the_same_hand(edits):
     [
         ("$25 USD NL", "$0.10/$0.25 USD NL"),
         (" USD", ""),
+        ("heron wins ", "heron\xa0wins\xa0", "pair of Queens.", "pair of Queens.\0\0"),
         ("Seat 6", "seat6", "Seat 3", "seat 3", "(Real Money)", "( Real Money )"),
         (" - Saturday, March", "-Saturday,March", "raises [$0.75 USD]", "raises[ $0,75 USD ]"),
         ("sitting out\n", "sitting out"),

@@ -24,6 +24,7 @@ def test_a_dead_blind_is_taken_out_of_a_raise_and_the_uncalled_bet_out_of_the_po
         ("0.50€ out of", "1.50€ out of", "1€ out of", "0€ out of"),
         ("(0€)", "()"),
         ("][", "] ["),
+        ("tern bets ", "tern\xa0bets\xa0"),
         ("0.50€", "0,50 €"),
     ],
 )

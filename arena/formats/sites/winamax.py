@@ -67,13 +67,13 @@ def read_winamax(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft 
 
 
 def _read_hand(text: str, zone: tzinfo) -> Draft:
-    header, *lines = lines_of(text)
+    header, *lines = lines_of(text.replace("\xa0", " "))
     draft = _read_header(header, zone)
     if _SUMMARY not in lines:
         raise HandError("cut off", "it has no summary")
     button, end = _read_table(draft, lines[0]), lines.index(_SUMMARY)
     listed: list[Seat] = []
-    moves = []
+    moves: list[Move] = []
     for line in lines[1:end]:
         if not moves and (seat := _SEAT.fullmatch(line)):
             listed.append((int(seat[1]), seat[2], local_cents(seat[3] or "0")))

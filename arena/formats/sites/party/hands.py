@@ -45,7 +45,8 @@ def read_party(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft | 
 
 
 def _read_hand(text: str, zone: tzinfo) -> Draft:
-    lines = lines_of(_RUN_TOGETHER.sub(" is sitting out\n", text).replace("\0", "\n"))
+    text = text.replace("\xa0", " ").replace("\0", "\n")  # old files end in zero bytes
+    lines = lines_of(_RUN_TOGETHER.sub(" is sitting out\n", text))
     above = list(takewhile(lambda line: not _SEAT.fullmatch(line), lines))
     header = read_header(above, zone)
     draft = header.draft
