@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from scipy.stats import norm
 
@@ -12,6 +13,7 @@ from arena.likeness.classifier import Side, held_out_auc
 from arena.likeness.features import hand_features
 from arena.log.batch import Batch
 from arena.log.reader import open_log
+from arena.log.schema import NAME
 from arena.log.writer import LogWriter
 from arena.stats.table_sessions import table_sessions
 from arena_envs import hand_strength
@@ -84,15 +86,12 @@ def test_showdowns_have_the_strength_of_the_hands_shown(log):
 
 
 def test_a_hand_lasts_until_the_next_at_its_table():
-    class Hands(dict):
-        def __len__(self):
-            return 6
-
-    batch = Hands(
-        table=np.array(["a", "b", "a", "a", "b", "a"], object),
-        time=1000 * np.array([0, 5, 30, 1000, 65, 1020]),
-        notes=np.full(6, None),
-    )
+    columns = {
+        "table": pa.array(["a", "b", "a", "a", "b", "a"], NAME),
+        "time": 1000 * np.array([0, 5, 30, 1000, 65, 1020]),
+        "notes": pa.nulls(6, NAME),
+    }
+    batch = Batch(pa.table(columns))
     found = table_sessions(batch)
     assert found.number.tolist() == [0, 1, 0, 2, 1, 2]
     np.testing.assert_array_equal(found.seconds, [30, 60, np.nan, 20, np.nan, np.nan])
