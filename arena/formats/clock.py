@@ -1,7 +1,7 @@
 """Times on a site's clock, turned into UTC."""
 
 import functools
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 from arena.formats.draft import HandError, excerpt
@@ -57,6 +57,15 @@ def on_clock(fields: tuple[str, ...], zone: tzinfo) -> datetime:
         return datetime(year, month, day, hour, minute, second, 0, zone)
     except ValueError as error:
         raise HandError("unreadable time", excerpt(error)) from None
+
+
+def iso_time(text: str, zone: tzinfo = UTC) -> int:
+    """The milliseconds of `2024-03-10T20:00:00Z`. `zone` serves if the text names none."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise HandError("unreadable time", excerpt(text)) from None
+    return milliseconds(moment if moment.tzinfo else moment.replace(tzinfo=zone))
 
 
 def agreed_time(readings: list[datetime]) -> int:

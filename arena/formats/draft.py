@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
+from arena.log.notes import Note
 from arena_envs.cards.notation import CARD_NUMBERS, UNKNOWN
+from arena_envs.engine import codes
 from arena_envs.engine.codes import DEAD_BLIND, MAX_ACTIONS, MAX_CHIPS, MAX_SEATS, POSTED_BLIND
 
 UNSTATED = -1
@@ -76,6 +78,8 @@ class Draft:
     fast_fold: bool = False
     unknown_stack: bool = False
     unknown_rake: bool = False
+    loose_raises: bool = False  # as for a `Site`, where the hand's own may be unknown
+    notes: tuple[Note, ...] = ()  # those that the check cannot find for itself
     owner: str = ""
     names: list[str] = field(default_factory=list)
     damaged_names: tuple[str, ...] = ()
@@ -129,6 +133,11 @@ class Draft:
                     raise HandError("impossible cards", f"{self.names[seat]} has three cards")
                 held[2 * seat + (held[2 * seat] != UNKNOWN)] = card
 
+    def show(self, seat: int, cards: list[int]) -> None:
+        """Turn cards up for the table. Both count as shown once both are known."""
+        self.reveal(seat, cards)
+        self.shown |= (bool(cards) and self.cards[2 * seat + 1] != UNKNOWN) << seat
+
     def deal_board(self, run: int, position: int, cards: list[int]) -> None:
         """Lay cards on a board from `position` on. A later run shares what came before them."""
         boards = self.boards
@@ -151,13 +160,28 @@ class Draft:
         self.entries += (seat, street, DEAD_BLIND, amount - live)
         self.entries += (seat, street, POSTED_BLIND, live)
 
-    def count_whole_chips(self) -> None:
-        """Drop the decimals that no amount uses."""
+    def pass_preflop_of_bomb_pot(self) -> None:
+        """Where antes lead straight to the flop, have the players check, as the engine expects."""
+        fields = [self.entries[i::4] for i in range(4)]
+        preflop = [entry for entry in zip(*fields, strict=True) if entry[1] == codes.PREFLOP]
+        if not preflop or any(kind != codes.ANTE for _, _, kind, _ in preflop):
+            return
+        left = self.stacks.copy()
+        for seat, _, _, amount in preflop:
+            left[seat] -= amount
+        first = 0 if left[1] else 2  # the turn passes from a big blind whom the ante left all-in
+        with_chips = [seat for seat in (*range(first, len(left)), *range(first)) if left[seat]]
+        for seat in reversed(with_chips) if len(with_chips) > 1 else ():
+            self.entries[4 * len(preflop) : 4 * len(preflop)] = seat, codes.PREFLOP, codes.CHECK, 0
+        self.notes += (Note.BOMB_POT,)
+
+    def count_whole_chips(self, keep: int = 0) -> None:
+        """Drop the decimals that no amount uses, but for the first `keep`."""
         amounts = self.entries[3::4]
         sums = {name: value for name in _SUMS if (value := getattr(self, name)) != UNSTATED}
         lists = (self.stacks, self.results, self.cash_outs, amounts)
         step = math.gcd(*sums.values(), *itertools.chain(*lists))
-        if unused := max(n for n in range(self.decimals + 1) if step % 10**n == 0):
+        if unused := max(n for n in range(self.decimals - keep + 1) if step % 10**n == 0):
             self.decimals, unit = self.decimals - unused, 10**unused
             self.staked = [amount // unit for amount in self.staked]  # UNSTATED stays as it is
             self.stacks, self.results, self.cash_outs, self.entries[3::4] = (

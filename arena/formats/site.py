@@ -26,6 +26,11 @@ class ReadOptions(NamedTuple):
     zone: tzinfo = UTC  # of times that name none
     game: Path | None = None  # the user's `--game`
 
+    @property
+    def stem(self) -> str:
+        """The file's name without its suffix, as valid text."""
+        return self.path.stem[:90].encode(errors="replace").decode()
+
 
 @dataclass(frozen=True, kw_only=True)
 class Site:
@@ -40,6 +45,7 @@ class Site:
     # It takes a raise that nobody can call, or that only makes a short all-in up to a big blind.
     loose_raises: bool = False
     reopens_freely: bool = False  # any short all-in may reopen the betting
+    bounties: bool = False  # its `Draft.cash_outs` are what players pay each other after a hand
 
 
 def matches(pattern: str) -> Finder:

@@ -22,6 +22,9 @@ class Note(StrEnum):
     UNKNOWN_STACK = "unknown stack"
     UNKNOWN_RAKE = "unknown rake"
     FAST_FOLD = "fast-fold"
+    BOMB_POT = "bomb pot"
+    DOUBLE_BOARD = "double board"
+    BOUNTY = "bounty"
 
 
 def write_notes(notes: Iterable[Note]) -> str | None:

@@ -168,10 +168,12 @@ def outcome(hand: Hand) -> str:
 
 
 def _house_part(hand: Hand) -> list[str]:
+    gets, pays = "cashed out for {}", "paid {} for cashing out"
+    if has_note(hand.notes, Note.BOUNTY):
+        gets, pays = "collected a bounty of {}", "paid a bounty of {}"
     said = [
-        f"{each.player} cashed out for {money(hand, each.cash_out)}"
-        if each.cash_out > 0
-        else f"{each.player} paid {money(hand, -each.cash_out)} for cashing out"
+        f"{each.player} "
+        + (gets if each.cash_out > 0 else pays).format(money(hand, abs(each.cash_out)))
         for each in hand.seats
         if each.cash_out
     ]

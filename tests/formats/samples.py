@@ -243,10 +243,10 @@ actions = [
 PHH_NETS = {"wren": 60, "kite": 240, "heron": -300}
 
 
-def read(text):
+def read(text, game=None):
     """The sound hands of a text, and the refusals."""
     raw = text.encode() if isinstance(text, str) else text
-    found = list(read_bytes(iter([raw]), ReadOptions(Path("sample"))))
+    found = list(read_bytes(iter([raw]), ReadOptions(Path("sample"), game=game)))
     drafts = [one for one in found if isinstance(one, Draft)]
     refusals = [one for one in found if not isinstance(one, Draft)]
     batch, sound, faults = check_hands(drafts)

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from tests.formats import samples, site_samples
+from tests.formats import open_samples, samples, site_samples
 
 ROUNDS = int(os.environ.get("ARENA_MUTATIONS", 250))
 TOKENS = [
@@ -41,6 +41,10 @@ TEXTS = {
     "winamax": site_samples.WINAMAX,
     "phh": samples.PHH,
     "phh-extended": EXTENDED,
+    "pokernow": open_samples.POKERNOW,
+    "bounty": open_samples.pokernow(open_samples.BOMB_POT_ROWS + open_samples.BOUNTY_ROWS),
+    "ohh": open_samples.OHH,
+    "acpc": open_samples.ACPC,
 }
 
 
@@ -64,13 +68,14 @@ def mutate(raw, rng):
 
 
 @pytest.mark.parametrize("name", TEXTS)
-def test_a_mutated_file_gives_a_sound_hand_or_a_reason(name):
+def test_a_mutated_file_gives_a_sound_hand_or_a_reason(name, tmp_path):
+    (game := tmp_path / "game").write_text(str(open_samples.ACPC_GAME))
     rng, kept = random.Random(name), 0
     for _ in range(ROUNDS):
         raw = TEXTS[name].encode()
         for _ in range(rng.randint(1, 3)):
             raw = mutate(raw, rng)
-        hands, refusals = samples.read(raw)
+        hands, refusals = samples.read(raw, game)
         assert hands or refusals, raw
         for hand in hands:
             kept += 1
@@ -78,4 +83,4 @@ def test_a_mutated_file_gives_a_sound_hand_or_a_reason(name):
             if not any(seat.cash_out for seat in hand.seats):
                 total = sum(seat.net for seat in hand.seats)
                 assert total + hand.rake + hand.fees == hand.promotion, raw
-    assert 0 < kept < ROUNDS
+    assert 0 < kept < ROUNDS * len(samples.read(TEXTS[name], game)[0])

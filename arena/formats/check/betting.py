@@ -136,6 +136,14 @@ def _allow_full_blind(table: Table, hand: Stated, entry: Stated) -> None:
 
 
 @kernel
+def _has_idle_turn(table: Table) -> bool:
+    """Whether the last player with chips can only check, which some sites do not ask for."""
+    if table.to_act == codes.NOBODY or table.history_size == codes.MAX_ACTIONS:
+        return False
+    return bool(table.to_call == 0 and table.with_chips == 1 << table.to_act)
+
+
+@kernel
 def _play_entries(table: Table, hand: Stated, entries: NDArray[Any]) -> int:
     while hand.culprit < len(entries):
         entry = entries[hand.culprit]
@@ -162,6 +170,8 @@ def _play_entries(table: Table, hand: Stated, entries: NDArray[Any]) -> int:
                 return fault
         hand.culprit += 1
     while count_bits(table.in_hand) > 1:
+        if hand.loose_raises and _has_idle_turn(table):
+            apply_action(table, codes.CALL_ACTION)
         if table.to_act != codes.NOBODY:
             hand.due = table.to_act
             return records.UNFINISHED

@@ -25,7 +25,7 @@ _RUNS = {2: Note.RUN_TWICE, 3: Note.RUN_THREE_TIMES}
 def check_hands(drafts: Sequence[Draft]) -> tuple[Batch, list[Draft], dict[int, Refusal]]:
     """The sound hands, as a batch and as drafts, and why each other index was refused."""
     hands, seats, entries = _pack(drafts)
-    history = np.zeros(len(entries), ENTRY)
+    history = np.zeros(len(entries) + len(hands), ENTRY)  # each may gain a last check
     check_batch(new_record(TABLE), hands, seats, entries, history)
     sound = hands["fault"] == records.SOUND
     refusals = {i: explain(drafts[i], hands[i]) for i in np.flatnonzero(~sound).tolist()}
@@ -56,6 +56,7 @@ def _pack(drafts: Sequence[Draft]) -> tuple[NDArray[Any], NDArray[Any], NDArray[
     for rule in records.BENT_RULES:
         sources = sources_where(attrgetter(rule))
         hands[rule] = [draft.site in sources for draft in drafts]
+    hands["loose_raises"] |= np.array([draft.loose_raises for draft in drafts], bool)
     rows = (_padded(draft.boards) for draft in drafts)
     hands["boards"] = _joined(rows).reshape(-1, MAX_BOARDS, 5)
     seats = np.zeros(hands["seats"].sum(), records.SEAT)
@@ -78,7 +79,8 @@ def _notes(draft: Draft, irregularities: int) -> str | None:
     if len(draft.boards) > 1:
         notes.append(_RUNS[len(draft.boards)])
     if any(draft.cash_outs):
-        notes.append(Note.CASH_OUT)
+        has_bounties = draft.site in sources_where(attrgetter("bounties"))
+        notes.append(Note.BOUNTY if has_bounties else Note.CASH_OUT)
     if draft.promotion:
         notes.append(Note.PROMOTION)
     if draft.unknown_stack:
@@ -87,7 +89,7 @@ def _notes(draft: Draft, irregularities: int) -> str | None:
         notes.append(Note.UNKNOWN_RAKE)
     if draft.fast_fold:
         notes.append(Note.FAST_FOLD)
-    return write_notes(notes)
+    return write_notes([*notes, *draft.notes])
 
 
 def _batch(

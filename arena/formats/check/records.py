@@ -26,7 +26,7 @@ STATED = (
     "decimals",
 )
 # The rules that the hand's source bends. These are fields of a Site.
-BENT_RULES = ("loose_raises", "reopens_freely")
+BENT_RULES = ("loose_raises", "reopens_freely", "bounties")
 # What the check finds. With a fault, `culprit` is the entry or seat, and `due` what was right.
 _FOUND = ("fault", "culprit", "due", "found", "irregularities", "history_size")
 

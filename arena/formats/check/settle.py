@@ -118,14 +118,17 @@ def settle(table: Table, hand: Stated, seats: NDArray[Any]) -> int:
     # The site may keep what a player who cashed out would have won.
     due, forfeit = pot - hand.rake - hand.fees, 0
     for seat in range(table.seats):
-        if seats[seat].cash_out > 0:
+        if seats[seat].cash_out > 0 and not hand.bounties:
             forfeit += table.stacks[seat] + table.seats if by_cards else pot
     if not due - forfeit <= paid_out <= due:
         hand.found, hand.due = paid_out, due
         return records.WRONG_PAYOUT
     for seat in range(table.seats):
         row = seats[seat]
-        if row.cash_out and not (abs(row.cash_out) <= pot and is_in_hand(table, seat)):
+        is_possible = abs(row.cash_out) <= pot and is_in_hand(table, seat)
+        if hand.bounties:
+            is_possible = row.stack + row.net + row.result + row.cash_out >= 0
+        if row.cash_out and not is_possible:
             hand.culprit = seat
             hand.found, hand.due = row.cash_out, 0
             return records.WRONG_WINNER
