@@ -149,7 +149,9 @@ def _put_play(out: TextBuffer, hand: Row, seats: Rows, entries: Rows) -> None:
     for i in range(posts, len(entries)):
         if entries[i].street > street:
             street += 1
-            _put_street(out, hand, 0, street, False)
+            is_double_board = hand.runs > 1 and hand.boards[1, 0] != hand.boards[0, 0]
+            for run in range(hand.runs if is_double_board else 1):
+                _put_street(out, hand, run, street, is_double_board)
         _put_decision(out, seats[entries[i].seat], entries[i])
     if hand.uncalled:
         put(out, b"Uncalled bet (")

@@ -13,7 +13,8 @@ from arena_envs.engine.codes import MAX_SEATS
 
 # A spreadsheet may have changed the separator, and added or moved columns.
 _HEADING = re.compile(
-    r'^(?=.{0,99}\bat\b)[\w\ufeff" ,;\t]{0,40}?\bentry"? *([,;\t])[\w" ,;\t]{1,99}$', re.M | re.I
+    r'^(?=.{0,99}\bentry\b)(?=.{0,99}\bat\b)[\w\ufeff" ]{0,40}([,;\t])[\w" ,;\t]{1,99}$',
+    re.MULTILINE | re.IGNORECASE,
 )
 _HAND_NUMBER = re.compile(r"-- (?:start|end)ing hand #\d")
 # A nickname may hold quotes and ` @ ` itself. The first logs have ` # ` before the id.
@@ -36,9 +37,9 @@ class Row(NamedTuple):
 
 
 def headings(text: str) -> Iterator[int]:
-    """Where the columns are named, if hands follow. Other tables have such columns too."""
-    for heading in _HEADING.finditer(text) if _HAND_NUMBER.search(text) else ():
-        yield heading.start()
+    """Where the columns are named, if there are hands. Other tables have such columns too."""
+    if _HAND_NUMBER.search(text):
+        yield from (heading.start() for heading in _HEADING.finditer(text))
 
 
 def read_rows(text: str, first_line: int) -> list[Row]:
