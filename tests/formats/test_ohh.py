@@ -52,6 +52,7 @@ def test_a_hand_that_is_legal_either_way_follows_the_others(raised, added):
     [
         ohh(ohh_hand(), ohh_hand(), indent=None).replace("\n\n", "\n"),
         ohh(ohh_hand(), ohh_hand(), indent=None).replace("\n\n", ""),
+        ohh(ohh_hand(), ohh_hand()).replace('id": 0', 'id": 0.0').replace('id": 1', 'id": "1"'),
         json.dumps([{"id": 1, "ohh": ohh_hand(), "more": {}}] * 2),
     ],
 )
@@ -118,6 +119,7 @@ def test_a_pot_may_count_the_uncalled_bet():
         (ohh(ohh_hand(called=2)), "illegal action: kite calls 2.00, but there is 2.75 to call"),
         (edited(OHH, "5.7", "5.8"), "money does not add up"),
         (ohh(preflop(1, 0, *BLINDS, (0, "Tip", 2))), "unreadable action: 'Tip' of 2"),
+        (edited(OHH, '"Fold"\n', '"Flod"\n'), "illegal action: wren puts in 2.90 out of turn"),
         (OHH[:900], "damaged JSON"),
         (OHH[20:], "cut off: the hand's first line is missing"),
     ],

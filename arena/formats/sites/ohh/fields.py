@@ -33,6 +33,8 @@ class Fields:
         return value
 
     def text(self, name: str, default: str | None = None) -> str:
+        if type(self._values.get(name)) is Decimal:  # an id such as 3.0
+            return str(self.number(name))
         # JSON can spell half a character, which cannot be stored.
         return str(self._get(name, (str, int), default)).encode(errors="replace").decode()
 

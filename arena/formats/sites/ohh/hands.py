@@ -31,6 +31,7 @@ _DECISIONS = {
     "raise": PUTS_IN,
 }
 _SHOWS, _DEALS = "showscards", ("dealtcards", "dealtcard", "muckscards")
+_ADDS_TO_POT = "addtopot"
 _TOP_UPS = ("addedchips", "sitsdown", "standsup")  # their chips are not in play
 _PLAY_MONEY = ("", "CHIPS", "PLAY", "PLAYMONEY", "PPC", "XXX", "T$")
 
@@ -109,15 +110,15 @@ def _source(hand: Fields) -> str:
         for source in known:
             if name in (source, f"{source}network", f"{source}poker"):
                 return source
-    return hand.text("site_name", hand.text("network_name", OHH)).lower()
+    return " ".join(hand.text("site_name", hand.text("network_name", "")).lower().split()) or OHH
 
 
 def _seat_players(draft: Draft, hand: Fields, actions: list[Fields]) -> dict[str, int]:
     """Seat those who take part, and return the position of each id."""
     playing = {
-        action.text("player_id")
+        action.text("player_id", "")
         for action in actions
-        if (word := action.word("action")) in _POSTS or word in _DECISIONS
+        if action.word("action") not in (*_TOP_UPS, _ADDS_TO_POT)
     }
     listed = [player for player in hand.parts("players") if player.text("id") in playing]
     numbers = [player.number("seat") for player in listed]
@@ -175,9 +176,9 @@ def _read_action(draft: Draft, action: Fields, street: int, seats: dict[str, int
     elif word in _DEALS:
         if action.cards():
             draft.reveal(_seat_of(action, seats), action.cards())
-    elif word == "addtopot" and action.text("player_id", "") in seats:
+    elif word == _ADDS_TO_POT and action.text("player_id", "") in seats:
         draft.act(_seat_of(action, seats), street, codes.DEAD_BLIND, action.amount("amount"))
-    elif word == "addtopot":
+    elif word == _ADDS_TO_POT:
         draft.promotion += action.amount("amount")
     elif word not in _TOP_UPS and action.amount("amount", 0):
         amount = action.amount("amount") / 10**DECIMALS
