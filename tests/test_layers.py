@@ -34,7 +34,7 @@ LAYERS = {
         "engine",
         "cards",
         "jit settings",
-        "errors files fonts packages",
+        "cores errors files fonts packages",
     ],
 }
 

@@ -21,7 +21,7 @@ from arena_envs.engine.state import Choices, Pocket, Table
 from arena_envs.errors import InputError
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record, record_of
-from arena_envs.settings import ExistingPath, SettingError
+from arena_envs.settings import ExistingPath, SettingError, at_setting
 
 _NEVER = 10**18
 _SCHEDULE = {"temperature", "final_temperature", "anneal_hands"}
@@ -139,10 +139,8 @@ def blueprint(parameters: Parameters) -> CompiledBlueprint:
     memory = _blank_memory(parameters.temperature)
     if parameters.path:
         given = parameters.model_dump(include=set(Learning.model_fields), exclude_unset=True)
-        try:
+        with at_setting("path"):
             learning, memory = _load(parameters.path, given)
-        except InputError as error:
-            raise SettingError(("path",), str(error)) from None
     hands_left = parameters.freeze_after
     if parameters.frozen or (parameters.frozen is None and parameters.path and hands_left is None):
         params = record_of(

@@ -18,7 +18,7 @@ from arena_envs.engine.state import Choices, Pocket, Table
 from arena_envs.errors import InputError
 from arena_envs.jit.kernels import fast_math_kernel, kernel
 from arena_envs.jit.records import Record, record_of
-from arena_envs.settings import ExistingPath, SettingError, Settings
+from arena_envs.settings import ExistingPath, SettingError, Settings, at_setting
 
 # The weights (inputs × outputs) and biases of each layer. A ReLU lies between two layers.
 Layers = Sequence[tuple[NDArray[Any], NDArray[Any]]]
@@ -124,12 +124,10 @@ def load_network(path: Path) -> tuple[Encoding, Layers]:
 
 
 def blueprint(parameters: Parameters) -> Blueprint:
-    try:
+    with at_setting("path"):
         # Whatever `arena train` saved plays under this type.
         if (kind := saved_type(parameters.path)) != "trained":
             if parameters.greedy:
                 raise InputError(f"`greedy` is for networks, and this is a {kind} agent")
             return registry.blueprint(kind, {"path": parameters.path})
         return network_blueprint(*load_network(parameters.path), parameters.greedy)
-    except InputError as error:
-        raise SettingError(("path",), str(error)) from None

@@ -22,7 +22,7 @@ from arena.tournament.schedule import LEARNER_REPEATS, Schedule
 from arena.tournament.tournament import Precision
 from arena_envs.engine.codes import MAX_CHIPS, MAX_SEATS
 from arena_envs.errors import InputError
-from arena_envs.settings import SettingError, Settings
+from arena_envs.settings import Seed, SettingError, Settings
 
 _MAX_HANDS = 10**9
 
@@ -34,7 +34,7 @@ class _Options(Settings):
     max_hands: Annotated[int, Field(ge=1, alias="max-hands")]
     sessions: Annotated[int, Field(ge=LEAST_SESSIONS, le=MAX_SESSIONS)] | None
     stack: Annotated[int, Field(ge=3, le=MAX_CHIPS)]
-    seed: Annotated[int, Field(ge=0, lt=2**63)]
+    seed: Seed
     workers: Annotated[int, Field(ge=1, le=MAX_WORKERS)] | None
 
 

@@ -12,7 +12,7 @@ from arena.experiment.pool import Pool
 from arena_envs.agent.referee import FaultRules
 from arena_envs.engine.config import TableConfig
 from arena_envs.errors import suggest
-from arena_envs.settings import SettingError, Settings
+from arena_envs.settings import Seed, SettingError, Settings
 
 MAX_HANDS = 10**12
 MAX_SESSIONS = 1_000_000
@@ -24,7 +24,7 @@ class Lineup(Settings):
     """What experiment files and training files share."""
 
     name: str | None = Field(None, coerce_numbers_to_str=True, max_length=200)
-    seed: int = Field(0, ge=0, lt=2**63)
+    seed: Seed = 0
     table: TableConfig = TableConfig.checked({})
     agents: dict[str, dict[str, Any]] = Field(default_factory=dict)
 

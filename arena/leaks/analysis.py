@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
@@ -27,10 +26,11 @@ from arena.runner.remarks import keep_remarks, keeping_last_remarks
 from arena.runner.workers import Executor, open_executor
 from arena.util.pools import Tick
 from arena.util.progress import progress
+from arena_envs.cores import usable_cores
 from arena_envs.engine.codes import MAX_CHIPS
 from arena_envs.engine.config import TableConfig
 from arena_envs.engine.sizes import Fractions, rising
-from arena_envs.settings import Settings
+from arena_envs.settings import Seed, Settings
 
 _MOST_SEARCHED = 500_000  # hands, since their decisions are held in memory
 _SEARCH_COST = 2  # of a hand, in measured hands
@@ -42,7 +42,7 @@ class _Options(Settings):
     hands: Annotated[int, Field(ge=2, le=10**9)] | None
     bets: Annotated[Fractions, rising(MOST_BETS)]
     stack: Annotated[int, Field(ge=3, le=MAX_CHIPS)]
-    seed: Annotated[int, Field(ge=0, lt=2**63)]
+    seed: Seed
     workers: Annotated[int, Field(ge=1, le=MAX_WORKERS)] | None
 
 
@@ -83,7 +83,7 @@ def find_leaks(
 
     searched = min(hands // 2, _MOST_SEARCHED)
     searches = plan.sessions(searched, first=0)
-    cores = min(options.workers or numba.config.NUMBA_DEFAULT_NUM_THREADS, len(searches))
+    cores = min(options.workers or usable_cores(), len(searches))
     work = hands + (_SEARCH_COST - 1) * searched
     with progress("leaks", work) as advance, open_executor(plan, cores, None) as execute:
         decisions = _play(execute, searches, lambda done: advance(_SEARCH_COST * done))

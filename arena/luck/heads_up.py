@@ -187,8 +187,7 @@ def fit_to_agents(
     residuals[1] = residuals[0]
     if not any(models):
         return
-    stack = min((least + most) // 2 for least, most in zip(*table.stack_bounds, strict=True))
-    seen = table.model_copy(update={"stack": stack, "rake": Rake(rate=0)})
+    seen = table.model_copy(update={"stack": table.usual_stack, "rake": Rake(rate=0)})
     players = tuple(_Model.of(model or _STAND_IN) for model in models)
     for button, solution in _solutions(seen, players).items():
         blind = 1 - button

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Any
 
-import numba
-
 from arena.runner.contest import Round, Rounds, Task
 from arena.runner.remarks import keep_remarks, keeping_last_remarks
 from arena.runner.run_folder import Pruned, RunFolder
 from arena.runner.workers import Executor, open_executor
 from arena.util.pools import Tick
 from arena.util.progress import progress
+from arena_envs.cores import usable_cores
 
 
 class Play:
@@ -74,7 +73,7 @@ class Play:
 def play_out(
     contest: Rounds, folder: RunFolder | None, log: bool, workers: int | None, cluster: str | None
 ) -> Play:
-    cores = workers or numba.config.NUMBA_DEFAULT_NUM_THREADS
+    cores = workers or usable_cores()
     with ExitStack() as stack:
         with progress("Getting ready"):
             execute = stack.enter_context(open_executor(contest.plan, cores, cluster))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from arena.solving.lines import Decision, Line, action_names, chips, follow
 from arena.solving.spot import Spot
-from arena_envs.cards.holdings import HOLDINGS, starting_hand, unblocked_weights
+from arena_envs.cards.holdings import HOLDINGS, blocked_by, starting_hand, unblocked_weights
 from arena_envs.cards.notation import STARTING_HANDS, format_cards
 from arena_envs.engine.codes import BOARD_SIZES
 from arena_envs.errors import InputError
@@ -68,7 +68,7 @@ class Solution:
         """
         frame, actions = self.strategy(line), self.actions(line)
         board = follow(self.spot, self._game.nodes, line).board
-        left = HOLDINGS[~np.isin(HOLDINGS, board).any(axis=1)]
+        left = HOLDINGS[~blocked_by(board)]
         combos = np.bincount([starting_hand(*pair) for pair in left], minlength=len(STARTING_HANDS))
         frame[actions] = frame[actions].mul(frame["weight"], axis=0)
         chart = frame.groupby("starting_hand").sum().reindex(STARTING_HANDS, fill_value=0.0)
@@ -105,7 +105,7 @@ class Solution:
     def _ranges_at(self, decision: Decision) -> NDArray[np.float64]:
         nodes, number = self._game.nodes, decision.node
         weights = self.spot.weights.astype(np.float64)
-        weights[:, np.isin(HOLDINGS, decision.board).any(axis=1)] = 0
+        weights[:, blocked_by(decision.board)] = 0
         while number > 0:
             before = int(nodes[number]["parent"])
             parent = nodes[before]

@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import joblib
 import numpy as np
 import psutil
 
@@ -17,6 +16,7 @@ from arena.solving.limits import DEFAULT_ACCURACY, DEFAULT_MAX_ITERATIONS
 from arena.solving.solution import Solution
 from arena.solving.spot import Spot, read_spot
 from arena.util.progress import progress
+from arena_envs.cores import usable_cores
 from arena_envs.errors import InputError
 from arena_envs.solver.runouts import Runouts, list_runouts, symmetries_of
 from arena_envs.solver.subgame import bytes_needed, new_subgame
@@ -50,7 +50,7 @@ def solve(
     with progress("Compiling"):
         _compile()
     nodes, runouts = spot.tree(), _runouts_of(spot)
-    threads = max(1, min(workers or joblib.cpu_count(), int(runouts[0]["children"])))
+    threads = max(1, min(workers or usable_cores(), int(runouts[0]["children"])))
     needed = bytes_needed(nodes, runouts, spot.weights > 0, threads)
     free = _free_bytes()
     if needed > free:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from arena.util.user_files import read_settings
-from arena_envs.cards.holdings import HOLDINGS, unblocked_weights
+from arena_envs.cards.holdings import blocked_by, unblocked_weights
 from arena_envs.cards.notation import format_cards, parse_cards
 from arena_envs.cards.ranges import Range
 from arena_envs.engine.codes import BOARD_SIZES, FLOP, STREETS
@@ -20,7 +20,7 @@ from arena_envs.engine.sizes import MAX_FRACTIONS, BetSizes, Fractions
 from arena_envs.engine.state import TABLE
 from arena_envs.errors import InputError
 from arena_envs.jit.records import new_record
-from arena_envs.settings import SettingError, Settings
+from arena_envs.settings import SettingError, Settings, at_setting
 from arena_envs.solver.tree import Nodes, bet_abstraction, betting_tree, set_spot
 
 # The engine counts whole chips, so the tree is built with a pot of very many.
@@ -55,10 +55,8 @@ class Spot(Settings):
         for seat, text in enumerate(ranges):
             if not isinstance(text, str | int | Range):  # YAML reads a pair of nines as 99
                 raise SettingError((seat,), f"should be a range, {example}")
-            try:
+            with at_setting(seat):
                 Range(str(text))
-            except InputError as error:
-                raise SettingError((seat,), str(error)) from None
         return [str(text) for text in ranges]
 
     @pydantic.field_validator("bets", "raises", mode="before")
@@ -93,7 +91,7 @@ class Spot(Settings):
     def weights(self) -> NDArray[np.float32]:
         """[seat, holding], with 0 where the board blocks it."""
         weights = np.array([Range(text).weights for text in self.ranges], np.float32)
-        weights[:, np.isin(HOLDINGS, self.cards).any(axis=1)] = 0
+        weights[:, blocked_by(self.cards)] = 0
         return weights
 
     def tree(self) -> Nodes:

@@ -10,8 +10,7 @@ from pydantic import Field
 from arena.experiment.drawing import Weight
 from arena.experiment.entrants import SELF_PLAY, Entrant, find_entrants
 from arena.experiment.file import Lineup
-from arena_envs.errors import InputError
-from arena_envs.settings import SettingError
+from arena_envs.settings import at_setting
 
 
 class TrainingFile(Lineup):
@@ -47,10 +46,8 @@ def weighted_opponents(
         if name == SELF_PLAY:
             self_play += weight
             continue
-        try:
+        with at_setting("opponents", place):
             found = find_entrants(name, entrants, folder)
-        except InputError as error:
-            raise SettingError(("opponents", place), str(error)) from error.__cause__
         if isinstance(listed, dict):
             weight /= len(found)
         # An opponent that is listed twice gets twice the seats.

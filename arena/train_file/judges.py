@@ -11,8 +11,7 @@ from arena.runner.result_tables import results_rows
 from arena.running import run
 from arena.tournament.schedule import LEARNER_REPEATS
 from arena.train_file.file import TrainingFile
-from arena_envs.errors import InputError
-from arena_envs.settings import SettingError
+from arena_envs.settings import at_setting
 
 _USUAL = ("conservative", "fish", "shark", "human", "cfr")
 _HEADS_UP_ONLY = "cfr"
@@ -39,11 +38,9 @@ class Judges:
             return
         self._agents = {}
         for index, name in enumerate(names):
-            try:
+            with at_setting("judges", index):
                 found = find_entrants(name, entrants, folder)
                 check_table({key: each.blueprint for key, each in found.items()}, file.table)
-            except InputError as error:
-                raise SettingError(("judges", index), str(error)) from error.__cause__
             self._agents |= {key: all_settings(each, folder) for key, each in found.items()}
 
     def judge_checkpoint(self, agent: Path) -> list[Row]:

@@ -2,6 +2,7 @@
 
 import typing
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -10,6 +11,7 @@ import pydantic
 from arena_envs.errors import InputError, suggest
 
 Place = tuple[str | int, ...]
+Seed = Annotated[int, pydantic.Field(ge=0, lt=2**63)]
 
 
 class SettingError(InputError):
@@ -24,6 +26,15 @@ class SettingError(InputError):
 
     def under(self, *keys: str | int) -> "SettingError":
         return SettingError((*keys, *self.place), self.cause)
+
+
+@contextmanager
+def at_setting(*place: str | int) -> Iterator[None]:
+    """A mistake found in this block, as in a file that is loaded, is laid on that setting."""
+    try:
+        yield
+    except InputError as error:
+        raise SettingError(place, str(error)) from error.__cause__
 
 
 class Settings(pydantic.BaseModel):
@@ -50,6 +61,11 @@ class Settings(pydantic.BaseModel):
             return cls.model_validate(values, context=context)
         except pydantic.ValidationError as failure:
             raise _explain(cls, values, failure) from None
+
+
+def as_list(value: Any) -> Any:
+    """For a validator, where one item may be written without its list."""
+    return value if isinstance(value, list | tuple) else [value]
 
 
 def folder_of(info: pydantic.ValidationInfo) -> Path:

@@ -18,7 +18,7 @@ from arena_envs.engine.state import TABLE
 from arena_envs.jit.records import new_record
 from arena_envs.solver.average import average_strategy
 from arena_envs.solver.in_play import solve_street
-from arena_envs.solver.runouts import NO_SYMMETRY, list_runouts, symmetries_of
+from arena_envs.solver.runouts import list_runouts, symmetries_of
 from arena_envs.solver.subgame import bytes_needed
 from arena_envs.solver.tree import bet_abstraction, betting_tree, set_spot
 from tests.solver.plain_game import PlainGame
@@ -123,7 +123,7 @@ def test_suits_are_alike_only_where_both_ranges_agree(board, ranges, next_cards)
 def test_isomorphism_changes_no_value(board, monkeypatch):
     spot = spot_of(board, "AKs,TT,87s", "AQs,JJ:0.5,65s")
     merged = arena.solve(spot, max_iterations=4)
-    monkeypatch.setattr(solver, "symmetries_of", lambda *_: NO_SYMMETRY)
+    monkeypatch.setattr(solver, "symmetries_of", lambda *_: 1)  # only the identity
     apart = arena.solve(spot, max_iterations=4)
     assert len(merged._game.runouts) < len(apart._game.runouts)
     assert merged.value_bounds == pytest.approx(apart.value_bounds, abs=0.05)

@@ -15,7 +15,7 @@ from arena_envs.agent.remarks import keep_output
 from arena_envs.agent.view import HandResult, View
 from arena_envs.engine.config import TableConfig
 from arena_envs.errors import InputError
-from arena_envs.settings import ExistingPath, SettingError
+from arena_envs.settings import ExistingPath, at_setting
 
 _MOST_WARNINGS = 5  # for each process
 
@@ -103,8 +103,6 @@ class AcpcAgent(OutsideAgent):
 
 
 def blueprint(parameters: Parameters) -> AcpcBlueprint:
-    try:
+    with at_setting("game"):
         game = read_game(parameters.game) if parameters.game else None
-    except InputError as error:
-        raise SettingError(("game",), str(error)) from None
     return AcpcBlueprint(parameters, game)

@@ -24,10 +24,9 @@ from arena_agents.bou.situation import (
 from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.agent.pocket import strength
 from arena_envs.engine.state import Choices, Pocket, Table
-from arena_envs.errors import InputError
 from arena_envs.jit.kernels import kernel
 from arena_envs.jit.records import Record, new_record
-from arena_envs.settings import ExistingPath, SettingError
+from arena_envs.settings import ExistingPath, at_setting
 
 DEFAULT_PATH = Path(__file__).with_name("bou.npz")
 
@@ -62,10 +61,8 @@ def learn(table: Table, pocket: Pocket, params: Record, memory: Record) -> None:
 def blueprint(parameters: Parameters) -> CompiledBlueprint:
     params = new_record(_PARAMS)
     params["raise_size"], params["free_fold"] = parameters.raise_size, parameters.free_fold
-    try:
+    with at_setting("path"):
         params["regions"] = load_regions(parameters.path or DEFAULT_PATH)
-    except InputError as error:
-        raise SettingError(("path",), str(error)) from None
     return CompiledBlueprint(
         probabilities=probabilities,
         learn=learn,

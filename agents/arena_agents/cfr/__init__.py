@@ -15,10 +15,9 @@ from arena_agents.cfr.translation import played_form
 from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.engine.codes import STREETS
 from arena_envs.engine.state import Choices, Pocket, Table
-from arena_envs.errors import InputError
 from arena_envs.jit.kernels import kernel
 from arena_envs.jit.records import Record, new_record, record_of
-from arena_envs.settings import ExistingPath, SettingError, Settings
+from arena_envs.settings import ExistingPath, Settings, at_setting
 
 DEFAULT_PATH = Path(__file__).with_name("cfr.npz")
 
@@ -64,10 +63,8 @@ def searched_probabilities(
 
 
 def blueprint(parameters: Parameters) -> CompiledBlueprint:
-    try:
+    with at_setting("path"):
         strategies = load_strategies(parameters.path or DEFAULT_PATH)
-    except InputError as error:
-        raise SettingError(("path",), str(error)) from None
     params = record_of(**played_form(strategies))
     if parameters.search == "none":
         return _Blueprint(

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,6 +18,7 @@ from arena_agents.cfr.features import (
 )
 from arena_envs.cards.holdings import HOLDINGS
 from arena_envs.cards.isomorphism import board_classes
+from arena_envs.cores import usable_cores
 
 _MOST_THREADS = 4  # each keeps 90 MB of river strengths
 
@@ -46,7 +46,7 @@ def street_table(
         for row in rows:
             assign_buckets(*features_on(classes.boards[row], describe), centres, buckets[row])
 
-    cores = min(numba.config.NUMBA_DEFAULT_NUM_THREADS, _MOST_THREADS)
+    cores = min(usable_cores(), _MOST_THREADS)
     with ThreadPoolExecutor(cores) as pool:
         list(pool.map(fill, [range(first, len(buckets), cores) for first in range(cores)]))
     return classes.places, buckets

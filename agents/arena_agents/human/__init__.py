@@ -16,9 +16,8 @@ from arena_agents.human.play import players_of, probabilities
 from arena_agents.human.population import DEFAULT_PATH, KINDS, Population, load_population
 from arena_agents.human.tuning import Targets, distances_from, tuned_leanings
 from arena_envs.agent.contract import CompiledBlueprint
-from arena_envs.errors import InputError
 from arena_envs.jit.records import Record
-from arena_envs.settings import ExistingPath, SettingError, Settings
+from arena_envs.settings import ExistingPath, SettingError, Settings, at_setting
 
 _NEAREST = 8  # people, of whom one is tuned to the targets
 
@@ -96,7 +95,5 @@ def person_of(parameters: Parameters) -> tuple[Record, Record]:
 
 
 def _population_of(parameters: Parameters) -> Population:
-    try:
+    with at_setting("path"):
         return load_population(parameters.path or DEFAULT_PATH)
-    except InputError as error:
-        raise SettingError(("path",), str(error)) from None

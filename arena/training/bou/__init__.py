@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import pydantic
@@ -24,7 +24,7 @@ from arena_envs.agent.session import Driver, Player
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.config import TableConfig
 from arena_envs.engine.record import new_recording
-from arena_envs.settings import ExistingPath, SettingError
+from arena_envs.settings import ExistingPath, SettingError, as_list
 
 _SESSION_HANDS = 500
 _FEW_HANDS = 1000
@@ -36,10 +36,9 @@ class Parameters(Fitting):
         (), description="the table sizes that the opponents play, in turn"
     )
 
-    @pydantic.field_validator("log", "seats", "regions", "features", mode="before")
-    @classmethod
-    def _one_or_more(cls, value: Any) -> Any:
-        return value if isinstance(value, list | tuple) else [value]
+    _listed = pydantic.field_validator("log", "seats", "regions", "features", mode="before")(
+        as_list
+    )
 
 
 def check(job: Job, parameters: Parameters) -> None:

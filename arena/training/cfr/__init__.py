@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-import numba
 import numpy as np
 
 from arena.training.cfr.learner import Learner, tree_of
@@ -16,6 +15,7 @@ from arena.util.progress import progress
 from arena.util.tensorboard import CurveWriter
 from arena_agents.cfr.buckets import load_tables
 from arena_agents.cfr.strategy import save_strategies
+from arena_envs.cores import usable_cores
 from arena_envs.engine.config import TableConfig
 from arena_envs.errors import InputError
 from arena_envs.files import replacing
@@ -41,9 +41,9 @@ def check(job: Job, parameters: Parameters) -> None:
 
 def _tables(table: TableConfig, parameters: Parameters) -> list[TableConfig]:
     """The file's table at its usual effective stack, and then at each of the other stacks."""
-    usual = min((least + most) // 2 for least, most in zip(*table.stack_bounds, strict=True))
     others = [round(big_blinds * table.big_blind) for big_blinds in parameters.other_stacks]
-    return [table.model_copy(update={"stack": stack}) for stack in dict.fromkeys([usual, *others])]
+    stacks = dict.fromkeys([table.usual_stack, *others])
+    return [table.model_copy(update={"stack": stack}) for stack in stacks]
 
 
 def train(job: Job, parameters: Parameters) -> None:
@@ -75,7 +75,7 @@ def train(job: Job, parameters: Parameters) -> None:
 def _learn(
     learner: Learner, seed: int, count: int, threads: int | None, advance: Callable[[float], None]
 ) -> float:
-    threads = threads or numba.config.NUMBA_DEFAULT_NUM_THREADS
+    threads = threads or usable_cores()
     iterations = range(learner.iterations, learner.iterations + count)
     size = min(_BATCH, -(-count // threads))
     batches = [iterations[first : first + size] for first in range(0, count, size)]
@@ -92,7 +92,7 @@ def _learn(
 
 
 def _draw(curves: CurveWriter, learner: Learner, button_value: float) -> None:
-    depth = f"{learner.table.stack_bounds[0][0] / learner.table.big_blind:g}bb"
+    depth = f"{learner.table.usual_stack / learner.table.big_blind:g}bb"
     curves.scalar(f"button_bb_per_100/{depth}", 100 * button_value, learner.iterations)
     curves.scalar(f"preflop_regret/{depth}", learner.mean_regret(), learner.iterations)
 

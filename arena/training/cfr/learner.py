@@ -81,8 +81,7 @@ class Learner:
     def strategy(self) -> Strategy:
         probabilities = np.zeros(self._layout.rows, np.uint8)
         _store(self._tables, np.array(BUCKETS), probabilities)
-        stack = self.table.stack_bounds[0][0]
-        return Strategy(stack, self.table.big_blind, self._nodes, probabilities)
+        return Strategy(self.table.usual_stack, self.table.big_blind, self._nodes, probabilities)
 
 
 @kernel

@@ -1,7 +1,5 @@
 """Training human: a network and a population of people, fitted to logs of real hands."""
 
-from typing import Any
-
 import pydantic
 from pydantic import Field
 
@@ -11,8 +9,7 @@ from arena.training.human.vetting import vet_sharks
 from arena.training.job import Job
 from arena.util.tensorboard import CurveWriter
 from arena_agents.human.population import save_population
-from arena_envs.errors import InputError
-from arena_envs.settings import ExistingPath, SettingError, Settings
+from arena_envs.settings import ExistingPath, SettingError, Settings, as_list, at_setting
 
 NEEDS_OPPONENTS = False
 
@@ -27,20 +24,15 @@ class Parameters(Settings):
     steps: int = Field(USUAL_STEPS, ge=1, le=10**7, description="each of 1,024 players' hands")
     afresh: bool = Field(False, description="start from nothing, and not from the shipped network")
 
-    @pydantic.field_validator("log", mode="before")
-    @classmethod
-    def _one_alone(cls, log: Any) -> Any:
-        return log if isinstance(log, list | tuple) else [log]
+    _listed = pydantic.field_validator("log", mode="before")(as_list)
 
 
 def check(job: Job, parameters: Parameters) -> None:
     if job.opponents:
         raise SettingError(("type",), "human learns from a log alone; leave out the opponents")
     for folder in parameters.log:
-        try:
+        with at_setting("log"):
             span_of(open_log(folder), parameters.hold_out)
-        except InputError as error:
-            raise SettingError(("log",), str(error)) from None
 
 
 def train(job: Job, parameters: Parameters) -> None:

@@ -3,7 +3,7 @@
 import itertools
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.cards.evaluator import CARD_KEYS, CARD_MASKS
 from arena_envs.jit.kernels import inline_kernel
@@ -22,6 +22,11 @@ def starting_hand(first: int, second: int) -> int:
     """The index of two cards in `notation.STARTING_HANDS`."""
     high, low = 12 - (max(first, second) >> 2), 12 - (min(first, second) >> 2)
     return 13 * high + low if (first & 3) == (second & 3) else 13 * low + high
+
+
+def blocked_by(cards: ArrayLike) -> NDArray[np.bool_]:
+    """Which holdings use one of these cards."""
+    return np.asarray(np.isin(HOLDINGS, cards).any(axis=1))
 
 
 def unblocked_weights(weights: NDArray[np.float64]) -> NDArray[np.float64]:

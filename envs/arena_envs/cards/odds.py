@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.cards.equity import exact_equity, sampled_equity
 from arena_envs.cards.evaluator import CATEGORIES, category, evaluate_rows
-from arena_envs.cards.holdings import HOLDINGS
+from arena_envs.cards.holdings import blocked_by
 from arena_envs.cards.isomorphism import RENAMINGS
 from arena_envs.cards.notation import Cards, parse_cards, parse_hole
 from arena_envs.cards.range_equity import (
@@ -107,7 +107,7 @@ def _live_weights(
 ) -> NDArray[np.float64]:
     """The players' weights, once the board and the known hands are taken out of the ranges."""
     weights = np.array([weights_of(hand) for hand in players])
-    blocked = np.isin(HOLDINGS, np.append(board, holes)).any(axis=1)
+    blocked = blocked_by(np.append(board, holes))
     for hand, row in zip(players, weights, strict=True):
         if isinstance(hand, Range):
             row[blocked] = 0
@@ -143,7 +143,7 @@ def _enumerated(
     weights: NDArray[np.float64], board: NDArray[np.int8], opponents: int
 ) -> Equity | None:
     """The exact equity, if the deals are few enough."""
-    anything = ~np.isin(HOLDINGS, board).any(axis=1)
+    anything = ~blocked_by(board)
     everyone = np.vstack([weights, np.tile(anything, (opponents, 1))])
     most = _MOST_EXACT_HANDS[len(board)] // len(everyone)
     room = most if len(board) else most * len(RENAMINGS)

@@ -76,6 +76,11 @@ class TableConfig(Settings):
         stacks = self.stack if isinstance(self.stack, tuple) else (self.stack,) * self.seats
         return stacks, stacks
 
+    @property
+    def usual_stack(self) -> int:
+        """The shortest seat's, midway through its range: heads-up, the usual effective stack."""
+        return min((least + most) // 2 for least, most in zip(*self.stack_bounds, strict=True))
+
     def new_game(self) -> Game:
         """An empty game under these rules, with player ids equal to seats."""
         game = new_record(GAME)

@@ -33,7 +33,6 @@ RUNOUT = np.dtype(
 )
 # The board as given. For a plain 0, Numba would compile each kernel that is passed it once more.
 ROOT: Any = np.int64(0)
-NO_SYMMETRY = 1  # only the renaming that changes nothing
 _MOST_RUNOUTS = 1 + 49 + 49 * 48
 
 
