@@ -11,7 +11,6 @@ from arena.log.schema import DEEPEST_KNOWN_STACK
 from arena.log.walk import Deals, Histories, deals_of, histories_of, load_deal, load_history
 from arena.util.text_buffer import TextBuffer, put, put_decimal, put_number
 from arena_envs.cards.made_hands import made_hand_of
-from arena_envs.engine.betting import is_in_hand
 from arena_envs.engine.codes import ANTE, BET, CALL, CHECK, FOLD, MAX_SEATS, RAISE
 from arena_envs.engine.replay import (
     Replay,
@@ -21,6 +20,7 @@ from arena_envs.engine.replay import (
     play_entry,
     reach_entry,
 )
+from arena_envs.engine.rivals import effective_stack
 from arena_envs.engine.state import Pocket, Table
 from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel, kernel
@@ -76,21 +76,17 @@ def _stack_in_big_blinds(table: Table, chips: int) -> float:
 @inline_kernel
 def _note_amounts(table: Table, entry: Record, amounts: NDArray[np.float64], row: int) -> None:
     me, big_blind = table.to_act, table.big_blind
-    deepest_rival = 0
     for seat in range(table.seats):
         amounts[_STACKS + seat, row] = _stack_in_big_blinds(table, table.stacks[seat])
-        if seat != me and is_in_hand(table, seat):
-            deepest_rival = max(deepest_rival, table.stacks[seat] + table.bets[seat])
     for seat in range(table.seats, MAX_SEATS):
         amounts[_STACKS + seat, row] = np.nan
-    at_risk = min(table.stacks[me], max(0, deepest_rival - table.bets[me]))
     total = table.bets[me] + entry.amount
     amounts[_POT, row] = table.pot / big_blind
     amounts[_BET, row] = table.bets[me] / big_blind
     amounts[_TO_CALL, row] = table.to_call / big_blind
     amounts[_MIN_RAISE_TO, row] = table.min_raise_to / big_blind if table.can_raise else np.nan
     amounts[_STACK, row] = amounts[_STACKS + me, row]
-    amounts[_EFFECTIVE_STACK, row] = _stack_in_big_blinds(table, at_risk)
+    amounts[_EFFECTIVE_STACK, row] = _stack_in_big_blinds(table, effective_stack(table, me))
     amounts[_AMOUNT, row] = entry.amount / big_blind
     amounts[_RAISE_TO, row] = total / big_blind if entry.kind >= BET else np.nan
 

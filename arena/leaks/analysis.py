@@ -14,7 +14,7 @@ from arena.leaks.branching import MOST_BETS
 from arena.leaks.examples import with_examples
 from arena.leaks.measuring import measure
 from arena.leaks.memory import audit, may_learn, refuse_learner
-from arena.leaks.mends import CALL, FOLD
+from arena.leaks.mends import CALL_INSTEAD, FOLD_INSTEAD
 from arena.leaks.pace import DEFAULT_HANDS, default_hands
 from arena.leaks.plan import LeaksPlan, Session
 from arena.leaks.result import Leaks
@@ -75,7 +75,7 @@ def find_leaks(
     if out is not None:
         LogWriter(out).close()  # a folder that cannot be a log is refused before play
     tables = tables_against(entrant, opponents, config.seats)
-    plan = LeaksPlan(tables, config, (FOLD, CALL, *options.bets), options.seed)
+    plan = LeaksPlan(tables, config, (FOLD_INSTEAD, CALL_INSTEAD, *options.bets), options.seed)
     with progress("leaks: trying the agents"):
         hands = options.hands or default_hands(plan)
         audited = max(_LEAST_AUDITED, min(int(_AUDITED_SHARE * hands), _MOST_AUDITED))

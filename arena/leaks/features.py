@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena_envs.agent.pocket import draws, made_hand, position, strength
+from arena_envs.cards.draws import ranks_in
+from arena_envs.cards.evaluator import suit_with, sum_cards
 from arena_envs.engine.codes import (
     BET,
     CALL,
@@ -15,6 +17,7 @@ from arena_envs.engine.codes import (
     PREFLOP,
     RAISE,
 )
+from arena_envs.engine.rivals import rivals_behind
 from arena_envs.engine.sizes import raise_fraction
 from arena_envs.engine.state import Pocket, Table
 from arena_envs.jit.bits import count_bits
@@ -141,26 +144,10 @@ def _lead_on(table: Table, street: int) -> int:
 
 
 @inline_kernel
-def _acts_last(table: Table) -> bool:
-    """After the flop, among those still in the hand."""
-    seat = table.button
-    while not (table.in_hand >> seat) & 1:
-        seat = (seat - 1) % table.seats
-    return bool(seat == table.to_act)
-
-
-@inline_kernel
 def _describe_cards(table: Table, pocket: Pocket, features: NDArray[np.uint8]) -> None:
-    ranks = most_of_suit = 0
-    for i in range(table.board_size):
-        ranks |= 1 << (table.board[i] >> 2)
-        of_suit = 0
-        for j in range(table.board_size):
-            of_suit += (table.board[i] & 3) == (table.board[j] & 3)
-        most_of_suit = max(most_of_suit, of_suit)
-    features[Feature.PAIRED_BOARD.value] = count_bits(ranks) < table.board_size
-    features[Feature.SUITED_BOARD.value] = most_of_suit >= 3
-
+    key, board = sum_cards(table.board, table.board_size)
+    features[Feature.PAIRED_BOARD.value] = count_bits(ranks_in(board)) < table.board_size
+    features[Feature.SUITED_BOARD.value] = suit_with(key, 3) >= 0
     first, second = pocket.cards[0], pocket.cards[1]
     hole = Hole.SUITED.value if (first & 3) == (second & 3) else Hole.OFFSUIT.value
     features[Feature.HOLE.value] = Hole.PAIR.value if first >> 2 == second >> 2 else hole
@@ -176,7 +163,7 @@ def describe(table: Table, pocket: Pocket, action: int, features: NDArray[np.uin
     features[Feature.STREET.value] = table.street
     features[Feature.MOVE.value] = move_of(table, action)
     features[Feature.BETTING.value] = _betting(table)
-    features[Feature.ACTS_LAST.value] = _acts_last(table)
+    features[Feature.ACTS_LAST.value] = rivals_behind(table, table.to_act) == 0
     features[Feature.POSITION.value] = position(table, table.to_act)
     features[Feature.MULTIWAY.value] = count_bits(table.in_hand) > 2
     features[Feature.PREFLOP_RAISES.value] = min(_raises_on(table, PREFLOP)[0], 2)

@@ -25,7 +25,7 @@ from arena_envs.jit.kernels import inline_kernel
 from arena_envs.jit.records import Record
 
 # An alternative is one of these, or else a raise by that fraction of the pot.
-FOLD, CALL = float(FOLD_ACTION), float(CALL_ACTION)
+FOLD_INSTEAD, CALL_INSTEAD = float(FOLD_ACTION), float(CALL_ACTION)
 
 # The moves that can be mended. The words follow `bets` or `raises`.
 FOLDS = Condition(Feature.MOVE, frozenset([Move.FOLD]), "")
@@ -66,14 +66,14 @@ class Mend(NamedTuple):
 
     @property
     def better(self) -> str:
-        return self._kind(self.alternative == FOLD, self.alternative == CALL)
+        return self._kind(self.alternative == FOLD_INSTEAD, self.alternative == CALL_INSTEAD)
 
     @property
     def size(self) -> float | str | None:
         """Of a better bet or raise, as `--bets` takes it."""
         if self.alternative == math.inf:
             return "all-in"
-        return self.alternative if self.alternative > CALL else None
+        return self.alternative if self.alternative > CALL_INSTEAD else None
 
     def _kind(self, folds: bool, calls: bool) -> str:
         if folds:
@@ -118,9 +118,9 @@ def makes_move(mend: Record, features: NDArray[np.uint8]) -> bool:
 @inline_kernel
 def replaced(table: Table, action: int, alternative: float) -> int:
     """The alternative's action, or the agent's own where that is barred or not worth trying."""
-    if alternative == FOLD:
+    if alternative == FOLD_INSTEAD:
         return FOLD_ACTION if table.to_call else action
-    if alternative == CALL:
+    if alternative == CALL_INSTEAD:
         return CALL_ACTION
     if not table.can_raise or move_of(table, action) == Move.USUAL_RAISE.value:
         return action

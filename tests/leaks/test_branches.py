@@ -9,7 +9,7 @@ from arena.experiment.against import enter_agent, tables_against
 from arena.leaks.branching import TALLY
 from arena.leaks.conditions import on_street, owing
 from arena.leaks.measuring import measure
-from arena.leaks.mends import CALL, CALLS, FOLD, Mend
+from arena.leaks.mends import CALL_INSTEAD, CALLS, FOLD_INSTEAD, Mend
 from arena.leaks.plan import LeaksPlan, Session
 from arena_envs import Action
 from arena_envs.agent.contract import PythonBlueprint
@@ -70,7 +70,9 @@ def entrant_of(bot, **keywords):
 
 def plan_of(agent, opponent, seats):
     tables = tables_against(agent, [entrant_of(opponent)], seats)
-    return LeaksPlan(tables, TableConfig(seats=seats, stack=2000), (FOLD, CALL, 0.5), seed=3)
+    return LeaksPlan(
+        tables, TableConfig(seats=seats, stack=2000), (FOLD_INSTEAD, CALL_INSTEAD, 0.5), seed=3
+    )
 
 
 def plain_play(plan, hands):

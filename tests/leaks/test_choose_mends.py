@@ -4,7 +4,7 @@ import numpy as np
 
 from arena.leaks.branching import DECISION
 from arena.leaks.features import Betting, Feature, Move
-from arena.leaks.mends import CALL, FOLD
+from arena.leaks.mends import CALL_INSTEAD, FOLD_INSTEAD
 from arena.leaks.search import choose_mends
 from arena.leaks.wording import spot_words
 from arena_envs.engine.codes import RIVER
@@ -24,7 +24,7 @@ def test_two_leaks_of_one_move_are_both_chosen_and_each_only_once():
     decisions["gains"][:, 2] = 0.8 * gains
     decisions["gains"][:, 3] = gains + 0.2
 
-    mends = choose_mends(decisions, (FOLD, CALL, 0.5, 1.0))
+    mends = choose_mends(decisions, (FOLD_INSTEAD, CALL_INSTEAD, 0.5, 1.0))
     assert [(spot_words(mend), mend.does, mend.better, mend.size) for mend in mends[:2]] == [
         (f"on the river, with no bet to call, with a hand strength of {words}", "check", "bet", 1)
         for words in ("0.8 or more", "less than 0.2")

@@ -9,11 +9,11 @@ from arena_agents.human.holding import CARD_FEATURES, describe_holding
 from arena_agents.human.network import (
     ALL_IN,
     FIRST_SIZE_ROW,
-    FOLDS,
-    MOVES,
+    FOLD_OPTION,
+    MOVE_OPTIONS,
     OUTPUT_ROWS,
     OUTPUTS,
-    RAISES,
+    RAISE_OPTION,
     WIDTH,
     odds_of,
     run_network,
@@ -36,7 +36,7 @@ from arena_envs.jit.memory import local_record
 from arena_envs.jit.records import Record
 
 # Added to the logit of each move: before the flop or after, then in an unraised pot or a raised.
-LEANINGS_SHAPE = (2, 2, MOVES)
+LEANINGS_SHAPE = (2, 2, MOVE_OPTIONS)
 
 PLAYER = np.dtype(
     [
@@ -104,7 +104,7 @@ def _size_up(table: Table, network: Record, player: Record) -> None:
     describe_situation(table, betting, features)
     stage = int(table.street != PREFLOP)
     run_network(network.stages[stage], features, player.style_bias[stage], player.outputs)
-    for move in (FOLDS, RAISES):
+    for move in (FOLD_OPTION, RAISE_OPTION):
         leaning = player.leanings[stage, int(betting.raises > 0), move]
         player.outputs[(move - 1) * CARD_FEATURES] += leaning
     spot = spot_of(table, betting)
@@ -159,8 +159,8 @@ def probabilities(
             logit += player.outputs[row * CARD_FEATURES + i] * cards[i]
         odds[row] = odds_of(logit)
     has_nuts = table.street != PREFLOP and strength(table, pocket) >= _NUTS
-    folds = odds[FOLDS - 1] if table.to_call and not has_nuts else 0.0
-    raises = odds[RAISES - 1] if table.can_raise else 0.0
+    folds = odds[FOLD_OPTION - 1] if table.to_call and not has_nuts else 0.0
+    raises = odds[RAISE_OPTION - 1] if table.can_raise else 0.0
     whole = 1.0 + folds + raises
     offer(choices, FOLD_ACTION, folds / whole)
     offer(choices, CALL_ACTION, 1 / whole)

@@ -27,6 +27,7 @@ from arena_envs.engine.codes import (
     TURN,
 )
 from arena_envs.engine.positions import Position
+from arena_envs.engine.rivals import deepest_rival, rivals_behind, seats_behind
 from arena_envs.engine.state import Table
 from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel, kernel
@@ -112,16 +113,6 @@ def _add_decision(table: Table, betting: Record, entry: Record, pot: int) -> Non
 
 
 @inline_kernel
-def deepest_rival(table: Table) -> int:
-    """The most that any other player in the hand can bet in all on this street."""
-    most = 0
-    for seat in range(table.seats):
-        if seat != table.to_act and is_in_hand(table, seat):
-            most = max(most, table.bets[seat] + table.stacks[seat])
-    return most
-
-
-@inline_kernel
 def one_if(condition: bool) -> float:
     return 1.0 if condition else 0.0
 
@@ -133,18 +124,8 @@ def _squashed(value: float, half: float) -> float:
 
 
 @inline_kernel
-def _from_button(table: Table, seat: int) -> int:
-    """How many seats act after this one once the flop is dealt."""
-    behind = table.button - seat
-    return int(behind if behind >= 0 else behind + table.seats)
-
-
-@inline_kernel
 def _seating(table: Table) -> tuple[float, ...]:
-    own = _from_button(table, table.to_act)
-    rivals_behind = 0
-    for seat in range(table.seats):
-        rivals_behind += is_in_hand(table, seat) and _from_button(table, seat) < own
+    behind = rivals_behind(table, table.to_act)
     rivals = count_bits(table.in_hand) - 1
     waiting = count_bits(table.waiting) - 1
     place = position(table, table.to_act)
@@ -159,8 +140,8 @@ def _seating(table: Table) -> tuple[float, ...]:
         one_if(rivals == 1),
         _squashed(max(waiting, 0), 3),
         one_if(waiting == 0),
-        _squashed(rivals_behind, 3),
-        one_if(rivals_behind == 0),
+        _squashed(behind, 3),
+        one_if(behind == 0),
         one_if(place == Position.BUTTON),
         one_if(place == Position.CUTOFF),
         one_if(place == Position.HIJACK),
@@ -172,7 +153,7 @@ def _seating(table: Table) -> tuple[float, ...]:
 @inline_kernel
 def _money(table: Table, blind: int) -> tuple[float, ...]:
     seat, call = table.to_act, table.to_call
-    total = min(table.max_raise_to, max(deepest_rival(table), table.top_bet))
+    total = min(table.max_raise_to, max(deepest_rival(table, seat), table.top_bet))
     stack = max(total - table.bets[seat], 1)  # the effective one
     pot = table.pot
     for rival in range(table.seats):
@@ -225,7 +206,7 @@ def _aggressors(table: Table, betting: Record) -> tuple[float, ...]:
     has_rival_led = leader != NOBODY and leader != seat and is_in_hand(table, leader)
     has_checked = has_rival_led and betting.checked >> leader & 1 == 1
     is_rival = aggressor != NOBODY and aggressor != seat
-    behind = _from_button(table, aggressor) if is_rival else 0
+    behind = seats_behind(table, aggressor) if is_rival else 0
     return (
         one_if(leader == seat),
         one_if(has_checked),
@@ -235,7 +216,7 @@ def _aggressors(table: Table, betting: Record) -> tuple[float, ...]:
         _squashed(betting.initiative_size, 0.6),
         _squashed(behind, 2),
         one_if(is_rival and behind >= table.seats - 2),
-        one_if(is_rival and behind > _from_button(table, seat)),
+        one_if(is_rival and behind > seats_behind(table, seat)),
         # People read a short stack as a weak player.
         max(0.0, 1 - table.starting_stacks[aggressor] / (100 * betting.blind)) if is_rival else 0.0,
     )

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from arena_agents.human.network import FOLDS, RAISES
+from arena_agents.human.network import FOLD_OPTION, RAISE_OPTION
 from arena_agents.human.play import LEANINGS_SHAPE, players_of
 from arena_agents.human.population import Population
 from arena_agents.human.trial import SEATS, Shown, hold_trial
@@ -51,13 +51,13 @@ def _leanings(knobs: NDArray[np.float64], answers: NDArray[np.float64]) -> NDArr
     """Each has an item for each target. `answers` apply only against a bet or raise."""
     leanings = np.zeros(LEANINGS_SHAPE)
     (preflop, postflop), (playing, raising, betting) = leanings, knobs
-    preflop[:, FOLDS] = -playing
-    preflop[:, RAISES] = raising
-    postflop[:, RAISES] = betting
+    preflop[:, FOLD_OPTION] = -playing
+    preflop[:, RAISE_OPTION] = raising
+    postflop[:, RAISE_OPTION] = betting
     playing, raising, folding = answers
-    preflop[1, FOLDS] -= playing
-    preflop[1, RAISES] += raising
-    postflop[1, FOLDS] = folding
+    preflop[1, FOLD_OPTION] -= playing
+    preflop[1, RAISE_OPTION] += raising
+    postflop[1, FOLD_OPTION] = folding
     return leanings
 
 

@@ -25,7 +25,7 @@ from arena_envs.agent.pocket import strength
 from arena_envs.engine.betting import is_in_hand
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
 from arena_envs.engine.config import Rake, TableConfig
-from arena_envs.engine.dealer import give_cards, play_action, post_blinds
+from arena_envs.engine.dealer import deal_unknown, play_action, post_blinds
 from arena_envs.engine.sizes import pot_raise
 from arena_envs.engine.state import TABLE, Game, Table, copy_state
 from arena_envs.jit.kernels import inline_kernel, kernel
@@ -106,16 +106,8 @@ def _set_up(game: Game, deal: Record, with_logged_cards: bool) -> None:
         card = deal.cards[i] if with_logged_cards else -1
         cards[i] = card if card >= 0 and not taken >> card & 1 else -1
         taken |= 1 << card if card >= 0 else 0
-    for i in range(size):
-        while cards[i] < 0:
-            drawn = below(game.dealer, 52)
-            if not taken >> drawn & 1:
-                cards[i] = drawn
-                taken |= 1 << drawn
-    for i in range(5):
-        game.runout[i] = cards[i]
+    deal_unknown(game, cards[:size], game.dealer)
     for seat in range(deal.seats):
-        give_cards(game, seat, cards[5 + 2 * seat], cards[6 + 2 * seat])
         game.table.starting_stacks[seat] = deal.stacks[seat]
         game.table.player_ids[seat] = deal.players[seat]
 

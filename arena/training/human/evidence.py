@@ -19,10 +19,9 @@ from arena.log.walk import (
     load_deal,
     load_history,
 )
-from arena_agents.human.network import ALL_IN, CALLS, FOLDS, RAISES
+from arena_agents.human.network import ALL_IN, CALL_OPTION, FOLD_OPTION, RAISE_OPTION
 from arena_agents.human.situation import (
     SITUATION_FEATURES,
-    deepest_rival,
     describe_situation,
     new_betting,
     read_betting,
@@ -40,6 +39,7 @@ from arena_envs.engine.replay import (
     play_entry,
     reach_decision,
 )
+from arena_envs.engine.rivals import deepest_rival
 from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record
@@ -174,12 +174,12 @@ def _read_decision(replay: Replay, decision: Record, situation: NDArray[np.float
     decision.can_raise = table.can_raise or entry.kind >= BET
     decision.band = NO_SIZE
     if entry.kind < BET:
-        decision.move = FOLDS if entry.kind == FOLD else CALLS
+        decision.move = FOLD_OPTION if entry.kind == FOLD else CALL_OPTION
         return
-    decision.move = RAISES
+    decision.move = RAISE_OPTION
     total, spot = action_of(table, entry), spot_of(table, betting)
     decision.spot = spot
-    if total >= min(table.max_raise_to, deepest_rival(table)):
+    if total >= min(table.max_raise_to, deepest_rival(table, table.to_act)):
         decision.band = ALL_IN
     else:
         decision.band = band_of(table, spot, total)

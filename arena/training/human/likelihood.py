@@ -15,9 +15,9 @@ from arena.training.human.evidence import HIDDEN, MOST_DECISIONS, NO_SIZE
 from arena_agents.human.holding import CARD_FEATURES, describe_holding
 from arena_agents.human.network import (
     FIRST_SIZE_ROW,
-    FOLDS,
+    FOLD_OPTION,
     OUTPUT_ROWS,
-    RAISES,
+    RAISE_OPTION,
     odds_of,
 )
 from arena_envs.cards.evaluator import sum_cards, value_with
@@ -61,7 +61,7 @@ _new_weights = local_record(np.dtype([("values", "f8", (len(HOLDINGS),))]))
 def _is_option(decision: Record, row: int) -> bool:
     if row >= FIRST_SIZE_ROW:
         return bool(decision.band != NO_SIZE)
-    return bool(decision.can_fold if row == FOLDS - 1 else decision.can_raise)
+    return bool(decision.can_fold if row == FOLD_OPTION - 1 else decision.can_raise)
 
 
 @fast_math_kernel
@@ -98,7 +98,7 @@ def _weigh(held: Record, decisions: NDArray[Any], outputs: NDArray[Any]) -> floa
     for d in range(len(decisions)):
         decision, slopes = decisions[d], held.slopes[d]
         _weigh_choice(held, decision, outputs[d], slopes, range(FIRST_SIZE_ROW), decision.move)
-        if decision.move == RAISES and decision.band != NO_SIZE:
+        if decision.move == RAISE_OPTION and decision.band != NO_SIZE:
             rows = range(FIRST_SIZE_ROW, OUTPUT_ROWS)
             _weigh_choice(held, decision, outputs[d], slopes, rows, decision.band)
     weights = held.weights[: held.size]

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from arena.training.ppo.hidden_cards import write_hidden_cards
 from arena.training.ppo.model import Policy
 from arena.training.ppo.settings import Parameters
-from arena_envs.agent.compact import effective_stack
 from arena_envs.engine.codes import MAX_SEATS
+from arena_envs.engine.rivals import effective_stack
 from arena_envs.engine.sizes import MASKED
 from arena_envs.jit.kernels import kernel
 from arena_envs.rl.tables import Tables

@@ -13,9 +13,9 @@ from arena_envs.cards.draws import ranks_in, straight_ranks
 from arena_envs.cards.evaluator import sum_cards
 from arena_envs.cards.made_hands import MADE_HANDS
 from arena_envs.cards.next_card import next_strengths
-from arena_envs.engine.betting import is_in_hand
 from arena_envs.engine.codes import ANTE, BET, CALL, CHECK, FOLD, MAX_SEATS, RIVER
 from arena_envs.engine.positions import POSITIONS
+from arena_envs.engine.rivals import effective_stack, rivals_behind, seats_behind
 from arena_envs.engine.state import Pocket, Table
 from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel, kernel
@@ -176,32 +176,13 @@ def _write_betting(table: Table, me: int, out: Out) -> int:
 
 
 @inline_kernel
-def _turn_after_flop(table: Table, seat: int) -> int:
-    return int((seat - table.button - 1) % table.seats)
-
-
-@inline_kernel
 def _write_rivals(table: Table, me: int, last_raiser: int, out: Out) -> None:
-    behind = 0
-    for seat in range(table.seats):
-        if is_in_hand(table, seat):
-            behind += _turn_after_flop(table, seat) > _turn_after_flop(table, me)
     others = ~(1 << me)
     out[0] = math.sqrt(max(0, count_bits(table.in_hand & others) - 1) / MAX_SEATS)
     out[1] = math.sqrt(count_bits(table.waiting & others) / MAX_SEATS)
-    out[2] = math.sqrt(behind / MAX_SEATS)
+    out[2] = math.sqrt(rivals_behind(table, me) / MAX_SEATS)
     if last_raiser >= 0:
-        out[3] = (1 + _turn_after_flop(table, last_raiser)) / table.seats
-
-
-@inline_kernel
-def effective_stack(table: Table, seat: int) -> int:
-    """The most that the seat can still lose."""
-    covered = 0
-    for rival in range(table.seats):
-        if rival != seat and is_in_hand(table, rival):
-            covered = max(covered, table.stacks[rival] + table.bets[rival])
-    return int(max(0, min(table.stacks[seat], covered - table.bets[seat])))
+        out[3] = (table.seats - seats_behind(table, last_raiser)) / table.seats
 
 
 @inline_kernel

@@ -1,6 +1,9 @@
 """The course of one hand: the deal, the forced bets, the streets and the showdown."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from arena_envs.engine.betting import (
     apply_action,
@@ -19,6 +22,7 @@ from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.streams import (
     DEAL_STREAM,
     STACKS_STREAM,
+    Stream,
     below,
     hand_key,
     next_bits,
@@ -132,3 +136,22 @@ def play_action(game: Game, action: int) -> None:
     apply_action(game.table, action)
     if game.table.to_act == NOBODY:
         run_to_decision(game)
+
+
+@kernel
+def deal_unknown(game: Game, cards: NDArray[Any], dealer: Stream) -> None:
+    """Deal `cards`, which are the board and then each seat's. Each -1 is drawn from the rest."""
+    taken = 0
+    for card in cards:
+        if card >= 0:
+            taken |= 1 << card
+    for i in range(len(cards)):
+        while cards[i] < 0:
+            drawn = below(dealer, 52)
+            if not taken >> drawn & 1:
+                cards[i] = drawn
+                taken |= 1 << drawn
+    for i in range(5):
+        game.runout[i] = cards[i]
+    for seat in range((len(cards) - 5) // 2):
+        give_cards(game, seat, cards[5 + 2 * seat], cards[6 + 2 * seat])

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from arena_envs.cards.notation import RANKS, SUITS
 from arena_envs.engine.betting import is_legal
 from arena_envs.engine.codes import ANTE, BET, FOLD, NOBODY, RAISE
-from arena_envs.engine.dealer import give_cards, play_action
+from arena_envs.engine.dealer import deal_unknown, give_cards, play_action
 from arena_envs.engine.sizes import BET_SIZES, MASKED, write_menu
 from arena_envs.engine.state import (
     ENTRY,
@@ -30,7 +30,7 @@ from arena_envs.errors import IllegalActionError, InputError
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.memory import copy_bytes, local_record, record_at
 from arena_envs.jit.records import Record, offset_of
-from arena_envs.jit.streams import DEAL_STREAM, STREAM, below, open_stream, subkey
+from arena_envs.jit.streams import DEAL_STREAM, STREAM, open_stream, subkey
 
 Packed: TypeAlias = NDArray[np.uint8]
 
@@ -108,26 +108,9 @@ def _deal_unseen(game: Game, viewer: int, seed: int) -> None:
         for i in range(2):
             seen = game.pockets[seat].cards[i] if is_own else table.shown[seat, i]
             cards[5 + 2 * seat + i] = seen
-    _fill_from_deck(cards, seed)
-    for i in range(5):
-        game.runout[i] = cards[i]
-    for seat in range(table.seats):
-        give_cards(game, seat, cards[5 + 2 * seat], cards[6 + 2 * seat])
-
-
-@inline_kernel
-def _fill_from_deck(cards: NDArray[np.int64], seed: int) -> None:
-    dealer, taken = _new_stream(), 0
+    dealer = _new_stream()
     open_stream(dealer, subkey(0, seed), DEAL_STREAM)
-    for card in cards:
-        if card >= 0:
-            taken |= 1 << card
-    for i in range(len(cards)):
-        while cards[i] < 0:
-            card = below(dealer, 52)
-            if not taken >> card & 1:
-                cards[i] = card
-                taken |= 1 << card
+    deal_unknown(game, cards, dealer)
 
 
 @kernel
