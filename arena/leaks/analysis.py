@@ -84,7 +84,7 @@ def find_leaks(
     searched = min(hands // 2, _MOST_SEARCHED)
     searches = plan.sessions(searched, first=0)
     cores = min(options.workers or usable_cores(), len(searches))
-    work = hands + (_SEARCH_COST - 1) * searched
+    work = _SEARCH_COST * _hands_in(searches) + _hands_in(plan.sessions(hands - searched, 0))
     with progress("leaks", work) as advance, open_executor(plan, cores, None) as execute:
         decisions = _play(execute, searches, lambda done: advance(_SEARCH_COST * done))
         mends = choose_mends(np.concatenate(decisions), plan.alternatives)
@@ -99,12 +99,16 @@ def find_leaks(
     return Leaks(
         agent=entrant.name,
         against=[each.name for each in opponents],
-        hands=sum(session.hands for session in searches + trials),
+        hands=_hands_in(searches + trials),
         leaks=with_examples(proven, plan, trials, log) if log else [each.leak for each in proven],
         unproven=[each.leak for each in measured if not each.is_proven],
         notes=notes,
         log=log,
     )
+
+
+def _hands_in(sessions: list[Session]) -> int:
+    return sum(session.hands for session in sessions)
 
 
 def _play(execute: Executor, sessions: list[Session], tick: Tick) -> list[NDArray[Any]]:
