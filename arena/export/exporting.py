@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from arena.export import csv_writer, phh_writer, stars_writer
 from arena.export.decisions_writer import write_decisions
+from arena.export.hand_numbers import fingerprint
 from arena.export.layout import Layout
 from arena.export.records import Writer
 from arena.log.batch import Batch
@@ -60,7 +61,8 @@ def export_hands(
                 exported = write_decisions(log, stream, seer, anonymize)
             else:
                 heroes = log.heroes if seer is None else [seer]
-                layout = Layout(WRITERS[format], heroes, seer is not None, anonymize)
+                hide = seer is not None
+                layout = Layout(WRITERS[format], heroes, hide, anonymize, fingerprint(log))
                 exported = _write_text(log, WRITERS[format], layout, file, stream)
     return ExportResult(exported, file)
 

@@ -1,7 +1,6 @@
 """From a batch of a log to the records of records.py, with cards hidden and names replaced."""
 
 import functools
-import hashlib
 import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -14,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from arena.export import records
+from arena.export.hand_numbers import hand_numbers
 from arena.export.records import Rows, Writer
 from arena.formats.draft import MAX_NAME, MAX_STACK
 from arena.formats.sites.stars.header import POKERSTARS
@@ -35,7 +35,10 @@ _HOUR = 3_600_000
 class Layout:
     """Lays out the batches of one export in turn. `heroes` are ids of the log's players."""
 
-    def __init__(self, writer: Writer, heroes: list[int], hide: bool, anonymize: bool) -> None:
+    def __init__(
+        self, writer: Writer, heroes: list[int], hide: bool, anonymize: bool, fingerprint: int
+    ) -> None:
+        self._fingerprint = fingerprint
         self.buffer = new_record(TEXT_BUFFER)
         self.hands_done = 0
         self._replay = new_replay()
@@ -68,7 +71,9 @@ class Layout:
         hands["day"], hands["time"] = _on_calendar(times)
         hands["new_york_day"], hands["new_york_time"] = _on_calendar(_in_new_york(times))
         hands["milliseconds"] = times % 1000
-        hands["hand_id"], hands["site_number"] = self._ids(batch.table["hand_id"].chunk(0))
+        hands["hand_id"] = self._ids(batch.table["hand_id"].chunk(0))
+        if self._writer.has_hand_numbers:
+            hands["site_number"] = self._store(hand_numbers(batch, self._fingerprint))
 
         def describe(
             column: str, spell: Callable[[str], str], **tests: Callable[[str], Any]
@@ -119,15 +124,11 @@ class Layout:
         seats["name"] = self._store(spelt)[places]
         return seats
 
-    def _ids(self, ids: pa.Array) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """Each hand's id, and a number that can stand for it where only digits will do."""
+    def _ids(self, ids: pa.Array) -> NDArray[np.int64]:
         if pc.all(pc.match_substring_regex(ids, _NUMBER.pattern)).as_py():
-            texts = self._store(ids)
-            return texts, texts
-        names = ids.to_pylist()
+            return self._store(ids)
         spell = self._writer.spell_id
-        spelt = [name if _NUMBER.match(name) else spell(name) for name in names]
-        return self._store(spelt), self._store([_number_for(name) for name in names])
+        return self._store([id if _NUMBER.match(id) else spell(id) for id in ids.to_pylist()])
 
     def _store(self, texts: Sequence[str] | pa.Array) -> NDArray[np.int64]:
         array = texts if isinstance(texts, pa.Array) else pa.array(texts, pa.string())
@@ -153,12 +154,6 @@ def _check_importable(longest_name: str, deepest_stack: int) -> None:
 
 
 _NUMBER = re.compile(r"^(0|[1-9][0-9]{0,17})$")
-
-
-def _number_for(hand_id: str) -> str:
-    if digits := re.fullmatch(r"[A-Z]*([0-9]{1,18})", hand_id):
-        return digits[1]
-    return str(int.from_bytes(hashlib.blake2b(hand_id.encode(), digest_size=6).digest()))
 
 
 def _distinct(column: pa.DictionaryArray) -> tuple[list[str], NDArray[Any]]:

@@ -60,6 +60,7 @@ class Writer:
     spell_name: Callable[[str], str]
     spell_id: Callable[[str], str]
     header: str = ""
+    has_hand_numbers: bool = False  # beside the ids
     is_imported: bool = True  # and so must keep within the limits of an import
 
 

@@ -189,7 +189,7 @@ def put_summary(out: TextBuffer, hand: Row, seats: Rows, entries: Rows) -> None:
 
 @kernel
 def put_origin(out: TextBuffer, hand: Row, seats: Rows) -> None:
-    """What the format has no place for. `read_origin` in sites/stars_header.py reads it."""
+    """What the format has no place for. `read_origin` in sites/stars/origin.py reads it."""
     is_plain = hand.from_stars and hand.dated and _has_table_name(hand) and not hand.fees
     if is_plain and (hand.has_code or hand.in_chips) and not hand.unknown_rake:
         return

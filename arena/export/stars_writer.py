@@ -62,7 +62,7 @@ def _put_deal(out: TextBuffer, hand: Row, seats: Rows) -> None:
     put(out, b"*** HOLE CARDS ***\n")
     deals_all = hand.is_seen_whole and hand.hero == codes.NOBODY and not hand.from_stars
     for i in range(hand.seats):
-        seat = (i + max(hand.hero, 0)) % hand.seats  # trackers take the first for the hero
+        seat = (hand.hero + 1 + i) % hand.seats  # trackers take the last for the hero
         player = seats[seat]
         at_showdown = player.folded_on == NEVER and hand.contenders > 1
         is_dealt = deals_all or seat == hand.hero or not (player.shown or at_showdown)
@@ -131,11 +131,17 @@ def _put_payouts(out: TextBuffer, hand: Row, seats: Rows) -> None:
             put(out, b" from pot\n")
             if hand.contenders == 1 and player.card1 < 0:
                 _says(out, player, b": doesn't show hand \n")
-        if player.cash_out:
+        if player.cash_out > 0 and not player.won:
+            _says(out, player, b" cashed out the hand for ")
+            put_money(out, player.cash_out)
+            put(out, b" | Cash Out Fee ")  # without it, fpdb counts the stake as lost
+            put_money(out, 0)
+            put(out, b"\n")
+        elif player.cash_out:
             gains = player.cash_out > 0
-            _says(out, player, b" cashed out the hand for " if gains else b": Pays Cashout Risk (")
+            _says(out, player, b": Receives Cashout (" if gains else b": Pays Cashout Risk (")
             put_money(out, abs(player.cash_out))
-            put(out, b"\n" if gains else b")\n")
+            put(out, b")\n")
 
 
 @kernel
@@ -188,4 +194,4 @@ def _write(out: TextBuffer, hands: Rows, all_seats: Rows, all_entries: Rows, don
     return done
 
 
-WRITER = Writer(".txt", _write, quote, escape, quote)
+WRITER = Writer(".txt", _write, quote, escape, quote, has_hand_numbers=True)

@@ -1,6 +1,7 @@
 """Times on a site's clock, turned into UTC."""
 
 import functools
+import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
@@ -30,16 +31,28 @@ _ZONES = {
     "AET": "Australia/Sydney",
     "NZT": "Pacific/Auckland",
 }
-_OFFSETS = {"UTC": 0, "GMT": 0, "EST": -5, "EDT": -4, "BST": 1, "WEST": 1, "CEST": 2, "EEST": 3}
+# Hours ahead of UTC. CST and the like are North America's, where they also mean other zones.
+_OFFSETS = {
+    **{"UTC": 0, "GMT": 0, "Z": 0, "BST": 1, "WEST": 1, "CEST": 2, "EEST": 3, "MSD": 4},
+    **{"ADT": -3, "AST": -4, "EDT": -4, "EST": -5, "CDT": -5, "CST": -6, "MDT": -6, "MST": -7},
+    **{"PDT": -7, "PST": -8, "AKDT": -8, "AKST": -9, "HST": -10, "NDT": -2.5, "NST": -3.5},
+    **{"SAST": 2, "HKT": 8, "SGT": 8, "KST": 9, "AWST": 8, "ACST": 9.5, "ACDT": 10.5},
+    **{"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
+}
+_OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-])(1\d|0?\d)(?::?([0-5]\d))?", re.ASCII)
 
 
 @functools.lru_cache(256)
 def find_zone(name: str) -> tzinfo | None:
-    """The zone with this abbreviation or IANA name, if there is one."""
-    if name in _OFFSETS:
-        return timezone(timedelta(hours=_OFFSETS[name]))
+    """The zone with this abbreviation, IANA name or offset (`GMT-0430`), if there is one."""
+    short = name.strip().upper()
+    if short in _OFFSETS:
+        return timezone(timedelta(hours=_OFFSETS[short]))
+    if offset := _OFFSET.fullmatch(short):
+        ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        return timezone(ahead if offset[1] == "+" else -ahead)
     try:
-        return ZoneInfo(_ZONES.get(name, name))
+        return ZoneInfo(_ZONES.get(short, name))
     except (KeyError, ValueError, OSError):
         return None
 
@@ -68,12 +81,8 @@ def iso_time(text: str, zone: tzinfo = UTC) -> int:
     return milliseconds(moment if moment.tzinfo else moment.replace(tzinfo=zone))
 
 
-def agreed_time(readings: list[datetime]) -> int:
-    """One moment that is shown on one or two clocks. The last is the site's own."""
-    moment = readings[-1]
-    # An hour comes twice when summer time ends. The other clock tells which one is meant.
-    if len(readings) > 1:
-        again = milliseconds(moment.replace(fold=1))
-        if again == milliseconds(readings[0]):
-            return again
-    return milliseconds(moment)
+@functools.lru_cache(256)
+def hour_starts(day: str, hour: str, zone: tzinfo) -> tuple[int, int]:
+    """When an hour of `2023/11/05` first and last begins: one comes twice as summer time ends."""
+    moment = on_clock((*day.split("/"), hour, "0", "0"), zone)
+    return milliseconds(moment), milliseconds(moment.replace(fold=1))

@@ -1,5 +1,7 @@
 """A hand as a file tells it, before the engine has checked it."""
 
+import bisect
+import functools
 import itertools
 import math
 from collections.abc import Iterator
@@ -31,6 +33,10 @@ PUTS_IN, ALL_IN = 23, 24
 
 # What `Draft.results` holds.
 WINNINGS, FINISHING_STACKS, NO_RESULTS = range(3)
+
+_CARDS = {name.upper(): card for name, card in CARD_NUMBERS.items()}
+_CARDS |= {name.replace("T", "10"): card for name, card in _CARDS.items()}
+_CARDS |= dict.fromkeys(("X", "XX", "??"), UNKNOWN)
 
 _SUMS = ("small_blind", "big_blind", "cap", "promotion", "fees", "rake", "total_pot", "uncalled")
 _sums_of = attrgetter(*_SUMS)
@@ -64,6 +70,7 @@ class Draft:
     table: str = ""
     table_size: int = 0
     time: int | None = None  # milliseconds since 1970, UTC
+    unknown_zone: str = ""  # the name of a zone that had to be taken for the user's
     currency: str = ""
     decimals: int = 2
     small_blind: int = 0
@@ -75,6 +82,7 @@ class Draft:
     rake: int = UNSTATED
     total_pot: int = UNSTATED
     uncalled: int = UNSTATED
+    uncalled_in_winnings: bool = False  # probably: the check decides
     fast_fold: bool = False
     unknown_stack: bool = False
     unknown_rake: bool = False
@@ -86,6 +94,7 @@ class Draft:
     anonymous: int = 0  # a bit for each seat
     shown: int = 0  # likewise
     mucked: int = 0  # likewise, where that is all that says who gave up a showdown
+    sitting_out: int = 0  # likewise, for those who paid an ante and then folded by leaving
     numbers: list[int] = field(default_factory=list)
     stacks: list[int] = field(default_factory=list)
     cards: list[int] = field(default_factory=list)  # two for each seat
@@ -97,6 +106,7 @@ class Draft:
     # Seat, street, kind and amount, over and over. A bet's or raise's amount is its total.
     entries: list[int] = field(default_factory=list)
     wording: list[str] = field(default_factory=list)  # of each entry, if the reader kept it
+    second_reading: "Draft | None" = None  # of an ambiguous hand, for when the first is refused
 
     def seat_players(self, seats: list[tuple[int, str, int]], button: int) -> dict[str, int]:
         """Seat each (number, name, stack), and return each name's position."""
@@ -104,19 +114,10 @@ class Draft:
         if not 2 <= count <= MAX_SEATS:
             raise HandError("impossible table", f"{count} players are dealt in")
         seats = sorted(seats)
-        before = [seat for seat in seats if seat[0] <= button]
-        self.numbers, self.names, self.stacks = map(
-            list, zip(*seats[len(before) :], *before, strict=True)
-        )
-        positions = dict(zip(self.names, range(count), strict=True))
-        if len(positions) < count and DAMAGE in "".join(self.names):
-            raise HandError(NOT_UTF8, "two names read alike; give the file's --encoding")
-        if len(positions) < count or len(set(self.numbers)) < count:
-            raise HandError("impossible table", "a name or a seat comes twice")
-        if seats[0][0] < 0 or seats[-1][0] > 100:
-            raise HandError("impossible table", "a seat's number is out of range")
-        if "" in positions or max(map(len, self.names)) > MAX_NAME:
-            raise HandError("impossible table", f"a name needs 1 to {MAX_NAME:,} characters")
+        first = bisect.bisect(seats, (button + 1,))
+        numbers, names, stacks = zip(*seats[first:], *seats[:first])  # noqa: B905 (it is slow)
+        self.numbers, self.names, self.stacks = list(numbers), list(names), list(stacks)
+        positions = _positions(numbers, names).copy()
         self.cards = [UNKNOWN] * (2 * count)
         self.results, self.cash_outs = [0] * count, [0] * count
         self.staked = [UNSTATED] * count
@@ -191,7 +192,9 @@ class Draft:
                 setattr(self, name, value // unit)
 
     def check_limits(self) -> None:
-        if len(self.entries) > 4 * MAX_ACTIONS:
+        if self.second_reading:
+            self.second_reading.check_limits()
+        if len(self.entries) > 4 * (MAX_ACTIONS - self.sitting_out.bit_count()):
             raise HandError("too large", f"more than {MAX_ACTIONS:,} actions")
         if max(self.stacks) > MAX_STACK or max(self._amounts()) > MAX_AMOUNT:
             raise HandError("too large", "a stack or an amount")
@@ -205,10 +208,25 @@ class Draft:
         return itertools.chain(_sums_of(self), self.entries, self.results, self.staked, cash_outs)
 
 
+# At a ring table the same players come round to the same positions.
+@functools.lru_cache(256)
+def _positions(numbers: tuple[int, ...], names: tuple[str, ...]) -> dict[str, int]:
+    positions = {name: position for position, name in enumerate(names)}
+    if len(positions) < len(names) and DAMAGE in "".join(names):
+        raise HandError(NOT_UTF8, "two names read alike; give the file's --encoding")
+    if len(positions) < len(names) or len(set(numbers)) < len(names):
+        raise HandError("impossible table", "a name or a seat comes twice")
+    if min(numbers) < 0 or max(numbers) > 100:
+        raise HandError("impossible table", "a seat's number is out of range")
+    if "" in positions or max(map(len, names)) > MAX_NAME:
+        raise HandError("impossible table", f"a name needs 1 to {MAX_NAME:,} characters")
+    return positions
+
+
 def read_cards(text: str) -> list[int]:
-    """Cards with spaces between them, as in `Ah Kd`."""
+    """Cards with spaces between them, as in `Ah Kd`, `AH 10D` or `Ah XX`."""
     try:
-        return [CARD_NUMBERS[name] for name in text.split()]
+        return [_CARDS[name] for name in text.upper().split()]
     except KeyError:
         raise HandError("impossible cards", excerpt(text)) from None
 

@@ -6,8 +6,8 @@ _UNWRITABLE = re.compile(
     r"""
     [\x00-\x1f\x7f\x85\u2028\u2029\ufeff] | ^\s | \s$  # would break the line, or be trimmed
     | \\(?=u[0-9a-f]{4})  # would pass for an escape
-    | ^(?=Seat\ \d|\*\*\*\ |Dealt\ to\ |Uncalled\ bet\ |Holdem\ Arena\ ).  # or for another line
-    | (?<=Hand\ |Game\ )\#  # or for a new hand
+    | ^(?=(?i:Seat\ \d|\*\*\*|Dealt\ to\ |Uncalled\ bet\ )|Holdem\ Arena\ ).  # or another line
+    | (?<=(?i:hand|game)\ )\#  # or for a new hand
     | (?<=said,\ )"  # or for chat
     """,
     re.VERBOSE,

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +11,10 @@ from arena.formats import duplicates
 from arena.formats.check.drafts import check_hands
 from arena.formats.clock import find_zone
 from arena.formats.decoding import find_encoding
-from arena.formats.draft import Draft, Refusal, excerpt
+from arena.formats.doubts import OTHER_STACKS, Doubts
+from arena.formats.draft import Draft, Refusal
 from arena.formats.site import NOT_A_HISTORY, ReadOptions, all_sites
 from arena.formats.sources import find_files, read_file
-from arena.log.caveats import count_unknown_rake, unknown_rake_warning
 from arena.log.manifest import MANIFEST, RUN_FILE
 from arena.log.reader import open_log
 from arena.log.writer import LogWriter
@@ -92,7 +93,7 @@ def import_hands(
     finally:
         job.close()
     job.result.skipped.sort()
-    job.result.warnings = job.warnings()
+    job.result.warnings = job.doubts.warnings((s.file, s.cause) for s in job.result.skipped)
     if not job.result.imported and not job.result.duplicates:
         raise InputError(_why_nothing(named, job.result))
     return job.result
@@ -123,6 +124,7 @@ class _Import:
 
     def __init__(self, out: Path) -> None:
         self.result = ImportResult()
+        self.doubts = Doubts()
         self._out = out
         self._writer: LogWriter | None = None
         self._seen = duplicates.SeenHands()
@@ -130,15 +132,13 @@ class _Import:
         self._session = -1
         self._file: Path | None = None
         self._sitting: Path | None = None
-        self._unknown_rake = 0
-        self._damaged_names: dict[str, Path] = {}  # with the first file of each
 
     def open(self) -> LogWriter:
         """Take the log's lock, and only then learn what it holds."""
         if self._writer is None:
             self._writer = LogWriter(self._out)
             for batch in open_log(self._out).batches([*duplicates.COLUMNS, "session"]):
-                self._seen.add(batch)
+                self._seen.add_stored(batch)
                 self._session = max(self._session, int(batch["session"].max()))
         return self._writer
 
@@ -148,9 +148,12 @@ class _Import:
             sitting = file.parent if file.suffix == ".phh" else file
             self._session += sitting != self._sitting
             self._file, self._sitting = file, sitting
+            self.doubts.note_file(file, draft.site)
         draft.session = self._session
-        for name in draft.damaged_names:
-            self._damaged_names.setdefault(name, file)
+        if draft.second_reading:
+            draft.second_reading.session = self._session
+        if draft.damaged_names:
+            self.doubts.note_damage(file, draft)
         self._waiting.append((file, draft))
         if len(self._waiting) >= BATCH_HANDS:
             self._check_waiting()
@@ -167,28 +170,21 @@ class _Import:
         if not sound:
             return
         writer = self.open()
-        new = batch.where(self._seen.add(batch))
+        is_new, conflicts = self._seen.add(batch)
+        if conflicts.any():
+            checked = [hand for index, hand in enumerate(waiting) if index not in refusals]
+            for file, draft in compress(checked, conflicts):
+                detail = f"hand {draft.hand_id} came before with other stacks, and that is kept"
+                self.skip(file, Refusal(draft.line, OTHER_STACKS, detail))
+        new = batch.where(is_new)
         if len(new) and writer.manifest.parts:
             _refuse_a_run(self._out)
         writer.add(new)
         for site, owner in dict.fromkeys((d.site, d.owner) for d in sound if d.owner in d.names):
             writer.add_heroes(site, [owner])
         self.result.imported += len(new)
-        self.result.duplicates += len(batch) - len(new)
-        self._unknown_rake += count_unknown_rake(new)
-
-    def warnings(self) -> list[str]:
-        said = []
-        if self._unknown_rake:
-            said.append(unknown_rake_warning(self._unknown_rake, self.result.imported))
-        if self._damaged_names:
-            name, file = next(iter(self._damaged_names.items()))
-            said.append(
-                f"{file} is not UTF-8 or UTF-16 throughout, though it begins as such. "
-                f"Names with damaged bytes: {len(self._damaged_names):,}, such as {excerpt(name)}. "
-                "Players whose names differ only in those bytes count as one."
-            )
-        return said
+        self.result.duplicates += len(batch) - len(new) - int(conflicts.sum())
+        self.doubts.note_hands(sound, new)
 
     def commit(self) -> None:
         if self._waiting:

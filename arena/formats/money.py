@@ -21,7 +21,8 @@ def _hundredths(pattern: re.Pattern[str], text: str) -> int:
     match = pattern.fullmatch(text) if len(text) < 30 else None
     if match is None:
         raise HandError("unreadable amount", excerpt(text))
-    return int(re.sub(r"\D", "", match[1]) + (match[2] or "").ljust(2, "0"))
+    whole, fraction = match.groups("")
+    return int((whole if whole.isdecimal() else re.sub(r"\D", "", whole)) + fraction.ljust(2, "0"))
 
 
 @functools.lru_cache(1 << 16)

@@ -24,7 +24,9 @@ def read_hands(
     """
     landmarks = re.compile(landmark, re.MULTILINE)
     for line, text, is_hand in sections(pieces, starts):
-        strays = [match.start() for match in landmarks.finditer(text)][is_hand:]
+        strays = []
+        if len(landmarks.findall(text)) > is_hand:
+            strays = [match.start() for match in landmarks.finditer(text)][is_hand:]
         if is_hand:
             try:
                 check_length(len(own := text[: strays[0]] if strays else text))

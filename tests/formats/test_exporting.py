@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -9,8 +10,9 @@ import arena as arena_api
 from arena.export import exporting
 from arena.export.exporting import export_hands
 from arena.formats.importing import import_hands
+from arena.log.filters import Filters
 from arena.log.reader import open_log
-from tests.formats.samples import CAPPED, GG, IPOKER, PHH, STARS, edited
+from tests.formats.samples import CAPPED, GG, IGNITION, IPOKER, PHH, STARS, edited
 from tests.hands import hands_in
 
 TABLES = {
@@ -28,7 +30,7 @@ def logs(tmp_path_factory):
         seated = [["random"] * table["seats"]]
         experiment = {"agents": ["random"], "matchups": seated, "table": table, "hands": 100}
         arena_api.run(experiment, out=folder / name, workers=1)
-    for i, text in enumerate([STARS, CAPPED, GG, IPOKER, PHH]):
+    for i, text in enumerate([STARS, CAPPED, GG, IGNITION, IPOKER, PHH]):
         (folder / f"{i}.txt").write_text(text, encoding="utf-8")
     import_hands(sorted(folder.glob("*.txt")), folder / "sites")
     return folder
@@ -171,3 +173,27 @@ def test_the_command_filters_and_never_overwrites(arena, logs, tmp_path):
 def test_mistakes(arena, logs, tmp_path, words, message):
     outcome = arena("export", logs / "sites", "--out", tmp_path / "out", *words)
     assert outcome.status == 2 and message in outcome.err
+
+
+def numbers_in(log, file, **options):
+    text = export_hands(log, "pokerstars", file, **options).file.read_text(encoding="utf-8")
+    return re.findall(r"Hand #(\d+):", text)
+
+
+def test_no_two_runs_share_a_hand_number_and_no_option_changes_one(logs, tmp_path):
+    runs = [numbers_in(logs / name, tmp_path / name) for name in TABLES]
+    assert len({number for run in runs for number in run}) == 400
+    assert numbers_in(logs / "uneven", tmp_path / "a", hero="random#2", anonymize=True) == runs[0]
+    assert {"7001", "7002", "55"} < set(numbers_in(logs / "sites", tmp_path / "b"))
+    (undated, *_) = numbers_in(logs / "sites", tmp_path / "c")
+    assert numbers_in(logs / "sites", tmp_path / "d", filters=Filters(stakes="5/10"))[0] == undated
+
+
+def test_trackers_find_the_hero_and_the_cash_out(tmp_path):
+    cashed = edited(STARS, "collected €309 from main pot", "cashed out the hand for €250")
+    (tmp_path / "in.txt").write_text(cashed, encoding="utf-8")
+    (tmp_path / "all-cards.txt").write_text(IGNITION)
+    import_hands(tmp_path, tmp_path / "log")
+    text = export_hands(tmp_path / "log", "pokerstars", tmp_path / "out").file.read_text("utf-8")
+    assert re.search(r"cashed out the hand for €250\S* \| Cash Out Fee €0", text)
+    assert re.findall(r"Dealt to (.*) \[", text) == ["Small Blind", "Hero", "kite"]

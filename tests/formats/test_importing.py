@@ -1,4 +1,5 @@
 import csv
+import json
 import tarfile
 import zipfile
 from collections import Counter
@@ -10,7 +11,17 @@ from arena.formats import duplicates, importing, sources
 from arena.formats.importing import import_hands
 from arena.log.reader import open_log
 from arena_envs.errors import InputError
-from tests.formats.samples import CAPPED, GG, IPOKER, PHH, STARS, edited
+from tests.formats.samples import (
+    CAPPED,
+    GG,
+    IPOKER,
+    PHH,
+    STARS,
+    edited,
+    nets,
+    only_hand,
+    only_refusal,
+)
 from tests.hands import hands_in
 
 TEXTS = {"a.txt": STARS + CAPPED, "b.txt": GG, "c.xml": IPOKER, "d.phh": PHH}
@@ -90,6 +101,44 @@ def test_a_sites_hands_without_ids_are_told_apart_by_their_play(tmp_path):
     for name, cards in (("a", "8c8d"), ("b", "9c9d")):
         (tmp_path / f"{name}.phh").write_text(edited(PHH, "8c8d", cards) + "venue = 'PokerStars'")
     assert import_hands(tmp_path, tmp_path / "log").imported == 2
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_one_id_with_two_stacks_counts_once_and_is_reported(tmp_path, at_once):
+    (tmp_path / "a.txt").write_text(CAPPED + STARS, encoding="utf-8")
+    if not at_once:
+        import_hands(tmp_path, tmp_path / "log")
+    (tmp_path / "b.txt").write_text(edited(STARS, "€1,200", "€1,209") + STARS, encoding="utf-8")
+    for _ in range(2):
+        (skip,) = import_hands(tmp_path, tmp_path / "log").skipped
+        assert (skip.file, skip.line) == (str(tmp_path / "b.txt"), 1)
+        assert skip.reason.startswith("conflicting copy: hand 7001")
+    assert [hand.seats[0].stack for hand in stored(tmp_path / "log")] == [4000, 120_000]
+
+
+@pytest.mark.parametrize(("lost", "is_warned"), [(1, False), (3, True)])
+def test_a_warning_when_enough_of_a_sites_hands_are_lost(tmp_path, lost, is_warned):
+    bad, omaha = edited(GG, "$21.5", "$25"), edited(GG, "Hold'em No", "Omaha Pot")
+    (tmp_path / "a.txt").write_text(GG * 150 + bad * lost + omaha * 50)
+    (tmp_path / "b.txt").write_text(CAPPED * 300)
+    warnings = import_hands(tmp_path, tmp_path / "log").warnings
+    assert ["3 of 153 ggpoker hands" in warning for warning in warnings] == [True] * is_warned
+
+
+def test_an_unknown_zone_is_the_users_with_a_warning(tmp_path):
+    (tmp_path / "a.phh").write_text(PHH + "year = 2020\ntime = 12:00:00\ntime_zone = 'Moon'")
+    result = import_hands(tmp_path, tmp_path / "log", time_zone="UTC+3")
+    assert "'Moon'" in result.warnings[0] and stored(tmp_path / "log")[0].time.hour == 9
+
+
+def test_awkward_hands_of_each_format(shared):
+    folder = shared / "cases" / "imports"
+    for name, case in json.loads((folder / "expected.json").read_text()).items():
+        raw = (folder / name).read_bytes()
+        if "refused_for" in case:
+            assert case["refused_for"] in only_refusal(raw), name
+        else:
+            assert nets(only_hand(raw)) == {k: round(100 * v) for k, v in case["nets"].items()}
 
 
 def test_a_link_to_a_folder_is_counted(tmp_path):

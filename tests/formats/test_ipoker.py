@@ -80,3 +80,54 @@ def test_entities_are_not_expanded():
 )
 def test_refusals(old, new, reason):
     assert only_refusal(edited(IPOKER, old, new)).startswith(reason)
+
+
+def test_bet_may_count_a_raisers_blind_twice():
+    assert nets(only_hand(edited(IPOKER, 'bet="€90"', 'bet="€95"'))) == IPOKER_NETS
+    assert "is said to put in 94.00" in only_refusal(edited(IPOKER, 'bet="€90"', 'bet="€94"'))
+
+
+SMALL_BET = edited(IPOKER, "€90", "€31", "€1.250,50", "€31", "€60", "€1", "€71,50", "€72,50")
+
+
+@pytest.mark.parametrize(
+    ("settings", "net"),
+    [
+        ("", 4150),
+        ("<client_version>19.1.2</client_version>", 4150),
+        ("<uncalled_bet_enabled>false</uncalled_bet_enabled>", 4150),
+        ("<uncalled_bet_enabled>true</uncalled_bet_enabled>", 4250),
+        ("<client_version>22.1.2</client_version>", 4250),
+    ],
+)
+def test_the_client_tells_whether_win_holds_an_uncalled_bet_below_the_rake(settings, net):
+    assert nets(only_hand(edited(SMALL_BET, "<mode>", settings + "<mode>")))["Hero"] == net
+
+
+def test_a_losers_win_is_the_uncalled_bet():
+    turn, river = '<cards type="Turn">S3</cards>', '<cards type="River">S4</cards>'
+    text = edited(
+        IPOKER,
+        'chips="€800" dealer="1" bet="€35" win="€0"', 'chips="€94" dealer="1" bet="€94" win="€189"',
+        "€71,50", "€1",
+        'co" type="0" sum="€0"', 'co" type="7" sum="€59"',
+        "</game>", f'<round no="3">{turn}</round><round no="4">{river}</round></game>',
+    )  # fmt: skip
+    hand = only_hand(text)
+    assert (nets(hand)["Hero"], nets(hand)["tern & co"], hand.rake) == (-8900, 9500, 400)
+
+
+def test_a_player_pays_the_ante_and_sits_out():
+    player = '<player seat="2" name="gull" chips="€70" dealer="0" bet="€1" win="€0"/></players>'
+    ante = (
+        '<action no="0" player="gull" type="15" sum="€1"/><action no="1" player="gull" type="9"/>'
+    )
+    hand = only_hand(
+        edited(IPOKER, "</players>", player, '<round no="0">', '<round no="0">' + ante)
+    )
+    assert (nets(hand), hand.rake) == (IPOKER_NETS | {"gull": -100}, 450)
+
+
+def test_a_whole_hand_needs_no_closing_tags():
+    assert only_hand(IPOKER.partition("</game>")[0]) == only_hand(IPOKER)
+    assert only_refusal(IPOKER.partition('<round no="2">')[0]).startswith("cut off")

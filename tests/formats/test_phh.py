@@ -130,3 +130,61 @@ def test_the_legal_scenarios_reach_their_stacks(shared):
 def test_the_illegal_scenarios_are_refused_by_name(shared, name, action):
     reason = only_refusal((shared / "rules" / "illegal" / f"{name}.phh").read_text())
     assert reason.startswith("illegal action") and action in reason
+
+
+@pytest.mark.parametrize(
+    ("zone", "utc"),
+    [
+        ("GMT-0430", "16:30"),
+        ("UTC+2", "10:00"),
+        ("+05:30", "06:30"),
+        ("PDT", "19:00"),
+        ("Q", "12:00"),
+    ],
+)
+def test_any_time_zone(zone, utc):
+    hand = only_hand(PHH + f"year = 2009\ntime = 12:00:00\ntime_zone_abbreviation = '{zone}'")
+    assert f"{hand.time:%H:%M}" == utc
+
+
+@pytest.mark.parametrize("field", ["winnings", "finishing_stacks"])
+@pytest.mark.parametrize("blind", [1, 2])
+def test_thirds_of_a_pot_keep_their_sum(field, blind):
+    share = (600 + blind) / 3
+    results = [0 if field == "winnings" else 200 - blind, share, share, share]
+    hand = only_hand(
+        f"variant = 'NT'\nantes = [0, 0, 0, 0]\nblinds_or_straddles = [{blind}, 4, 0, 0]\n"
+        f"min_bet = 4\nstarting_stacks = [200, 200, 200, 200]\n{field} = {results}\n"
+        "actions = ['p3 cbr 200', 'p4 cc', 'p1 f', 'p2 cc', 'd db AsKsQs', 'd db Js', 'd db Ts']"
+    )
+    won = [seat.net / 10**hand.decimals for seat in hand.seats]
+    assert hand.rake == 0
+    assert won == pytest.approx([-blind, *[blind / 3] * 3], abs=2e-6)
+
+
+@pytest.mark.parametrize("results", ["", "finishing_stacks = [720, 0, 100]"])
+def test_known_cards_are_mucked_by_showing_none(results):
+    text = edited(PHH, "Qs',", "Qs', 'p1 sm KcKd', 'p2 sm ????', 'p3 sm ????'") + results
+    assert nets(only_hand(text)) == {"wren": 420, "kite": -120, "heron": -300}
+
+
+@pytest.mark.parametrize(
+    "field", ["_x = [\n  [0],\n  [1]\n]", "_x = [\n[1] # one\n\n, [2]]", "_x = '''\n[1]\nx'''"]
+)
+def test_a_bracket_inside_a_value_is_no_heading(field):
+    assert nets(only_hand(f"{field}\n{PHH}")) == PHH_NETS
+    hands, refusals = read(f"[1]\n{field}\n{PHH}[2]\n{PHH}{field}\n")
+    assert (len(hands), refusals) == (2, [])
+
+
+@pytest.mark.parametrize("post", [5, 15])
+def test_a_late_post_is_dead_where_the_stacks_say_so(post):
+    play = "'p3 cc', 'p1 f', 'p2 cbr 20', 'p3 f'"
+    text = edited(PHH, "[5, 10, 0]", f"[5, 10, -{post}]").partition("actions")[0]
+    hand = only_hand(text + f"actions = [{play}]\nfinishing_stacks = [295, 140, 385]")
+    assert nets(hand) == {"wren": -5, "kite": 20, "heron": -15}
+
+
+def test_an_all_in_with_unknown_stacks_says_so():
+    text = edited(PHH, "[300, 120, 400]", "[inf, inf, inf]")
+    assert only_refusal(text).startswith("all-in with unknown stacks")

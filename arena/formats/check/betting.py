@@ -144,7 +144,14 @@ def _has_idle_turn(table: Table) -> bool:
 
 
 @kernel
+def _fold_those_sitting_out(table: Table, hand: Stated) -> None:
+    while table.to_act != codes.NOBODY and (hand.sitting_out >> table.to_act) & 1:
+        apply_action(table, codes.FOLD_ACTION)
+
+
+@kernel
 def _play_entries(table: Table, hand: Stated, entries: NDArray[Any]) -> int:
+    _fold_those_sitting_out(table, hand)
     while hand.culprit < len(entries):
         entry = entries[hand.culprit]
         if codes.ANTE <= entry.kind <= codes.DEAD_BLIND:
@@ -168,6 +175,7 @@ def _play_entries(table: Table, hand: Stated, entries: NDArray[Any]) -> int:
             fault = _play(table, hand, entry)
             if fault:
                 return fault
+            _fold_those_sitting_out(table, hand)
         hand.culprit += 1
     while count_bits(table.in_hand) > 1:
         if hand.loose_raises and _has_idle_turn(table):

@@ -24,14 +24,25 @@ _RUNS = {2: Note.RUN_TWICE, 3: Note.RUN_THREE_TIMES}
 
 def check_hands(drafts: Sequence[Draft]) -> tuple[Batch, list[Draft], dict[int, Refusal]]:
     """The sound hands, as a batch and as drafts, and why each other index was refused."""
-    hands, seats, entries = _pack(drafts)
-    history = np.zeros(len(entries) + len(hands), ENTRY)  # each may gain a last check
-    check_batch(new_record(TABLE), hands, seats, entries, history)
+    hands, seats, history = _check(drafts)
+    refused = np.flatnonzero(hands["fault"]).tolist()
+    if others := {i: other for i in refused if (other := drafts[i].second_reading)}:
+        faults = _check(list(others.values()))[0]["fault"]
+        better = dict(compress(others.items(), faults == records.SOUND))
+        drafts = [better.get(i, draft) for i, draft in enumerate(drafts)]
+        hands, seats, history = _check(drafts)
     sound = hands["fault"] == records.SOUND
     refusals = {i: explain(drafts[i], hands[i]) for i in np.flatnonzero(~sound).tolist()}
     kept = list(compress(drafts, sound))
     seats, hands = seats[np.repeat(sound, hands["seats"])], hands[sound]
     return _batch(kept, hands, seats, history[: hands["history_size"].sum()]), kept, refusals
+
+
+def _check(drafts: Sequence[Draft]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    hands, seats, entries = _pack(drafts)
+    history = np.zeros(len(entries) + len(seats), ENTRY)  # each seat may fold or check without an entry
+    check_batch(new_record(TABLE), hands, seats, entries, history)
+    return hands, seats, history
 
 
 def _joined(lists: Iterable[Iterable[int]]) -> NDArray[np.int64]:

@@ -19,8 +19,10 @@ STATED = (
     "rake",
     "total_pot",
     "uncalled",
+    "uncalled_in_winnings",
     "shown",
     "mucked",
+    "sitting_out",
     "results_are",
     "anonymous",
     "decimals",
@@ -61,8 +63,9 @@ STATED_ENTRY = np.dtype([(name, "i8") for name in ("seat", "street", "kind", "am
     WRONG_POT,
     WRONG_PAYOUT,
     WRONG_WINNER,
+    PAID_TWICE,
     UNKNOWN_WINNER,
-) = range(19)
+) = range(20)
 
 # The ways in which a site may bend the rules, as bits of `irregularities`.
 IRREGULARITIES = (

@@ -37,6 +37,7 @@ _FAULTS = {
     records.WRONG_POT: (MONEY, "the pot is said to be {found}, but the actions give {due}"),
     records.WRONG_PAYOUT: (MONEY, "{found} is paid out, but there is {due} to pay"),
     records.WRONG_WINNER: (MONEY, "{player} gets {found}, but can win only {due}"),
+    records.PAID_TWICE: (MONEY, "{player} wins and is paid {found} in all, from a pot of {due}"),
     records.UNKNOWN_WINNER: ("unknown winner", "the showdown has neither cards nor results"),
 }
 _VERBS = {
@@ -54,6 +55,8 @@ _VERBS = {
 
 
 def explain(draft: Draft, hand: Stated) -> Refusal:
+    if hand["fault"] == records.UNFINISHED and draft.unknown_stack and _is_run_out(draft):
+        return Refusal(draft.line, "all-in with unknown stacks", "the size of the call is unknown")
     reason, template = _FAULTS[hand["fault"]]
     culprit, due = int(hand["culprit"]), int(hand["due"])
     words = {"due": _amount(draft, due), "found": _amount(draft, int(hand["found"]))}
@@ -66,6 +69,12 @@ def explain(draft: Draft, hand: Stated) -> Refusal:
     if "{card}" in template:
         words["card"] = CARD_NAMES[due]
     return Refusal(draft.line, reason, template.format(**words))
+
+
+def _is_run_out(draft: Draft) -> bool:
+    """Whether the whole board is dealt, though the betting stops before the river."""
+    last_street = max(draft.entries[1::4], default=codes.PREFLOP)
+    return last_street < codes.RIVER and any(len(board) == 5 for board in draft.boards)
 
 
 def _describe_entry(draft: Draft, index: int) -> str:

@@ -73,6 +73,25 @@ def _check_winners(table: Table, hand: Stated, seats: NDArray[Any], by_cards: bo
 
 
 @kernel
+def _counts_uncalled(hand: Stated, pot: int, uncalled: int, paid_out: int) -> bool:
+    """Whether the uncalled bet is counted into the pot and the winnings, as in older histories."""
+    if hand.results_are != WINNINGS or hand.uncalled != UNSTATED:
+        return False
+    if hand.rake != UNSTATED:
+        return bool(paid_out + hand.rake + hand.fees == pot + uncalled)
+    if hand.total_pot != UNSTATED:
+        return bool(hand.total_pot == pot + uncalled)
+    is_possible = pot - (paid_out - uncalled) <= MAX_HIDDEN_RAKE * pot
+    return bool(paid_out > pot or (hand.uncalled_in_winnings and is_possible))
+
+
+@kernel
+def _is_total_right(hand: Stated, pot: int) -> bool:
+    """Trackers may state it after rake."""
+    return hand.total_pot in (UNSTATED, pot, pot - max(hand.rake, 0) - hand.fees)
+
+
+@kernel
 def settle(table: Table, hand: Stated, seats: NDArray[Any]) -> int:
     """Check a hand whose betting is over. Sets `hand.rake` if the file did not state it."""
     for seat in range(table.seats):
@@ -83,9 +102,14 @@ def settle(table: Table, hand: Stated, seats: NDArray[Any]) -> int:
             hand.found, hand.due = seats[seat].staked, staked
             return records.WRONG_STAKE
     leader, uncalled = return_uncalled(table)
-    if hand.uncalled != UNSTATED and hand.uncalled != uncalled:
-        hand.found, hand.due = hand.uncalled, uncalled
-        return records.WRONG_UNCALLED
+    if hand.uncalled not in (UNSTATED, uncalled):
+        # Converters may hand back the whole of a bet that all fold to, such as a walk's big blind.
+        if hand.uncalled != table.bets[leader] or table.in_hand != 1 << leader:
+            hand.found, hand.due = hand.uncalled, uncalled
+            return records.WRONG_UNCALLED
+        seats[leader].result += hand.uncalled - uncalled
+        if hand.total_pot == table.pot + hand.promotion - (hand.uncalled - uncalled):
+            hand.total_pot = UNSTATED
     pot, paid_out = table.pot + hand.promotion, 0
     for seat in range(table.seats):
         row = seats[seat]
@@ -93,14 +117,13 @@ def settle(table: Table, hand: Stated, seats: NDArray[Any]) -> int:
         if hand.results_are == FINISHING_STACKS:
             row.result -= table.stacks[seat] + row.cash_out
         paid_out += row.result
-    if hand.results_are == WINNINGS and hand.uncalled == UNSTATED and uncalled:
-        # Older histories count the uncalled bet into the pot and the winnings.
-        counted = paid_out > pot if hand.total_pot == UNSTATED else hand.total_pot == pot + uncalled
-        if counted and seats[leader].result >= uncalled:
-            seats[leader].result -= uncalled
-            paid_out -= uncalled
-            hand.total_pot = UNSTATED
-    if hand.total_pot != UNSTATED and hand.total_pot != pot:
+    is_counted = 0 < uncalled <= seats[leader].result and _counts_uncalled(
+        hand, pot, uncalled, paid_out
+    )
+    if is_counted:
+        seats[leader].result -= uncalled
+        paid_out -= uncalled
+    if not _is_total_right(hand, pot + uncalled if is_counted else pot):
         hand.found, hand.due = hand.total_pot, pot
         return records.WRONG_POT
     by_cards = _award(table, hand, seats)
@@ -132,5 +155,9 @@ def settle(table: Table, hand: Stated, seats: NDArray[Any]) -> int:
             hand.culprit = seat
             hand.found, hand.due = row.cash_out, 0
             return records.WRONG_WINNER
+        if row.cash_out > 0 and row.result + row.cash_out > pot and not hand.bounties:
+            hand.culprit = seat
+            hand.found, hand.due = row.result + row.cash_out, pot
+            return records.PAID_TWICE
         row.net += row.result + row.cash_out
     return _check_winners(table, hand, seats, by_cards)

@@ -6,7 +6,7 @@ from datetime import tzinfo
 from xml.etree import ElementTree
 
 from arena.formats.clock import milliseconds, on_clock
-from arena.formats.draft import ALL_IN, Draft, HandError, Refusal, excerpt
+from arena.formats.draft import ALL_IN, UNSTATED, Draft, HandError, Refusal, excerpt
 from arena.formats.money import currency_of, local_cents
 from arena.formats.sections import check_length, sections
 from arena.formats.site import ReadOptions, Site, matches
@@ -23,6 +23,7 @@ _KINDS = {
     "3": codes.CALL,
     "4": codes.CHECK,
     "5": codes.BET,
+    "6": ALL_IN,
     "7": ALL_IN,
     "15": codes.ANTE,
     "23": codes.RAISE,
@@ -60,7 +61,7 @@ def read_ipoker(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft |
         elif has_start:
             end = text.find("</game>") + 1
             try:
-                draft = _read_game(_parse(text, "</game>"), general, options.zone)
+                draft = _read_game(_parse(_closed(text), "</game>"), general, options.zone)
             except HandError as error:
                 yield error.at(line)
             except KeyError as error:
@@ -70,6 +71,11 @@ def read_ipoker(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft |
                 yield draft
         if (has_start or line == 1) and (lost := text.find("</game>", end)) >= 0:
             yield Refusal(line + text.count("\n", 0, lost), "cut off", "its <game> is missing")
+
+
+def _closed(game: str) -> str:
+    """A file's last hand may be whole but for its closing tag. The check tells."""
+    return game + "</game>" if game.rstrip().endswith("</round>") else game
 
 
 def _parse(text: str, closing_tag: str) -> ElementTree.Element:
@@ -97,6 +103,9 @@ def _read_game(
     draft.time = _read_time(game.findtext("general/startdate", "").strip(), zone)
     actions = {action.get("player") for action in game.iter("action") if _is_move(action)}
     players = [player.attrib for player in game.iter("player") if player.get("name") in actions]
+    for idle in game.iter("player"):
+        if idle.get("name") not in actions and local_cents(idle.get("win") or "0"):
+            raise HandError("money does not add up", f"{idle.get('name')} wins without playing")
     buttons = [player.attrib for player in game.iter("player") if player.get("dealer") == "1"]
     seats = draft.seat_players(
         [(_number(one["seat"]), one["name"], local_cents(one["chips"])) for one in players],
@@ -109,6 +118,8 @@ def _read_game(
         draft.anonymous |= bool(_ANONYMOUS.fullmatch(player["name"])) << seat
     draft.owner = general["nickname"] if general.get("nickname") in seats else ""
     _read_rounds(draft, seats, game)
+    _accept_plain_sums(draft)
+    draft.uncalled_in_winnings = _is_before_uncalled_bets(general)
     if not draft.big_blind:
         posts = dict(zip(draft.entries[-2::-4], draft.entries[::-4], strict=True))
         draft.small_blind = posts.get(codes.SMALL_BLIND, 0)
@@ -135,13 +146,31 @@ def _read_table(general: dict[str, str]) -> Draft:
     return draft
 
 
+def _is_before_uncalled_bets(general: dict[str, str]) -> bool:
+    """Clients before version 20 count an uncalled bet into `win`, unless they say otherwise."""
+    if stated := general.get("uncalled_bet_enabled"):
+        return stated.lower() != "true"
+    version = general.get("client_version", "").partition(".")[0]
+    return not version.isdecimal() or _number(version) < 20
+
+
+def _accept_plain_sums(draft: Draft) -> None:
+    """From 2017 to 2019 `bet` adds up the actions as written, though a raise's is a total."""
+    sums = [0] * len(draft.names)
+    for seat, amount in zip(draft.entries[::4], draft.entries[3::4], strict=True):
+        sums[seat] += amount
+    for seat, kind in zip(draft.entries[::4], draft.entries[2::4], strict=True):
+        if kind == codes.RAISE and draft.staked[seat] == sums[seat]:
+            draft.staked[seat] = UNSTATED
+
+
 def _is_move(action: ElementTree.Element) -> bool:
     return action.get("type") not in _SITTING_OUT
 
 
 def _read_rounds(draft: Draft, seats: dict[str, int], game: ElementTree.Element) -> None:
     entries: list[tuple[tuple[int, int, int], tuple[int, int, int, int]]] = []
-    folded = 0
+    folded = left = 0
     for betting_round in sorted(game.iter("round"), key=lambda one: one.get("no", "")):
         street = _STREETS[betting_round.attrib["no"]]
         for element in betting_round:
@@ -151,6 +180,8 @@ def _read_rounds(draft: Draft, seats: dict[str, int], game: ElementTree.Element)
                 order = street, _number(fields.get("no", "0")), len(entries)
                 entries.append((order, (seat, street, kind, local_cents(fields["sum"]))))
                 folded |= (kind == codes.FOLD) << seat
+            elif element.tag == "action" and fields.get("player") in seats:
+                left |= 1 << seats[fields["player"]]
             elif element.tag == "cards":
                 cards = [_CARDS[name] for name in (element.text or "").upper().split()]
                 if fields["type"] != "Pocket":
@@ -160,6 +191,10 @@ def _read_rounds(draft: Draft, seats: dict[str, int], game: ElementTree.Element)
                     draft.reveal(seats[fields["player"]], cards)
     # Some clients write a round's actions out of order.
     _add_entries(draft, [entry for _, entry in sorted(entries)])
+    if left:
+        played = {seat for _, (seat, _, kind, _) in entries if kind != codes.ANTE}
+        draft.sitting_out = left & ~sum(1 << seat for seat in played)
+        folded |= draft.sitting_out
     if len(seats) - folded.bit_count() > 1:
         known = sum(1 << seat for seat in seats.values() if draft.cards[2 * seat + 1] != UNKNOWN)
         draft.shown = known & ~folded

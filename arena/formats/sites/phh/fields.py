@@ -97,6 +97,25 @@ class Fields:
         items = self._counted(name, self._get(name, (list,)))
         return [self.units(name, item, signed) for item in items]
 
+    def shares(self, name: str, before: str = "") -> list[int]:
+        """Amounts that may hold thirds of a pot, rounded so that they keep their sum.
+
+        With `before`, it is each one's change from that field which is rounded.
+        """
+        rounded = self.amounts(name)
+        if self._scale < 10**MAX_DECIMALS:
+            return rounded
+        starts = self.values[before] if before else [0] * len(rounded)
+        changes = [
+            (Decimal(end) - Decimal(start)) * self._scale
+            for start, end in zip(starts, self.values[name], strict=True)
+        ]
+        whole = [round(change) for change in changes]
+        lost = round(sum(changes)) - sum(whole)
+        inexact = [seat for seat, change in enumerate(changes) if change != whole[seat]]
+        whole[max(inexact, key=whole.__getitem__, default=0)] += lost
+        return [self.units(before, start) + whole[seat] for seat, start in enumerate(starts)]
+
 
 def _decimal(name: str, value: Any) -> Decimal:
     """A number, rid of the noise that floating-point writers leave in its last digits."""

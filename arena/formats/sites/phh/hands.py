@@ -7,6 +7,7 @@ for, such as rake and second boards; export/phh_writer.py writes them.
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import date, datetime, time, tzinfo
 from decimal import Decimal
 from typing import Any
@@ -25,7 +26,15 @@ from arena_envs.engine import codes
 
 PHH = "phh"
 
-_START = re.compile(r"^[ \t\ufeff]*\[(?!_)([\w\"' -]{1,100})\][ \t]*(?:#.*)?$", re.MULTILINE)
+# A line such as `[1]` is no heading inside a long string, or as an item of an array.
+_START = re.compile(
+    r"""
+    ^[ \t\ufeff]* (?:
+        \[ (?!_) (?P<name>[\w"'\ -]{1,100}) \] [ \t]* (?:\#.*)? $ (?!(?:\s|\#.*){0,400}+ [\],])
+        | \w+ \ *=\ * (?P<quotes>"{3}|'{3}) (?s:.{0,20000}?) (?P=quotes)
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
 _CONTENT = re.compile(r"^[ \t]*[\"']?\w+[\"']?[ \t]*=", re.MULTILINE)
 _MAIL_HEADER = re.compile(r"\s*(?:[\w-]+: .*\n(?:[ \t]+\S.*\n)*)+")
 _SITES = {"ipoker network": IPOKER}
@@ -53,12 +62,29 @@ def read_phh(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft | Re
             yield error.at(line)
             continue
         if not draft.hand_id:
-            draft.hand_id = f"{stem}/{heading[1] if heading else 1}"
+            draft.hand_id = f"{stem}/{heading['name'] if heading else 1}"
         elif draft.site == PHH and heading is None and "/" not in draft.hand_id:
             # Sets of single files count from 1 again in each folder.
             draft.hand_id = f"{folder}/{draft.hand_id}"
         draft.line = line
+        draft.second_reading = _with_dead_posts(draft)
         yield draft
+
+
+def _with_dead_posts(draft: Draft) -> Draft | None:
+    """PHH cannot say that a late post is dead, as a small blind, or one beside a big blind, is."""
+    if codes.POSTED_BLIND not in draft.entries[2::4]:
+        return None
+    other = replace(draft, entries=[], wording=[])
+    for at in range(0, len(draft.entries), 4):
+        seat, street, kind, amount = draft.entries[at : at + 4]
+        if kind != codes.POSTED_BLIND:
+            other.act(seat, street, kind, amount)
+        elif amount < draft.big_blind:
+            other.act(seat, street, codes.DEAD_BLIND, amount)
+        else:
+            other.post_both_blinds(seat, street, amount)
+    return other
 
 
 def _first_key(text: str) -> re.Match[str] | None:
@@ -68,7 +94,7 @@ def _first_key(text: str) -> re.Match[str] | None:
 
 
 def _starts(text: str) -> Iterator[int]:
-    return (match.start() for match in _START.finditer(text))
+    return (match.start() for match in _START.finditer(text) if match["name"])
 
 
 def _load(text: str, line: int) -> dict[str, Any]:
@@ -96,7 +122,8 @@ def _read_hand(fields: Fields, zone: tzinfo) -> Draft:
     draft.wording = [""] * (len(draft.entries) // 4)
     _read_actions(draft, fields, actions)
     _read_results(draft, fields)
-    draft.time = _read_time(fields, zone)
+    if "year" in fields.values:
+        _read_time(draft, fields, zone)
     return draft
 
 
@@ -167,7 +194,7 @@ def _cards(text: str) -> list[int]:
 def _read_actions(draft: Draft, fields: Fields, actions: list[tuple[str, list[str]]]) -> None:
     board: list[int] = []
     seen = 0  # how much of the board the last decision saw
-    withheld = 0  # who showed `????` after the river
+    withheld = 0  # who showed `????`, when that was not just to put off showing
     for text, words in actions:
         kind, amount = None, 0
         match words:
@@ -185,7 +212,8 @@ def _read_actions(draft: Draft, fields: Fields, actions: list[tuple[str, list[st
                 seat, shown = fields.seat(player), [] if cards == "-" else _cards(cards)
                 draft.reveal(seat, shown)
                 draft.shown |= (UNKNOWN not in shown and draft.cards[2 * seat + 1] >= 0) << seat
-                withheld |= (UNKNOWN in shown and len(board) >= 5) << seat
+                is_known = draft.cards[2 * seat + 1] != UNKNOWN
+                withheld |= (UNKNOWN in shown and (len(board) >= 5 or is_known)) << seat
             case [player, "sm"]:
                 draft.mucked |= 1 << fields.seat(player)
             case [_, *_]:
@@ -194,8 +222,7 @@ def _read_actions(draft: Draft, fields: Fields, actions: list[tuple[str, list[st
             seen = min(len(board), 5)
             draft.entries += (fields.seat(player), max(seen - 2, 0), kind, amount)
             draft.wording.append(text)
-    unknown = sum((card == UNKNOWN) << seat for seat, card in enumerate(draft.cards[1::2]))
-    draft.mucked |= withheld & unknown
+    draft.mucked |= withheld & ~draft.shown
     draft.deal_board(0, 0, board[:5])
     for run, start in enumerate(range(5, len(board), max(5 - seen, 1)), 1):
         draft.deal_board(run, seen, board[start : start + max(5 - seen, 1)])
@@ -211,9 +238,9 @@ def _read_results(draft: Draft, fields: Fields) -> None:
     if "_cash_outs" in fields.values:
         draft.cash_outs = fields.amounts("_cash_outs", signed=True)
     if "finishing_stacks" in fields.values and not draft.unknown_stack:
-        draft.results = fields.amounts("finishing_stacks")
+        draft.results = fields.shares("finishing_stacks", before="starting_stacks")
         draft.results_are = drafts.FINISHING_STACKS
-    elif "winnings" in fields.values and any(winnings := fields.amounts("winnings")):
+    elif "winnings" in fields.values and any(winnings := fields.shares("winnings")):
         draft.results = winnings
     else:
         draft.results_are = drafts.NO_RESULTS
@@ -221,17 +248,14 @@ def _read_results(draft: Draft, fields: Fields) -> None:
     draft.unknown_rake = is_unstated or fields.values.get("_unknown_rake") is True
 
 
-def _read_time(fields: Fields, zone: tzinfo) -> int | None:
-    if "year" not in fields.values:
-        return None
-    name = fields.text("time_zone", "") or fields.text("time_zone_abbreviation", "")
-    clock = find_zone(name) if name else zone
-    if clock is None:
-        raise HandError("unreadable time", f"the time zone {excerpt(name)} is unknown")
+def _read_time(draft: Draft, fields: Fields, zone: tzinfo) -> None:
+    names = [fields.text("time_zone", ""), fields.text("time_zone_abbreviation", "")]
+    clock = next(filter(None, map(find_zone, filter(None, names))), None)
+    draft.unknown_zone = "" if clock else names[0] or names[1]
     hour = fields.values.get("time", time())
     try:
         day = date(fields.number("year", 0), fields.number("month", 1), fields.number("day", 1))
         hour = time.fromisoformat(hour) if isinstance(hour, str) else hour
-        return milliseconds(datetime.combine(day, hour, clock))
+        draft.time = milliseconds(datetime.combine(day, hour, clock or zone))
     except (ValueError, TypeError, OverflowError) as error:
         raise HandError("unreadable time", excerpt(error)) from None

@@ -2,10 +2,11 @@
 
 from arena.formats.site import Site
 from arena.formats.sites.stars.hands import read_stars
-from arena.formats.sites.stars.header import GGPOKER, POKERSTARS, hand_starts
+from arena.formats.sites.stars.header import GGPOKER, POKERSTARS
+from arena.formats.sites.stars.starts import hand_starts
 
 SITE = Site(
-    name="PokerStars, GGPoker",
+    name="PokerStars",
     marks=hand_starts,
     read=read_stars,
     suffixes=(".txt",),

@@ -1,0 +1,78 @@
+"""What an import warns of: the ways in which its log may mislead."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from arena.formats.draft import Draft, excerpt
+from arena.formats.site import NOT_A_HISTORY
+from arena.log.batch import Batch
+from arena.log.caveats import count_unknown_rake, unknown_rake_warning
+
+OTHER_STACKS = "conflicting copy"
+
+# These leave no gap among the cash hands of a site.
+_NO_LOSS = (
+    *("tournament", "another game", "another site", "cancelled"),
+    *(NOT_A_HISTORY, "unreadable file", OTHER_STACKS),
+)
+# Big pots have the most ways to fail, so a small share of the hands can hold much of the money.
+_BIASING_SHARE = 0.01
+
+
+class Doubts:
+    def __init__(self) -> None:
+        self._new = self._unknown_rake = 0
+        self._damaged_names: dict[str, Path] = {}  # with the first file of each
+        self._unknown_zones: Counter[str] = Counter()
+        self._sound: Counter[str] = Counter()  # by source
+        self._source_of: dict[str, str] = {}  # by file
+
+    def note_file(self, file: Path, source: str) -> None:
+        self._source_of[str(file)] = source
+
+    def note_damage(self, file: Path, draft: Draft) -> None:
+        for name in draft.damaged_names:
+            self._damaged_names.setdefault(name, file)
+
+    def note_hands(self, sound: list[Draft], new: Batch) -> None:
+        self._sound.update(draft.site for draft in sound)
+        self._unknown_zones.update(draft.unknown_zone for draft in sound if draft.unknown_zone)
+        self._new += len(new)
+        self._unknown_rake += count_unknown_rake(new)
+
+    def warnings(self, skipped: Iterable[tuple[str, str]]) -> list[str]:
+        """`skipped` is the file and the cause of each hand that was."""
+        said = self._bias_warnings([skip for skip in skipped if skip[1] not in _NO_LOSS])
+        if self._unknown_rake:
+            said.append(unknown_rake_warning(self._unknown_rake, self._new))
+        if self._damaged_names:
+            name, file = next(iter(self._damaged_names.items()))
+            said.append(
+                f"{file} is not UTF-8 or UTF-16 throughout, though it begins as such. "
+                f"Names with damaged bytes: {len(self._damaged_names):,}, such as {excerpt(name)}. "
+                "Players whose names differ only in those bytes count as one."
+            )
+        if zones := self._unknown_zones:
+            said.append(
+                f"Hands in an unknown time zone, such as {excerpt(next(iter(zones)))}: "
+                f"{zones.total():,}. They are taken to be on the clock of --time-zone."
+            )
+        return said
+
+    def _bias_warnings(self, lost: list[tuple[str, str]]) -> list[str]:
+        """One for each source, since a large one would hide the losses of a small one."""
+        commonest = max(self._sound, key=self._sound.__getitem__, default="")
+        causes: dict[str, Counter[str]] = {}
+        for file, cause in lost:
+            causes.setdefault(self._source_of.get(file, commonest), Counter())[cause] += 1
+        said = []
+        for source, counts in causes.items():
+            refused, hands = counts.total(), counts.total() + self._sound[source]
+            if _BIASING_SHARE * hands < refused < hands:
+                said.append(
+                    f"{refused:,} of {hands:,} {source} hands ({refused / hands:.1%}) were "
+                    f"skipped, most often for {counts.most_common(1)[0][0]!r}. Such hands are "
+                    "seldom typical, so winrates and statistics from the rest may be biased."
+                )
+        return said
