@@ -26,7 +26,7 @@ def _says(out: TextBuffer, player: Row, words: bytes) -> None:
 
 
 @kernel
-def _put_posts(out: TextBuffer, seats: Rows, entries: Rows) -> int:
+def _put_posts(out: TextBuffer, hand: Row, seats: Rows, entries: Rows) -> int:
     """Returns how many entries are posts."""
     i, has_big_blind = 0, False
     while i < len(entries) and entries[i].kind >= codes.ANTE:
@@ -45,6 +45,7 @@ def _put_posts(out: TextBuffer, seats: Rows, entries: Rows) -> int:
                 i < len(entries)
                 and entries[i].kind == codes.POSTED_BLIND
                 and entries[i].seat == entry.seat
+                and entries[i].amount == hand.big_blind  # as a reader will split their sum
             ):
                 entry, words = entries[i], b": posts small & big blinds "
                 amount += entry.amount
@@ -150,7 +151,7 @@ def _put_play(out: TextBuffer, hand: Row, seats: Rows, entries: Rows) -> None:
         put(out, b"Cash Drop to Pot : total ")
         put_money(out, hand.promotion)
         put(out, b"\n")
-    posts, street = _put_posts(out, seats, entries), codes.PREFLOP
+    posts, street = _put_posts(out, hand, seats, entries), codes.PREFLOP
     _put_deal(out, hand, seats)
     for i in range(posts, len(entries)):
         if entries[i].street > street:

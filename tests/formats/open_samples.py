@@ -68,17 +68,19 @@ River (second run): 2♥, 7♣, 9♦, 3♠ [4♥]
 POKERNOW = pokernow(POKERNOW_ROWS)
 NETS = {"wren": -110, "kite": 55, "heron": 55}
 
-# A win with seven-deuce, for which the others pay after the hand.
+# A win with seven-deuce, for which the others pay after the hand. The small blind was away.
 BOUNTY_ROWS = """
 -- starting hand #2 (id: b7x2)  No Limit Texas Hold'em (dealer: <H>) --
 Player stacks: #1 <W> (500) | #4 <K> (200) | #10 <H> (300)
 <W> posts a small blind of 5
 <K> posts a big blind of 10
+<W> posts a missing small blind of 5
+<W> posts a missed big blind of 10
 <H> raises to 30
 <W> folds
 <K> folds
 Uncalled bet of 20 returned to <H>
-<H> collected 25 from pot
+<H> collected 35 from pot
 -- ending hand #2 --
 <H> shows a 7♠, 2♦.
 <W> paid 40 for the 7-2 bounty to <H>

@@ -40,8 +40,8 @@ def test_a_hand_is_read_whole():
 
 def test_a_bounty_is_in_the_net_and_not_in_the_pot():
     hand = only_hand(pokernow(BOUNTY_ROWS))
-    assert nets(hand) == {"wren": -45, "kite": -50, "heron": 95}
-    assert hand.notes == "bounty"
+    assert nets(hand) == {"wren": -55, "kite": -50, "heron": 105}
+    assert hand.notes == "dead blind, posted blind, bounty"
     assert "wren paid a bounty of 40" in outcome(hand)
 
 
