@@ -100,6 +100,16 @@ def test_a_street_that_comes_again_is_a_second_run():
     assert (hand.notes, hand.rake, hand.fees) == ("run twice", 75, 25)
 
 
+def test_thirds_add_up():
+    antes = ohh_round("Preflop", [], *[(i, "Post Ante", 1) for i in range(4)])
+    checks = [(i, "Check") for i in range(3)]
+    flop = ohh_round("Flop", ["Ah", "Kh", "Qh"], (3, "Fold"), *checks)
+    rounds = [antes, flop, ohh_round("Turn", ["Jh"], *checks), ohh_round("River", ["Th"], *checks)]
+    pots = [pot(4, *[(i, 4 / 3) for i in range(3)])]
+    hand = only_hand(ohh(ohh_hand(rounds=rounds, pots=pots)))
+    assert (hand.decimals, sorted(nets(hand).values())) == (4, [-10000, 3333, 3333, 3334])
+
+
 def test_a_player_who_cashes_out_is_not_paid_twice():
     pots = [pot(41, (0, 41, {"cashout_amount": 33, "cashout_fee": 0.3}))]
     assert nets(only_hand(all_in(ohh_round("River", ["4h"]), pots=pots)))["wren"] == 1250

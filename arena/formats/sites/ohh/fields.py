@@ -2,9 +2,9 @@
 
 import re
 from decimal import Decimal
-from typing import Any
 
-from arena.formats.draft import MAX_AMOUNT, HandError, excerpt, read_cards
+from arena.formats.draft import MAX_AMOUNT, HandError, read_cards
+from arena.formats.typed_fields import TypedFields, wrong_value
 from arena_envs.cards.notation import UNKNOWN
 
 DECIMALS = 4  # any further ones are the noise of floating point
@@ -13,27 +13,19 @@ _NUMBER = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?", re.A)
 _CARD = re.compile(r"[^\s,]{1,2}")
 
 
-class Fields:
+class Fields(TypedFields):
     """Writers leave a field out, or give it as null or "", and may put a number in quotes."""
 
     def __init__(self, values: object) -> None:
         if not isinstance(values, dict):
-            raise HandError("unreadable hand", f"{excerpt(values)} should be an object")
-        self._values = {name: value for name, value in values.items() if value not in (None, "")}
+            raise wrong_value("a list of objects", values)
+        super().__init__({name: value for name, value in values.items() if value not in (None, "")})
 
     def __contains__(self, name: str) -> bool:
-        return name in self._values
-
-    def _get(self, name: str, kinds: tuple[type, ...], default: Any) -> Any:
-        value = self._values.get(name, default)
-        if value is None:
-            raise HandError("unreadable hand", f"it has no {name}")
-        if type(value) not in kinds:
-            raise _wrong(name, value)
-        return value
+        return name in self.values
 
     def text(self, name: str, default: str | None = None) -> str:
-        if type(self._values.get(name)) is Decimal:  # an id such as 3.0
+        if type(self.values.get(name)) is Decimal:  # an id such as 3.0
             return str(self.number(name))
         # JSON can spell half a character, which cannot be stored.
         return str(self._get(name, (str, int), default)).encode(errors="replace").decode()
@@ -47,12 +39,12 @@ class Fields:
         return {_plain(str(each)) for each in (found.split(",") if type(found) is str else found)}
 
     def is_true(self, name: str) -> bool:
-        return self._values.get(name) in (True, "true")
+        return self.values.get(name) in (True, "true")
 
     def _decimal(self, name: str, default: int | None) -> Decimal:
         value = self._get(name, (int, Decimal, str), default)
         if type(value) is str and not _NUMBER.fullmatch(value):
-            raise _wrong(name, value)
+            raise wrong_value(name, value)
         if Decimal(value).copy_abs() > MAX_AMOUNT:
             raise HandError("too large", f"the number in {name}")
         return Decimal(value)
@@ -64,7 +56,7 @@ class Fields:
         """In units of 10 ** -DECIMALS."""
         units = round(self._decimal(name, default).scaleb(DECIMALS))
         if units < 0:
-            raise _wrong(name, self._values[name])
+            raise wrong_value(name, self.values[name])
         return units
 
     def cards(self) -> list[int]:
@@ -82,7 +74,3 @@ class Fields:
 
 def _plain(term: str) -> str:
     return re.sub(r"[\W_]", "", term).lower()
-
-
-def _wrong(name: str, value: object) -> HandError:
-    return HandError("unreadable hand", f"{name} cannot hold {excerpt(value)}")

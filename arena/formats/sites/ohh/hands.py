@@ -222,3 +222,7 @@ def _read_pots(draft: Draft, pots: list[Fields], seats: dict[str, int]) -> None:
         draft.results[seat] += bonus
         draft.promotion += bonus
         draft.total_pot += bonus
+    # Thirds of a pot do not add up once they are rounded.
+    lost = draft.total_pot - max(draft.rake, 0) - draft.fees - sum(draft.results)
+    if abs(lost) < len(seats):
+        draft.results[draft.results.index(max(draft.results))] += lost

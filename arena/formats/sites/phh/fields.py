@@ -4,6 +4,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from arena.formats.draft import MAX_AMOUNT, UNKNOWN_STACK, HandError, excerpt
+from arena.formats.typed_fields import TypedFields, wrong_value
 from arena_envs.engine.codes import MAX_SEATS
 
 MAX_DECIMALS = 6
@@ -22,19 +23,11 @@ _SEATS = {f"p{seat + 1}": seat for seat in range(MAX_SEATS)}
 _FINEST = Decimal(10) ** -MAX_DECIMALS
 
 
-class Fields:
+class Fields(TypedFields):
     def __init__(self, values: dict[str, Any]) -> None:
-        self.values = values
+        super().__init__(values)
         self.seats = 0
         self._scale = 1
-
-    def _get(self, name: str, kinds: tuple[type, ...], default: Any = None) -> Any:
-        value = self.values.get(name, default)
-        if value is None:
-            raise HandError("unreadable hand", f"it has no {name}")
-        if type(value) not in kinds:
-            raise _wrong(name, value)
-        return value
 
     def text(self, name: str, default: str | None = None) -> str:
         value = self._get(name, (str, int), default)
@@ -49,7 +42,7 @@ class Fields:
         items: list[Any] = self._get(name, (list,), default)
         for item in items:
             if type(item) is not kind:
-                raise _wrong(name, item)
+                raise wrong_value(name, item)
         return items
 
     def per_seat(self, name: str, kind: type) -> list[Any]:
@@ -85,7 +78,7 @@ class Fields:
         if not -MAX_AMOUNT <= number * self._scale <= MAX_AMOUNT:
             raise HandError("too large", f"an amount in {name}")
         if number < 0 and not signed:
-            raise _wrong(name, value)
+            raise wrong_value(name, value)
         return int(number * self._scale)
 
     def amount(self, name: str, default: int | None = None) -> int:
@@ -125,9 +118,4 @@ def _decimal(name: str, value: Any) -> Decimal:
             return number.quantize(_FINEST) if number.is_finite() else number
     except InvalidOperation:
         pass
-    raise _wrong(name, value)
-
-
-def _wrong(name: str, value: Any) -> HandError:
-    shown = excerpt(value) if isinstance(value, str | Decimal) else f"this {type(value).__name__}"
-    return HandError("unreadable hand", f"{name} cannot hold {shown}")
+    raise wrong_value(name, value)
