@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from arena.formats.draft import Draft, HandError, Refusal, excerpt
 from arena.formats.sections import LONGEST_LINE, check_length, sections
-from arena.formats.site import Finder
+from arena.formats.site import Finder, all_sites
 from arena.log.currencies import CHIPS, CURRENCIES
 
 # Play money has no sign, so this is any number that is not part of a word, a card or a time.
@@ -41,8 +41,15 @@ def read_hands(
         counted = 0
         for stray in strays:
             line += text.count("\n", counted, stray + 1)
+            yield _stray_hand(line, text[counted:stray])
             counted = stray + 1
-            yield Refusal(line, "cut off", "the hand's first line is missing or damaged")
+
+
+def _stray_hand(line: int, before: str) -> Refusal:
+    for site in all_sites():
+        if any(True for _ in site.marks(before.partition("\n")[2])):
+            return Refusal(line, "another site", f"hands of {site.name} need a file of their own")
+    return Refusal(line, "cut off", "the hand's first line is missing or damaged")
 
 
 def lines_of(text: str) -> list[str]:

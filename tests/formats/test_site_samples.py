@@ -9,7 +9,7 @@ from arena.export.exporting import export_hands
 from arena.formats.importing import import_hands
 from arena.log.reader import open_log
 from arena_envs.engine import codes
-from tests.formats.samples import nets, only_hand, only_refusal, read
+from tests.formats.samples import STARS, nets, only_hand, only_refusal, read
 from tests.formats.site_samples import EIGHT88, PARTY, PARTY_EXPORT, WINAMAX
 from tests.formats.test_importing import unpack
 from tests.hands import hands_in
@@ -40,6 +40,17 @@ def test_a_file_cut_anywhere_gives_the_right_nets_or_no_hand(name):
     hands, refusals = read(cuts)
     assert len(hands) + len(refusals) == len(text) + 1 - len(text) // 2
     assert {tuple(nets(hand).items()) for hand in hands} == {tuple(nets(only_hand(text)).items())}
+
+
+@pytest.mark.parametrize(
+    ("own", "other"),
+    [(PARTY, STARS), (EIGHT88, WINAMAX), (WINAMAX, PARTY), (WINAMAX, STARS)],
+    ids=lambda text: text[:5],
+)
+def test_another_sites_hand_in_the_same_file_is_reported(own, other):
+    hands, refusals = read(own + other + own)
+    assert hands == [only_hand(own)] * 2
+    assert [refusal.reason for refusal in refusals] == ["another site"]
 
 
 @pytest.mark.parametrize("kind", ["phh", "pokerstars"])

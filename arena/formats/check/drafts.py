@@ -40,7 +40,9 @@ def check_hands(drafts: Sequence[Draft]) -> tuple[Batch, list[Draft], dict[int, 
 
 def _check(drafts: Sequence[Draft]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     hands, seats, entries = _pack(drafts)
-    history = np.zeros(len(entries) + len(seats), ENTRY)  # each seat may fold or check without an entry
+    history = np.zeros(
+        len(entries) + len(seats), ENTRY
+    )  # each seat may fold or check without an entry
     check_batch(new_record(TABLE), hands, seats, entries, history)
     return hands, seats, history
 

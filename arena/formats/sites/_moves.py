@@ -1,5 +1,6 @@
 """A hand's lines as moves, for sites where only the moves tell who was dealt in."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -9,7 +10,12 @@ from arena_envs.engine import codes
 # What a line can say beyond the kinds of a draft's entries.
 BOTH_BLINDS, BOARD, DEALT, HOLDS, SHOWS, WINS, CASHES_OUT = range(-7, 0)
 
-STREETS = {"flop": codes.FLOP, "turn": codes.TURN, "river": codes.RIVER}
+# Every hand has this line, and so have most other sites'.
+LANDMARK = r"^[ \t]*(?:Table.*)?Seat #?\d+ is the button"
+# What stands above it. It trails the hand before if its own start is damaged or another site's.
+OPENING = re.compile(r"#Game No|Game #\w+ starts|\*\*\*.* Game |.+-.+\d:\d\d:\d\d")
+
+_STREETS = {"flop": codes.FLOP, "turn": codes.TURN, "river": codes.RIVER}
 
 Seat = tuple[int, str, int]  # its number, and the player's name and stack
 
@@ -39,7 +45,7 @@ def add_moves(draft: Draft, seats: dict[str, int], moves: Iterable[Move]) -> Non
     street = codes.PREFLOP
     for move in moves:
         if move.kind == BOARD:
-            street = STREETS[move.name]
+            street = _STREETS[move.name]
             _deal(draft, street, list(move.cards))
         elif move.name in seats:
             _add_move(draft, seats[move.name], street, move)

@@ -63,7 +63,7 @@ _KINDS = {
 
 def read_winamax(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft | Refusal]:
     read_hand = functools.partial(_read_hand, zone=options.zone)
-    return read_hands(pieces, _hand_starts, read_hand, r"-max.{1,20}Seat #\d")
+    return read_hands(pieces, _hand_starts, read_hand, _moves.LANDMARK)
 
 
 def _read_hand(text: str, zone: tzinfo) -> Draft:
@@ -105,6 +105,7 @@ def _read_header(line: str, zone: tzinfo) -> Draft:
     draft.small_blind, draft.big_blind = local_cents(small_blind), local_cents(big_blind)
     # Old files are not UTF-8, and the site has no other sign than the euro's to lose.
     draft.currency = currency_of(big_blind.replace(DAMAGE, "€"))
+    draft.unknown_zone = "" if find_zone(zone_name) else zone_name
     draft.time = milliseconds(on_clock(tuple(clock), find_zone(zone_name) or zone))
     return draft
 
@@ -164,12 +165,11 @@ def _by_the_rules(moves: list[Move], big_blind: int) -> Iterator[Move]:
 
 
 def _read_summary(draft: Draft, lines: list[str], names: list[str]) -> None:
-    # Where the next hand's start is damaged, its first line trails this one.
-    for line in takewhile(lambda line: "HandId" not in line, lines):
+    for line in takewhile(lambda line: not _moves.OPENING.match(line), lines):
         if total := _TOTAL.fullmatch(line):
             # The total is what was collected: after the rake, and with the uncalled bet.
             draft.rake = local_cents(total[2] or "0")
-            draft.total_pot = local_cents(total[1]) + draft.rake
+            draft.total_pot = local_cents(total[1])
         elif not _RESTATED.fullmatch(line):
             pass_over(line, names)
     if draft.rake == UNSTATED:

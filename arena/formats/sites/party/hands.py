@@ -22,7 +22,7 @@ from arena.formats.money import currency_of, local_cents
 from arena.formats.site import ReadOptions
 from arena.formats.sites import _moves
 from arena.formats.sites._moves import Move, Seat, add_moves, dealt_in
-from arena.formats.sites.party.header import BUTTON, PARTYPOKER, Header, hand_starts, read_header
+from arena.formats.sites.party.header import PARTYPOKER, Header, hand_starts, read_header
 from arena.formats.sites.party.lines import BALANCE, MONEY, RAKE, read_line
 from arena.formats.sites.party.newcomers import seat_newcomers
 from arena.formats.text_hands import lines_of, pass_over, read_hands
@@ -31,8 +31,6 @@ from arena_envs.engine import codes
 _SEAT = re.compile(rf"[Ss]eat ?(\d\d?): (.+?) \( *({MONEY}) *\)")
 _JOINS = re.compile(r"(.+) has joined the table\.?")
 _RUN_TOGETHER = re.compile(r" is sitting out(?=\w)")  # the Mac program leaves out a line end
-# A hand's title or its stakes and time. Where the title is damaged, they trail the hand before.
-_OPENING = re.compile(r"\*\*\*.* Game |.+-.+\d:\d\d:\d\d")
 _ANONYMOUS = re.compile(r"Player(?:\d|10)")
 _DEAL = "** Dealing down cards **"
 _BLINDS_IN_A_BUY_IN = 100
@@ -41,7 +39,7 @@ _NO_CONTEST = (codes.SMALL_BLIND, codes.FOLD)
 
 def read_party(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft | Refusal]:
     read_hand = functools.partial(_read_hand, zone=options.zone)
-    return read_hands(pieces, hand_starts, read_hand, rf"(?:^[ \t]*|\) -- ){BUTTON}")
+    return read_hands(pieces, hand_starts, read_hand, _moves.LANDMARK)
 
 
 def _read_hand(text: str, zone: tzinfo) -> Draft:
@@ -78,7 +76,7 @@ def _read_play(lines: list[str], names: set[str], has_chat: bool) -> list[Move]:
             moves = _before_the_deal(moves)
         elif (said := read_line(line)) is not None:
             moves += said
-        elif _OPENING.match(line):
+        elif _moves.OPENING.match(line):
             break
         else:
             pass_over(line, names)
@@ -167,8 +165,7 @@ def _read_results(draft: Draft, moves: list[Move]) -> None:
     draft.rake = next((move.amount for move in moves if move.kind == RAKE), draft.rake)
     balances = {move.name: move.amount for move in moves if move.kind == BALANCE}
     if not balances:
-        # What is won includes the uncalled bet, however small.
-        draft.total_pot = sum(draft.entries[3::4])
+        draft.uncalled_in_winnings = True
     elif missing := set(draft.names) - balances.keys():
         raise HandError("cut off", f"its summary has no balance for {min(missing)}")
     else:

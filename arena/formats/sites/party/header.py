@@ -12,8 +12,6 @@ from arena.log.currencies import CHIPS
 
 EIGHT88, PARTYPOKER = "888poker", "partypoker"
 
-BUTTON = r"Seat (\d\d?) is the button"
-
 _TITLE = re.compile(r"Hand History [Ff]or Game (\w+) \*{4,5}")
 _BRAND = re.compile(r"(?:\*{4,5} |^)[^*]*$")
 _LONGEST_BRAND = 60
@@ -37,11 +35,11 @@ _NO_LIMIT_HOLDEM = re.compile(
     r"(?:No Limit|NL) +(?:Texas )?Hold'?em|(?:Texas )?Hold'?em Game Table \(NL\)"
 )
 _TOURNAMENT = re.compile(r"Trny:|Tourney|Buy-in|Tournament #")
+_BUTTON = re.compile(r"Seat (\d\d?) is the button")
 _TABLE = re.compile(
     r"Table +(?:Table +)?(.*?)(?: (\d\d?) Max)? *\( ?(Real Money|Play Money|Practice Play) ?\)"
-    rf"(?: -- {BUTTON})?"
+    rf"(?: -- {_BUTTON.pattern})?"
 )
-_BUTTON = re.compile(BUTTON)
 _PLAYERS = re.compile(r"Total number of players ?: \d+(?:/(\d\d?))?", re.A)
 
 
@@ -112,7 +110,7 @@ def _read_game(draft: Draft, game: re.Match[str], zone: tzinfo) -> int:
     """Returns the buy-in, or 0 if the blinds are stated."""
     said = game.groupdict("")
     draft.fast_fold |= bool(said.get("fast"))
-    draft.time = _read_time(draft.site, said["time"], zone)
+    _read_time(draft, said["time"], zone)
     draft.currency = draft.currency or said.get("currency", "")
     if not said["small"]:
         return local_cents(said["big"])
@@ -120,13 +118,14 @@ def _read_game(draft: Draft, game: re.Match[str], zone: tzinfo) -> int:
     return 0
 
 
-def _read_time(site: str, text: str, zone: tzinfo) -> int:
-    if site == EIGHT88 and (match := _888_TIME.fullmatch(text)):
+def _read_time(draft: Draft, text: str, zone: tzinfo) -> None:
+    if draft.site == EIGHT88 and (match := _888_TIME.fullmatch(text)):
         day, month, year, *clock = match.groups()
     elif (match := _PARTY_TIME.fullmatch(text)) and match[1].lower() in _MONTHS:
         month_name, day, *clock, zone_name, year = match.groups("")
         month = str(_MONTHS.index(month_name.lower()) + 1)
+        draft.unknown_zone = "" if find_zone(zone_name) else zone_name
         zone = find_zone(zone_name) or zone
     else:
         raise HandError("unreadable time", excerpt(text))
-    return milliseconds(on_clock((year, month, day, *clock), zone))
+    draft.time = milliseconds(on_clock((year, month, day, *clock), zone))

@@ -65,7 +65,6 @@ _REMARK = re.compile(
 
 # 888 names the cards in the language of the player's program.
 _FOREIGN_CARDS = {
-    "10": "T",
     "Kreuz": "c",
     "Karo": "d",
     "Herz": "h",
@@ -77,7 +76,7 @@ _FOREIGN_CARDS = {
     "H": "K",
     "E": "A",
 }
-_FOREIGN = re.compile("|".join(_FOREIGN_CARDS))
+_FOREIGN = re.compile(r"Kreuz|Karo|Herz|Pik|\b(?:Kn|[BDVHE])")
 
 
 def _cards(text: str) -> tuple[int, ...]:
