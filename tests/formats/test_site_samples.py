@@ -67,6 +67,19 @@ def test_owners_and_exports(tmp_path, kind):
     assert first == again
 
 
+def test_a_short_big_blind_that_is_called_in_full_comes_back_from_phh(tmp_path):
+    text = EIGHT88.partition("kite 2 posts")[0].replace("$1,064", "$0.20") + (
+        "kite 2 posts big blind [$0.20]\nheron calls [$1]\ntern folds\nwren calls [$0.50]\n"
+        "** Dealing flop ** [ Qs, 7h, 2c ]\nwren bets [$1]\nheron folds\n"
+        "** Dealing turn ** [ Jd ]\n** Dealing river ** [ 3s ]\nwren collected [ $2.10 ]\n"
+    )
+    (tmp_path / "hand.txt").write_text(text)
+    import_hands(tmp_path / "hand.txt", tmp_path / "log")
+    export_hands(tmp_path / "log", "phh", tmp_path / "out.phhs")
+    again = only_hand((tmp_path / "out.phhs").read_text())
+    assert nets(again) == {"wren": 110, "kite 2": -20, "heron": -100, "tern": 0}
+
+
 @pytest.fixture(scope="module")
 def real(shared, tmp_path_factory):
     """Each site's sound hands, and the files with a no-limit cash hand that was refused."""

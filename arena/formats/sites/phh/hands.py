@@ -67,7 +67,7 @@ def read_phh(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft | Re
             # Sets of single files count from 1 again in each folder.
             draft.hand_id = f"{folder}/{draft.hand_id}"
         draft.line = line
-        draft.second_reading = _with_dead_posts(draft)
+        draft.second_reading = _with_dead_posts(draft) or _with_whole_blind_called(draft)
         yield draft
 
 
@@ -85,6 +85,18 @@ def _with_dead_posts(draft: Draft) -> Draft | None:
         else:
             other.post_both_blinds(seat, street, amount)
     return other
+
+
+def _with_whole_blind_called(draft: Draft) -> Draft | None:
+    """Nor can it say that a big blind which is all-in for less is called in full."""
+    kinds, amounts = draft.entries[2::4], draft.entries[3::4]
+    if codes.BIG_BLIND not in kinds or amounts[kinds.index(codes.BIG_BLIND)] >= draft.big_blind:
+        return None
+    if drafts.CHECK_OR_CALL not in kinds:
+        return None
+    entries, at = draft.entries.copy(), 4 * kinds.index(drafts.CHECK_OR_CALL)
+    entries[at + 2 : at + 4] = drafts.CALL_TO, min(draft.big_blind, draft.stacks[entries[at]])
+    return replace(draft, entries=entries)
 
 
 def _first_key(text: str) -> re.Match[str] | None:
