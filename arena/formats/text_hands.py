@@ -34,7 +34,7 @@ def read_hands(
             except HandError as error:
                 yield error.at(line)
             else:
-                if draft.currency == CHIPS:
+                if draft.currency == CHIPS and not draft.unknown_stack:
                     draft.count_whole_chips()
                 draft.line = line
                 yield draft

@@ -195,6 +195,8 @@ def test_a_name_that_is_hidden_only_until_the_deal():
         (edited(EIGHT88, "heron collected", "kite 2 collected"), "money does not add up"),
         (edited(EIGHT88, "calls [$3]", "calls [$2]"), "illegal action: kite 2 calls 2.00 ('kite"),
         (edited(EIGHT88, "** Summary", "** Dealing river ** [ 3s ]\n** Summary"), "impossible c"),
+        (EIGHT88.partition("Seat 1")[0], "cut off: it lists no seat"),
+        (EIGHT88 + "tern folds\n" * 5000, "too large"),
         (edited(EIGHT88, "04 03 2023", "04 13 2023"), "unreadable time"),
     ],
     ids=lambda value: value[:14],

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from arena.formats.draft import Draft, HandError, excerpt
+from arena.formats.text_hands import lines_of
 from arena_envs.engine import codes
 
 # What a line can say beyond the kinds of a draft's entries.
@@ -15,6 +16,7 @@ LANDMARK = r"^[ \t]*(?:Table.*)?Seat #?\d+ is the button"
 # What stands above it. It trails the hand before if its own start is damaged or another site's.
 OPENING = re.compile(r"#Game No|Game #\w+ starts|\*\*\*.* Game |.+-.+\d:\d\d:\d\d")
 
+_MOST_LINES = 2 * codes.MAX_ACTIONS
 _STREETS = {"flop": codes.FLOP, "turn": codes.TURN, "river": codes.RIVER}
 
 Seat = tuple[int, str, int]  # its number, and the player's name and stack
@@ -34,6 +36,14 @@ class Move(NamedTuple):
     @property
     def is_decision(self) -> bool:
         return self.kind >= 0 and not self.is_post
+
+
+def hand_lines(text: str) -> list[str]:
+    """Pasted hands have no-break spaces, and old files end in zero bytes."""
+    lines = lines_of(text.replace("\xa0", " ").replace("\0", "\n"))
+    if len(lines) > _MOST_LINES:
+        raise HandError("too large", f"a hand of more than {_MOST_LINES:,} lines")
+    return lines
 
 
 def dealt_in(moves: Iterable[Move]) -> set[str]:

@@ -15,8 +15,8 @@ from arena.formats.draft import DAMAGE, UNSTATED, Draft, HandError, Refusal, exc
 from arena.formats.money import currency_of, local_cents
 from arena.formats.site import ReadOptions, Site, matches
 from arena.formats.sites import _moves
-from arena.formats.sites._moves import Move, Seat, add_moves, dealt_in
-from arena.formats.text_hands import lines_of, pass_over, read_hands
+from arena.formats.sites._moves import Move, Seat, add_moves, dealt_in, hand_lines
+from arena.formats.text_hands import pass_over, read_hands
 from arena.log.currencies import CHIPS
 from arena_envs.engine import codes
 
@@ -67,7 +67,7 @@ def read_winamax(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft 
 
 
 def _read_hand(text: str, zone: tzinfo) -> Draft:
-    header, *lines = lines_of(text.replace("\xa0", " "))
+    header, *lines = hand_lines(text)
     draft = _read_header(header, zone)
     if _SUMMARY not in lines:
         raise HandError("cut off", "it has no summary")
@@ -140,7 +140,8 @@ def _posts_in_order(posts: list[Move], big_blind: int) -> list[Move]:
     The two lines of a returning player may share the sum in any way. One big blind of it is live.
     """
     late = [post for post in posts if _OUT_OF_POSITION in post.line]
-    ordered = sorted((post for post in posts if post not in late), key=attrgetter("kind"))
+    ordered = [post for post in posts if _OUT_OF_POSITION not in post.line]
+    ordered.sort(key=attrgetter("kind"))
     for name, last in {post.name: post for post in late}.items():
         own = [post for post in late if post.name == name]
         paid = sum(post.amount for post in own)

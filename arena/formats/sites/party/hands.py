@@ -21,11 +21,11 @@ from arena.formats.draft import (
 from arena.formats.money import currency_of, local_cents
 from arena.formats.site import ReadOptions
 from arena.formats.sites import _moves
-from arena.formats.sites._moves import Move, Seat, add_moves, dealt_in
+from arena.formats.sites._moves import Move, Seat, add_moves, dealt_in, hand_lines
 from arena.formats.sites.party.header import PARTYPOKER, Header, hand_starts, read_header
 from arena.formats.sites.party.lines import BALANCE, MONEY, RAKE, read_line
 from arena.formats.sites.party.newcomers import seat_newcomers
-from arena.formats.text_hands import lines_of, pass_over, read_hands
+from arena.formats.text_hands import pass_over, read_hands
 from arena_envs.engine import codes
 
 _SEAT = re.compile(rf"[Ss]eat ?(\d\d?): (.+?) \( *({MONEY}) *\)")
@@ -43,18 +43,19 @@ def read_party(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft | 
 
 
 def _read_hand(text: str, zone: tzinfo) -> Draft:
-    text = text.replace("\xa0", " ").replace("\0", "\n")  # old files end in zero bytes
-    lines = lines_of(_RUN_TOGETHER.sub(" is sitting out\n", text))
+    lines = hand_lines(_RUN_TOGETHER.sub(" is sitting out\n", text))
     above = list(takewhile(lambda line: not _SEAT.fullmatch(line), lines))
     header = read_header(above, zone)
     draft = header.draft
     written = list(filter(None, takewhile(bool, map(_SEAT.fullmatch, lines[len(above) :]))))
+    if not written:
+        raise HandError("cut off", "it lists no seat that can be read")
     listed = [(int(seat[1]), seat[2], local_cents(seat[3])) for seat in written]
     play = header.remarks + lines[len(above) + len(listed) :]
     joined = {match[1] for line in play if "joined" in line and (match := _JOINS.fullmatch(line))}
     names = joined | {name for _, name, _ in listed}
     moves = _read_play(play, names, has_chat=draft.site == PARTYPOKER)
-    _check_ending(moves, has_code=bool(written) and written[0][3][-1].isalpha())
+    _check_ending(moves, has_code=written[0][3][-1].isalpha())
     moves = _under_listed_names(_with_true_posts(moves, draft.site), names)
     seats = _seat_players(header, listed, joined, moves)
     draft.currency = draft.currency or _currency(written[0][3])
@@ -69,22 +70,22 @@ def _read_hand(text: str, zone: tzinfo) -> Draft:
 
 def _read_play(lines: list[str], names: set[str], has_chat: bool) -> list[Move]:
     moves: list[Move] = []
+    deal = None  # how many moves come before it
     for line in lines:
         if has_chat and line.partition(":")[0] in names:
             continue
         if line == _DEAL:
-            moves = _before_the_deal(moves)
+            deal = len(moves) if deal is None else deal
         elif (said := read_line(line)) is not None:
             moves += said
         elif _moves.OPENING.match(line):
             break
         else:
             pass_over(line, names)
-    if _DEAL not in lines:  # 888 leaves it out for those who only watch
-        dealt = max((i + 1 for i, move in enumerate(moves) if move.is_post), default=0)
-        if all(move.is_post or move.kind == codes.FOLD for move in moves[:dealt]):
-            moves[:dealt] = _before_the_deal(moves[:dealt])
-    return moves
+    if deal is None:  # 888 does not mark it for those who only watch
+        opening = takewhile(lambda move: move.is_post or move.kind == codes.FOLD, moves)
+        deal = max((i + 1 for i, move in enumerate(opening) if move.is_post), default=0)
+    return _before_the_deal(moves[:deal]) + moves[deal:]
 
 
 def _before_the_deal(moves: list[Move]) -> list[Move]:
