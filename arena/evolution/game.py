@@ -1,4 +1,4 @@
-"""Fitness as a polynomial in the shares, and the replicator dynamics that it drives."""
+"""Games as fitness in the shares, and the replicator dynamics that it drives."""
 
 import functools
 from dataclasses import dataclass, replace
@@ -6,47 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from arena.util.arrays import Floats, Ints
-from arena_envs.jit.kernels import fast_math_kernel
+from arena.evolution.polynomial import Polynomial
 
 EXTINCT = -60.0  # a log share that counts as none; products of smaller ones would be denormal
-_LANES = 128
-
-
-@fast_math_kernel
-def _evaluate(
-    shares: Floats, game: Ints, factors: Ints, weights: Floats, fitness: Floats, slopes: Floats
-) -> None:
-    """Neighbouring points of one game go through together, so that the inner loops vectorise."""
-    strategies = shares.shape[1]
-    terms, degree = factors.shape
-    x = np.ones((strategies + 1, _LANES))  # the last row pads the terms of a lower degree
-    totals, product = np.empty((strategies, _LANES)), np.empty(_LANES)
-    first = 0
-    while first < len(shares):
-        own, lanes = game[first], 0
-        while lanes < _LANES and first + lanes < len(shares) and game[first + lanes] == own:
-            for i in range(strategies):
-                x[i, lanes], totals[i, lanes] = shares[first + lanes, i], 0.0
-            lanes += 1
-        for term in range(terms):
-            for lane in range(lanes):
-                product[lane] = 1.0
-            for place in range(degree):
-                j = factors[term, place]
-                for lane in range(lanes):
-                    product[lane] *= x[j, lane]
-            for i in range(strategies):
-                weight = weights[own, i, term]
-                for lane in range(lanes):
-                    totals[i, lane] += weight * product[lane]
-                if len(slopes) and weight:
-                    for factor in factors[term]:
-                        for lane in range(lanes if factor < strategies else 0):
-                            slopes[first + lane, i, factor] += weight * product[lane]
-        for lane in range(lanes):
-            for i in range(strategies):
-                fitness[first + lane, i] = totals[i, lane]
-        first += lanes
 
 
 @dataclass(frozen=True)
@@ -107,17 +69,15 @@ class Games:
         return np.asarray(np.maximum(np.hstack(gaps), 1e-9))
 
     def fitness(self, shares: Floats, game: Ints) -> Floats:
-        return self._evaluated(shares, game, 0)[0]
+        return self._polynomial.values(shares, game)
 
     def fitness_and_slopes(self, shares: Floats, game: Ints) -> tuple[Floats, Floats]:
         """Also [point, i, j]: how i's fitness changes with the log of j's share."""
-        return self._evaluated(shares, game, len(shares))
+        return self.fitness(shares, game), self._polynomial.slopes(shares, game)
 
-    def _evaluated(self, shares: Floats, game: Ints, sloped: int) -> tuple[Floats, Floats]:
-        fitness = np.empty(shares.shape)
-        slopes = np.zeros((sloped, self.strategies, self.strategies))
-        _evaluate(np.ascontiguousarray(shares), game, self.factors, self.weights, fitness, slopes)
-        return fitness, slopes
+    @functools.cached_property
+    def _polynomial(self) -> Polynomial:
+        return Polynomial(self.factors, self.weights)
 
     def growth(self, logs: Floats, game: Ints) -> Floats:
         """The rate of change of each log share.

@@ -1,7 +1,8 @@
-"""Eight float32 numbers that a kernel works on at once, for loops that Numba cannot vectorise.
+"""Eight floats that a kernel works on at once, for loops that Numba cannot vectorise.
 
 They add, subtract, multiply and divide lane by lane. LLVM picks the processor's instructions.
-Arrays are flat and contiguous, and an index counts from the start.
+Arrays are flat and contiguous, and an index counts from the start. All here takes float32;
+arithmetic, `add_product`, `load` and `store` take float64 too.
 """
 
 import operator
@@ -25,21 +26,24 @@ _FLOATS = types.float32[::1]
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
-    pass
+    def __init__(self, number: Any) -> None:
+        super().__init__(f"Lanes({number})")
+        self.number = number
 
 
-_LANES = _LanesType("Lanes")
+_LANES = _LanesType(types.float32)
 
 
 @extending.register_model(_LanesType)
 class _LanesModel(extending.models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        number = manager.lookup(kind.number).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(number, LANES))
 
 
 def _define_operator(function: Callable[..., Any], instruction: str) -> None:
     def result_type(left: Any, right: Any) -> Any:
-        return _LANES if left == right == _LANES else None
+        return left if left == right and isinstance(left, _LanesType) else None
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return getattr(builder, instruction)(*arguments)
@@ -55,12 +59,12 @@ _define_operator(operator.mul, "fmul")
 _define_operator(operator.truediv, "fdiv")
 
 
-def _pointer(context: Any, builder: Any, floats: Any, index: Any) -> Any:
-    array = context.make_array(_FLOATS)(context, builder, floats)
+def _pointer(context: Any, builder: Any, floats: Any, index: Any, kind: Any = _LANES) -> Any:
+    array = context.make_array(kind.number[::1])(context, builder, floats)
     if context.enable_boundscheck:
         for end in (index, builder.add(index, index.type(LANES - 1))):
             cgutils.do_boundscheck(context, builder, end, array.nitems)
-    return builder.bitcast(builder.gep(array.data, [index]), _VECTOR.as_pointer())
+    return builder.bitcast(builder.gep(array.data, [index]), context.get_value_type(kind).as_pointer())
 
 
 def _shuffle(builder: Any, left: Any, right: Any, picks: list[int]) -> Any:
@@ -71,30 +75,49 @@ def _shuffle(builder: Any, left: Any, right: Any, picks: list[int]) -> Any:
 @extending.intrinsic  # type: ignore[untyped-decorator]
 def load(context: Any, floats: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_pointer(context, builder, *arguments), align=4)
+        floats, index = arguments
+        pointer = _pointer(context, builder, floats, index, signature.return_type)
+        return builder.load(pointer, align=4)
 
-    return _LANES(_FLOATS, types.int64), generate
+    return _LanesType(floats.dtype)(floats.dtype[::1], types.int64), generate
 
 
 @extending.intrinsic  # type: ignore[untyped-decorator]
 def store(context: Any, floats: Any, index: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         floats, index, lanes = arguments
-        builder.store(lanes, _pointer(context, builder, floats, index), align=4)
+        builder.store(lanes, _pointer(context, builder, floats, index, signature.args[2]), align=4)
         return context.get_dummy_value()
 
-    return types.none(_FLOATS, types.int64, _LANES), generate
+    return types.none(lanes.number[::1], types.int64, lanes), generate
+
+
+def _fill_lanes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    empty = context.get_constant_null(signature.return_type)
+    first = builder.insert_element(empty, arguments[0], ir.IntType(32)(0))
+    return _shuffle(builder, first, first, [0] * LANES)
 
 
 @extending.intrinsic  # type: ignore[untyped-decorator]
 def broadcast(context: Any, number: Any) -> Any:
     """The same number in every lane."""
+    return _LANES(types.float32), _fill_lanes
+
+
+@extending.intrinsic  # type: ignore[untyped-decorator]
+def broadcast_float64(context: Any, number: Any) -> Any:
+    return _LanesType(types.float64)(types.float64), _fill_lanes
+
+
+@extending.intrinsic  # type: ignore[untyped-decorator]
+def add_product(context: Any, total: Any, left: Any, right: Any) -> Any:
+    """`total + left * right`, in one instruction where the processor has it."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.insert_element(_ZEROS, arguments[0], ir.IntType(32)(0))
-        return _shuffle(builder, first, first, [0] * LANES)
+        product = builder.fmul(*arguments[1:], flags=["contract"])
+        return builder.fadd(arguments[0], product, flags=["contract"])
 
-    return _LANES(types.float32), generate
+    return total(total, total, total), generate
 
 
 @extending.intrinsic  # type: ignore[untyped-decorator]
