@@ -9,6 +9,7 @@ from arena.evolution.game import Games
 from arena.evolution.orbits import advance, at_rest
 from arena.evolution.rest_points import ATTRACTOR, Points
 from arena.util.arrays import Floats, Ints
+from arena.util.pools import Tick
 
 UNSETTLED = -1  # still moving at the end: a cycle, or an endless tour of the edges
 STALLED = -2  # at rest, but on no attractor
@@ -27,7 +28,9 @@ class Outcome:
     shares: Floats  # for each start: its attractor, or else where it was last seen
 
 
-def settle(games: Games, points: Points, kinds: Ints, starts: Points) -> Outcome:
+def settle(
+    games: Games, points: Points, kinds: Ints, starts: Points, tick: Tick = lambda _: None
+) -> Outcome:
     """Follow the starts to their attractors, adding any rest point that the search had missed."""
     ends = np.full(len(starts.game), UNSETTLED)
     moving, logs = np.arange(len(ends)), starts.logs
@@ -36,6 +39,7 @@ def settle(games: Games, points: Points, kinds: Ints, starts: Points) -> Outcome
     span, effort, looked = 2.0, 0, False
     while len(moving) and effort < _EFFORT and span < 1e9:
         game = starts.game[moving]
+        tick(0)  # it stops the work after Ctrl-C
         logs, spent = advance(games, logs, game, span)
         effort += spent
         span *= 1.6 if spent < 200 else 1.0

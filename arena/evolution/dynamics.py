@@ -1,7 +1,8 @@
 """Both dynamics of a payoff table, with what the data support of them."""
 
-from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from arena.evolution import support
@@ -9,7 +10,10 @@ from arena.evolution.options import Options
 from arena.evolution.portrait import Portrait, portray
 from arena.evolution.support import Doubt
 from arena.evolution.table import PayoffTable
+from arena.util.pools import Threads, Tick
 from arena.util.progress import progress
+
+_SMALL_GAME = 200  # weights
 
 
 class Dynamics(NamedTuple):
@@ -48,7 +52,7 @@ def _judged(
     blind: PayoffTable | None,
     doubt: Doubt | None,
     options: Options,
-    advance: Callable[[int], object],
+    advance: Tick,
 ) -> Dynamics:
     found = _portraits(table, options, advance)
     if doubt is Doubt.NO_DRAWS:
@@ -59,9 +63,9 @@ def _judged(
     return Dynamics(*map(support.with_claims_borne_out, found, witnesses))
 
 
-def _portraits(table: PayoffTable, options: Options, advance: Callable[[int], object]) -> Dynamics:
+def _portraits(table: PayoffTable, options: Options, advance: Tick) -> Dynamics:
     games = table.games(paper_fitness=options.fitness == "paper")
-    return Dynamics(
-        portray(table.strategies, games, advance),
-        portray(table.strategies, replace(games, tau=options.tau), advance),
-    )
+    both = [games, replace(games, tau=options.tau)]
+    # A small game's time goes to Python, which a second thread would only fight over.
+    with closing(Threads(2 if games.weights[0].size > _SMALL_GAME else 1)) as threads:
+        return Dynamics(*threads.map(partial(portray, table.strategies), both, advance))

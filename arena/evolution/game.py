@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from arena.util.arrays import Floats, Ints
 from arena.evolution.polynomial import Polynomial
+from arena.util.arrays import Floats, Ints
 
 EXTINCT = -60.0  # a log share that counts as none; products of smaller ones would be denormal
 

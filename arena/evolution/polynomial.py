@@ -151,7 +151,9 @@ def _add_up(
         for k in range(len(terms)):
             term = terms[k]
             left, right = pairs[term, 0] * LANES, pairs[term, 1] * LANES
-            value = load(products, left) * load(products, right) * broadcast_float64(multiples[term])
+            value = (
+                load(products, left) * load(products, right) * broadcast_float64(multiples[term])
+            )
             a = add_product(a, broadcast_float64(of_a[term]), value)
             b = add_product(b, broadcast_float64(of_b[term]), value)
             c = add_product(c, broadcast_float64(of_c[term]), value)

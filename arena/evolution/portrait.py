@@ -1,6 +1,5 @@
 """The long run of one dynamic: its rest points and basins, and how sure they are."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,6 +10,7 @@ from arena.evolution.basins import STALLED, UNSETTLED, Outcome, settle
 from arena.evolution.game import Games
 from arena.evolution.rest_points import ATTRACTOR, KINDS, MAX_FACES, Points
 from arena.util.arrays import Floats, Ints
+from arena.util.pools import Tick
 
 NEARBY = 0.25  # a draw has a rest point if it has one of that kind with every share this close
 _STARTS = 4096
@@ -100,17 +100,13 @@ class Portrait:
         }
 
 
-def portray(
-    strategies: tuple[str, ...],
-    games: Games,
-    on_draws: Callable[[int], object] = lambda _: None,
-) -> Portrait:
-    """Solve the first game. Any others are its bootstrap draws, and give the intervals."""
+def portray(strategies: tuple[str, ...], games: Games, tick: Tick = lambda _: None) -> Portrait:
+    """Solve the first game. Any others are its bootstrap draws, which `tick` is told of."""
     game = games[:1]
     density = 24 if games.strategies <= 5 else 3
     points, kinds = rest_points.classify(game, rest_points.search(game, MAX_FACES, density))
     starts = Points(np.log(game.spread(_STARTS)), np.zeros(_STARTS, np.int64))
-    outcome = settle(game, points, kinds, starts)
+    outcome = settle(game, points, kinds, starts, tick)
     points, kinds, ends = outcome.points, outcome.kinds, outcome.ends
     basins = np.bincount(ends[ends >= 0], minlength=len(kinds)) / _STARTS
     order = np.lexsort((*-points.shares.T[::-1].round(6), -basins, kinds))
@@ -121,8 +117,8 @@ def portray(
     draws: list[_Draw] = []
     for first in range(1, len(games), _DRAWS_AT_ONCE):
         some = games[first : first + _DRAWS_AT_ONCE]
-        draws += _solve_draws(some, first, points)
-        on_draws(len(some))
+        draws += _solve_draws(some, first, points, tick)
+        tick(len(some))
     if draws:
         marks = _marks(games, points)
         for index, point in enumerate(found):
@@ -154,7 +150,7 @@ def _marks(games: Games, points: Points) -> Floats:
     return np.where(points.face | (not games.tau), points.shares, -9.0)
 
 
-def _solve_draws(games: Games, seed: int, estimate: Points) -> list[_Draw]:
+def _solve_draws(games: Games, seed: int, estimate: Points, tick: Tick) -> list[_Draw]:
     each = np.arange(len(games))
     points = rest_points.search(games, max_faces=15, density=6)
     if len(estimate.game) <= 200:
@@ -166,7 +162,7 @@ def _solve_draws(games: Games, seed: int, estimate: Points) -> list[_Draw]:
     counts = np.where(rivalry, _DRAW_STARTS, _FEW_DRAW_STARTS)
     # Each draw has its own starts, so that the error of counting them is in the interval too.
     mixes = np.vstack([games.spread(count, seed + game) for game, count in enumerate(counts)])
-    outcome = settle(games, points, kinds, Points(np.log(mixes), each.repeat(counts)))
+    outcome = settle(games, points, kinds, Points(np.log(mixes), each.repeat(counts)), tick)
     points, kinds, ends = outcome.points, outcome.kinds, outcome.ends
     basins = np.bincount(ends[ends >= 0], minlength=len(kinds)) / counts[points.game]
     marks = _marks(games, points)

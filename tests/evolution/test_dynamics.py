@@ -12,7 +12,7 @@ from arena.evolution.analysis import analyze
 from arena.evolution.given import table_of_matrices, table_of_matrix, table_of_rows
 from arena.evolution.orbits import trajectories
 from arena.evolution.portrait import portray
-from arena.evolution.table import all_profiles
+from arena.evolution.table import PayoffTable, all_profiles
 
 FIRST = np.zeros(1, np.int64)
 
@@ -57,6 +57,40 @@ def test_fitness_matches_a_sum_over_every_seating(sizes):
             row = tuple(np.bincount([own, *others], minlength=3))
             expected[own] += mix[others].prod() * payoffs[row][own] / len(sizes)
     assert table.games().fitness(mix[None], FIRST)[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("strategies", "sizes"), [(8, [6]), (5, [2, 5])])
+def test_fitness_and_slopes_at_many_points_match_the_plain_polynomial(strategies, sizes):
+    rng = np.random.default_rng(0)
+    profiles = all_profiles(np.zeros(strategies, int), sizes)
+    payoffs = rng.normal(size=(3, *profiles.shape))
+    status = np.full(len(profiles), "measured")
+    table = PayoffTable(
+        tuple("abcdefgh"[:strategies]),
+        np.zeros(strategies, int),
+        profiles,
+        payoffs[0],
+        status,
+        draws=payoffs[1:],
+    )
+    games = table.games()
+    # Runs of points in which the same strategies have died out, and runs of one game.
+    logs = rng.normal(size=(400, strategies)) - rng.choice([0, 9, 60], (4, strategies)).repeat(
+        100, 0
+    )
+    shares, game = games.normalised(np.exp(logs)), np.sort(rng.integers(3, size=400))
+
+    def plain(shares):
+        products = np.column_stack([shares, np.ones(400)])[:, games.factors].prod(axis=2)
+        return np.einsum("pit,pt->pi", games.weights[game], products)
+
+    fitness, slopes = games.fitness_and_slopes(shares, game)
+    assert np.abs(fitness - plain(shares)).max() < 1e-12
+    nudge = np.exp(1e-6 * (np.arange(strategies) == 2))
+    assert (
+        np.abs(slopes[:, :, 2] - (plain(shares * nudge) - plain(shares / nudge)) / 2e-6).max()
+        < 1e-7
+    )
 
 
 def test_hawk_dove_mixes_at_value_over_cost():

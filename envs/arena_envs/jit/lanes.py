@@ -64,7 +64,9 @@ def _pointer(context: Any, builder: Any, floats: Any, index: Any, kind: Any = _L
     if context.enable_boundscheck:
         for end in (index, builder.add(index, index.type(LANES - 1))):
             cgutils.do_boundscheck(context, builder, end, array.nitems)
-    return builder.bitcast(builder.gep(array.data, [index]), context.get_value_type(kind).as_pointer())
+    return builder.bitcast(
+        builder.gep(array.data, [index]), context.get_value_type(kind).as_pointer()
+    )
 
 
 def _shuffle(builder: Any, left: Any, right: Any, picks: list[int]) -> Any:
