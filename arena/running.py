@@ -180,11 +180,10 @@ def _build(keys: dict[str, Any], name: str, folder: Path, precision: Precision |
 
 
 def _draw(standings: Standings, folder: Path, tensorboard: bool) -> None:
-    from arena.plots.bankroll import write_tensorboard
-    from arena.plots.figures import save
+    from arena.plots.bankroll_files import write_pictures, write_tensorboard
 
+    curves = standings.rows.get("curves", [])
     with progress("Drawing bankrolls"):
-        for name, figure in standings.figures().items():
-            save(figure, folder, name)
+        write_pictures(curves, folder)
         if tensorboard:
-            write_tensorboard(standings.rows.get("curves", []), folder / "tensorboard")
+            write_tensorboard(curves, folder / "tensorboard")

@@ -8,9 +8,13 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, MaxNLocator
+from PIL import Image
+from scipy import ndimage
 
 from arena.plots.bankroll import bankroll_figures
-from arena.plots.figures import palette, styled
+from arena.plots.bankroll_files import ticks, write_pictures
+from arena.plots.figures import palette, png_of, styled
 from arena_envs import fonts, nlhe_v0
 from arena_envs.rl.render import render
 
@@ -76,3 +80,47 @@ def test_ten_players_have_ten_colours():
     legend = bankroll_figures(curves)["bankroll"].axes[0].get_legend()
     assert len({mark.get_color() for mark in legend.legend_handles}) == 10
     assert len(set(palette(32))) == 32
+
+
+def walks(matchups, scale, band):
+    rng, hands = np.random.default_rng(0), np.arange(1, 101) * 30
+    curves = []
+    for names in matchups:
+        for name in names:
+            mean, reach = scale * rng.normal(size=100).cumsum(), band * np.sqrt(hands)
+            line = {"hand": hands, "bankroll": mean, "low": mean - reach, "high": mean + reach}
+            curves.append({"matchup": names, "player": name, **line})
+    return curves
+
+
+@pytest.mark.parametrize(
+    "curves",
+    [
+        walks(
+            [["owl", "José"], ["a-long-name-for-a-bot", "another-long-name", "owl"]] * 2, 900, 200
+        ),
+        walks([["owl", "$x^$"]], 0.01, np.nan),
+        walks([["owl", "lark"]], 0, 0),
+        walks([["owl", NAME]], 1, 1),
+    ],
+    ids=["bands", "no bands", "flat", "another script"],
+)
+def test_a_runs_file_is_the_picture_of_its_figure(curves, tmp_path, installed):
+    write_pictures(curves, tmp_path)
+    sources = tmp_path / "bankroll.png", io.BytesIO(png_of(bankroll_figures(curves)["bankroll"]))
+    painted, drawn = (Image.open(each).convert("RGB") for each in sources)
+    colours = [np.ptp(np.array(each.reduce(16), int), axis=2) for each in (painted, drawn)]
+    assert np.abs(colours[0] - colours[1]).max() < 20
+    # Words may differ a little in width, but all ink in one is near ink in the other.
+    blank = [np.array(each.convert("L")) > 200 for each in (painted, drawn)]
+    for one, other in (blank, blank[::-1]):
+        assert ndimage.distance_transform_edt(one)[~other].max() < 8
+
+
+def test_ticks_are_matplotlibs():
+    locator, formatter = MaxNLocator(4, steps=[1, 2, 5, 10]), EngFormatter(sep="")
+    rng = np.random.default_rng(0)
+    for low, high in 10 ** rng.uniform(-3, 10, (500, 1)) * rng.uniform(0.05, 1, (500, 2)) * [-1, 1]:
+        theirs = [value for value in locator.tick_values(low, high) if low <= value <= high]
+        assert list(ticks(low, high)) == pytest.approx(theirs)
+        assert list(ticks(low, high).values()) == [formatter(value) for value in theirs]

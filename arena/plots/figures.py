@@ -1,20 +1,20 @@
-"""The look that all pictures share, and saving them."""
+"""The look that all pictures share, and saving them. Matplotlib loads only when it draws."""
 
+import colorsys
 import functools
 import io
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ParamSpec
+from typing import TYPE_CHECKING, Any, ParamSpec
 
-import matplotlib
 from cycler import cycler
-from matplotlib.colors import hsv_to_rgb, to_hex
-from matplotlib.figure import Figure
 
 from arena_envs.files import replacing
-from arena_envs.fonts import add_fallback_fonts
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Arguments = ParamSpec("Arguments")
 
@@ -29,6 +29,7 @@ MUTED = "#777777"
 
 # In inches. A phone shows a picture about 350 pixels wide, so 9 points come out as 12 pixels.
 PHONE_WIDTH = 3.7
+DOTS_AN_INCH = 130
 _LONGEST_NAME = 24
 
 _STYLE: Any = {
@@ -43,7 +44,7 @@ _STYLE: Any = {
     "grid.color": "#E6E6E6",
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
-    "savefig.dpi": 130,
+    "savefig.dpi": DOTS_AN_INCH,
     "svg.hashsalt": "holdem-arena",
 }
 
@@ -57,7 +58,8 @@ def palette(count: int) -> list[str]:
     if count <= len(COLOURS):
         return COLOURS[:count]
     # Neighbouring hues take turns to be dark and light.
-    return [to_hex(tuple(hsv_to_rgb((i / count, 0.8, (0.55, 0.9)[i % 2])))) for i in range(count)]
+    colours = (colorsys.hsv_to_rgb(i / count, 0.8, (0.55, 0.9)[i % 2]) for i in range(count))
+    return ["#" + bytes(round(255 * part) for part in colour).hex() for colour in colours]
 
 
 @dataclass(frozen=True)
@@ -89,11 +91,15 @@ class Look:
 ALONE = Look()  # for a picture in a file of its own
 
 
-def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
+def styled(draw: Callable[Arguments, "Figure"]) -> Callable[Arguments, "Figure"]:
     """Decorate a function that builds a `matplotlib.figure.Figure`. Its text is never TeX."""
 
     @functools.wraps(draw)
-    def drawn(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
+    def drawn(*args: Arguments.args, **kwargs: Arguments.kwargs) -> "Figure":
+        import matplotlib
+
+        from arena_envs.fonts import add_fallback_fonts
+
         with matplotlib.rc_context(_STYLE):
             figure = draw(*args, **kwargs)
             add_fallback_fonts(figure)
@@ -104,20 +110,22 @@ def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
     return drawn
 
 
-def render(figure: Figure, target: Any, kind: str, **options: Any) -> None:
+def render(figure: "Figure", target: Any, kind: str, **options: Any) -> None:
     """Write a figure to a path or a binary file as `png`, `svg` or `pdf`."""
+    import matplotlib
+
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # no installed font has it
         figure.savefig(target, format=kind, **options)
 
 
-def png_of(figure: Figure) -> bytes:
+def png_of(figure: "Figure") -> bytes:
     file = io.BytesIO()
     render(figure, file, "png")
     return file.getvalue()
 
 
-def save(figure: Figure, folder: Path, name: str, kinds: Sequence[str] = ("png",)) -> list[Path]:
+def save(figure: "Figure", folder: Path, name: str, kinds: Sequence[str] = ("png",)) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"{name}.{kind}" for kind in kinds]
     for path, kind in zip(paths, kinds, strict=True):

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from arena.plots.bankroll import Curve, bankroll_figure, panels_of
+from arena.plots.bankroll import bankroll_figure
+from arena.plots.bankroll_pages import Curve, panels_of
 from arena.plots.ranking import ranking_figure
 from arena.report import methods
 from arena.report.blocks import Answer, Block, Picture, Section

@@ -55,6 +55,8 @@ def nash_bounds(gaps: Floats, reach: Floats) -> tuple[Floats, Floats]:
     least = gaps - reach
     if (winners := _beats_all(least)).any():
         return least @ winners, (gaps + reach) @ winners
+    if (least <= 0).all():  # which rules out no mix, and so needs no solver
+        return least.min(axis=1), np.zeros(len(gaps))
     low = [_least_over_mixes(row, least).fun for row in least]
     high = [-_least_over_mixes(-row, least).fun for row in gaps + reach]
     return np.minimum(low, 0), np.minimum(high, 0)
