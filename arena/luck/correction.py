@@ -46,6 +46,7 @@ STATE = np.dtype(
     [
         ("corrected", "f8", (MAX_SEATS,)),
         ("sources", "i8", (MAX_SEATS,)),
+        ("audited", "i1", (MAX_SEATS,)),  # a user's agent that rolls its own dice
         ("least_boards", "i8"),
         ("boards_per_big_blind", "f8"),
         ("all_in_boards", "i8"),
@@ -149,8 +150,7 @@ def _add_corrections(game: Game, state: Record, key: int) -> None:
             if source == COMPILED:
                 state_choices(agent, table, pocket, choices)
             _add_action_correction(state, choices, action)
-            rolls_own_dice = source == NOTED or agent.act != 0
-            if rolls_own_dice and choices.size:
+            if state.audited[player] and choices.size:
                 add_decision(state.audit[player], table, pocket, choices, action)
         apply_action(table, action)
         if betting_goes_on(table):

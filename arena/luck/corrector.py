@@ -7,7 +7,7 @@ from arena.luck.correction import COMPILED, NOTED, STATE, UNSTATED, correct_all_
 from arena.luck.fitted import fitted
 from arena.luck.heads_up import fit_to_agents
 from arena_envs.agent.action import Action
-from arena_envs.agent.contract import Agent, Blueprint, PythonBlueprint
+from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint, PythonBlueprint
 from arena_envs.agent.stated import can_be_asked_later, stated_probabilities
 from arena_envs.agent.view import View, checked_action
 from arena_envs.engine.config import TableConfig
@@ -34,6 +34,12 @@ def _source(method: str, blueprint: Blueprint) -> int:
     return NOTED if method == "aivat" and python and blueprint.states_probabilities else UNSTATED
 
 
+def _is_audited(blueprint: Blueprint) -> bool:
+    if isinstance(blueprint, CompiledBlueprint):
+        return blueprint.act is not None and blueprint.is_users
+    return True
+
+
 def _can_model(method: str, blueprint: Blueprint) -> bool:
     """Whether a fresh copy of the agent may be asked how it plays. A learner's would mislead."""
     if isinstance(blueprint, PythonBlueprint):
@@ -54,6 +60,7 @@ class Corrector:
         self.address = _address(method)
         self.state = new_record(STATE)
         self.state["sources"][: table.seats] = self._sources
+        self.state["audited"][: table.seats] = [_is_audited(each) for each in blueprints]
         self.state["rewound"]["rules"] = table.new_game()["rules"]
         residuals = self.state["value_function"]["residuals"]
         residuals[:] = fitted().residuals

@@ -12,6 +12,7 @@ from arena_envs.engine.loop import FINISHED, advance, teach_agents
 from arena_envs.engine.record import Recording, has_room, record_hand
 from arena_envs.engine.state import SEATED, Game
 from arena_envs.jit.calls import call_at
+from arena_envs.jit.hints import short_range, small
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record
 from arena_envs.jit.streams import SEATING_STREAM, below, hand_key, open_stream
@@ -93,19 +94,19 @@ def _record(
 
 @inline_kernel
 def _score_deal(session: Record, seats: int, score: Record) -> None:
-    won, point = session.deal_won, session.deal * min(CURVE_POINTS, session.deals) // session.deals
+    point = session.deal * min(CURVE_POINTS, session.deals) // session.deals
     score.deals += 1
-    for player in range(seats):
-        score.curve[point, player] += won[RAW, player]
-        if session.corrector:
-            score.corrected_curve[point, player] += won[CORRECTED, player]
     for kind in range(2 if session.corrector else 1):
-        for player in range(seats):
-            score.won[kind, player] += won[kind, player]
-            for other in range(player + 1):
-                score.products[kind, player, other] += won[kind, player] * won[kind, other]
-        for player in range(seats):
-            won[kind, player] = 0
+        won, products = session.deal_won[kind], score.products[kind]
+        curve = score.corrected_curve if kind == CORRECTED else score.curve
+        for player in short_range(seats):
+            chips = won[player]
+            curve[point, player] += chips
+            score.won[kind, player] += chips
+            for other in short_range(player + 1):
+                products[player, other] += chips * won[other]
+        for player in range(MAX_SEATS):
+            won[player] = 0
 
 
 @kernel
@@ -123,6 +124,7 @@ def play_deals(
     """
     game, session, score = games[0], sessions[0], scores[0]
     table = game.table
+    seed, dealt_as = session.seed, session.dealt_as  # read once, their key is worked out once
     while session.deal < session.stop:
         if not game.answered:
             if (
@@ -133,7 +135,7 @@ def play_deals(
                 return RECORDING_FULL
             if session.rotations > 1 or session.deal >= session.seating_until:
                 _seat_agents(game, session)
-            start_hand(game, session.seed, session.dealt_as, session.deal)
+            start_hand(game, seed, dealt_as, session.deal)
         status = advance(game)
         if status != FINISHED:
             return status
@@ -142,8 +144,8 @@ def play_deals(
         teach_agents(game)
         if session.logged:
             _record(game, session, corrected, recording, kept)
-        for seat in range(table.seats):
-            player, net = table.player_ids[seat], float(table.net[seat])
+        for seat in short_range(table.seats):
+            player, net = small(table.player_ids[seat]), float(table.net[seat])
             session.deal_won[RAW, player] += net
             session.deal_won[CORRECTED, player] += corrected[seat]
             score.squares[player] += net * net

@@ -1,5 +1,7 @@
 """What every built-in agent must do. A new module in arena_agents is tested here unasked."""
 
+import dataclasses
+
 import cloudpickle
 import numpy as np
 import pytest
@@ -119,6 +121,17 @@ def test_it_plays_alike_in_the_engine_and_through_views(design, most_seats):
     config = rough_table(seats)
     in_engine = play_in_engine(config, among_others(design, seats, 3), 30, 3)
     assert in_engine == play(config, among_others(design, seats, 3), 30, 3)
+
+
+@pytest.mark.parametrize("blind", ["random", "always-fold", "always-call", "always-raise"])
+@pytest.mark.parametrize("settings", [{}, {"raise_size": 0.4, "free_fold": True}])
+def test_a_blind_agent_acts_as_the_engine_would_roll_for_it(blind, settings):
+    acting = blueprint(blind, settings)
+    one, other = (
+        play(rough_table(3), [each.fresh() for _ in range(3)], 60)
+        for each in (acting, dataclasses.replace(acting, act=None))
+    )
+    assert one == other
 
 
 def test_it_is_blind_to_hidden_cards(design, most_seats):

@@ -1,10 +1,15 @@
 """Agents that never look at their cards: fixed chances to fold, call and raise."""
 
-from arena_agents._parts.mixture import Conventions, offer_three
+import math
+
+from arena_agents._parts.mixture import Conventions, fold_action, offer_three
 from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.engine.codes import CALL_ACTION
+from arena_envs.engine.sizes import pot_raise
 from arena_envs.engine.state import Choices, Pocket, Table
 from arena_envs.jit.kernels import kernel
 from arena_envs.jit.records import Record, record_of
+from arena_envs.jit.streams import FACES, Stream, next_face
 
 
 @kernel
@@ -14,8 +19,18 @@ def probabilities(
     offer_three(table, params, choices, params.fold, params.call, params.bet)
 
 
+@kernel
+def act(table: Table, pocket: Pocket, params: Record, memory: Record, stream: Stream) -> int:
+    """What the engine would roll from `probabilities`, without working out the other actions."""
+    face = next_face(stream)
+    if face < params.calls_from:
+        return fold_action(table, params)
+    return CALL_ACTION if face < params.bets_from else pot_raise(table, params.raise_size)
+
+
 def blind_blueprint(
     conventions: Conventions, fold: float = 0.0, call: float = 0.0, bet: float = 0.0
 ) -> CompiledBlueprint:
-    params = record_of(fold=fold, call=call, bet=bet, **dict(conventions))
-    return CompiledBlueprint(probabilities=probabilities, params=params)
+    faces = {"calls_from": math.ceil(fold * FACES), "bets_from": math.ceil((fold + call) * FACES)}
+    params = record_of(fold=fold, call=call, bet=bet, **faces, **dict(conventions))
+    return CompiledBlueprint(act=act, probabilities=probabilities, params=params)

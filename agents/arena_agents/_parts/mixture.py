@@ -71,11 +71,16 @@ def mixture_params(mixture: Mixture) -> Record:
 
 
 @inline_kernel
+def fold_action(table: Table, params: Record) -> int:
+    return FOLD_ACTION if params.free_fold else check_or_fold(table)
+
+
+@inline_kernel
 def offer_three(
     table: Table, params: Record, choices: Choices, fold: float, call: float, bet: float
 ) -> None:
     """Offer a fold, a call and a raise, under the `Conventions` in `params`."""
-    offer(choices, FOLD_ACTION if params.free_fold else check_or_fold(table), fold)
+    offer(choices, fold_action(table, params), fold)
     offer(choices, CALL_ACTION, call)
     offer(choices, pot_raise(table, params.raise_size), bet)
 

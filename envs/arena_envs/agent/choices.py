@@ -15,11 +15,11 @@ def offer(choices: Choices, action: int, probability: float) -> None:
     """State that an action has this probability. Offers of the same action add up."""
     if not probability > 0:
         return
-    if choices.size == MAX_CHOICES:
+    size = choices.size
+    if not 0 <= size < MAX_CHOICES:
         raise ValueError("it offered more than 32 actions")
-    choices.actions[choices.size] = action
-    choices.probabilities[choices.size] = probability
-    choices.size += 1
+    choices.actions[size], choices.probabilities[size] = action, probability
+    choices.size = size + 1
 
 
 @kernel

@@ -1,5 +1,7 @@
 """The rules of betting: whose turn it is, what they may do, and what it does to the table."""
 
+import numpy as np
+
 from arena_envs.engine.codes import (
     ANTE,
     BET,
@@ -10,13 +12,15 @@ from arena_envs.engine.codes import (
     FOLD,
     FOLD_ACTION,
     MAX_ACTIONS,
+    MAX_SEATS,
     NOBODY,
     PREFLOP,
     RAISE,
 )
 from arena_envs.engine.state import Table
 from arena_envs.jit.bits import lowest_bit
-from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.hints import members, short_range, small
+from arena_envs.jit.kernels import inline_kernel
 
 # From here on a raise must be all-in. Ten all-ins and the calls of them fit in the room left.
 _LAST_FREE_RAISE = MAX_ACTIONS - 160
@@ -45,7 +49,7 @@ def board_size_on(street: int) -> int:
     return street + 2 if street else 0
 
 
-@kernel
+@inline_kernel
 def clear_table(table: Table, seats: int, button: int, big_blind: int) -> None:
     """Begin a hand from `table.starting_stacks`, before any post."""
     table.seats, table.button, table.big_blind = seats, button, big_blind
@@ -55,26 +59,30 @@ def clear_table(table: Table, seats: int, button: int, big_blind: int) -> None:
     table.waiting, table.to_act, table.finished = 0, NOBODY, False
     for i in range(5):
         table.board[i] = -1
-    for seat in range(seats):
+    # Each of these loops, being of a fixed length, is a few wide stores.
+    for seat in range(MAX_SEATS):
         table.stacks[seat] = table.starting_stacks[seat]
+    for seat in range(MAX_SEATS):
         table.bets[seat] = table.committed[seat] = table.net[seat] = 0
+    for seat in range(MAX_SEATS):
         table.shown[seat, 0] = table.shown[seat, 1] = -1
 
 
 @inline_kernel
 def _pay(table: Table, seat: int, kind: int, amount: int) -> None:
-    entry = table.history[table.history_size]
-    entry.seat, entry.street, entry.kind, entry.amount = seat, table.street, kind, amount
+    entry = table.history[np.uint64(table.history_size)]
     table.history_size += 1
     table.stacks[seat] -= amount
     table.pot += amount
     if table.stacks[seat] == 0:
         table.with_chips &= ~(1 << seat)
+    entry.seat, entry.street, entry.kind, entry.amount = seat, table.street, kind, amount
 
 
 @inline_kernel
 def post(table: Table, seat: int, kind: int, amount: int) -> None:
     """Take a forced bet, or as much of it as the seat has."""
+    seat = small(seat)
     amount = min(amount, table.stacks[seat])
     if amount == 0:
         return
@@ -91,12 +99,9 @@ def post(table: Table, seat: int, kind: int, amount: int) -> None:
 @inline_kernel
 def rival_can_exceed(table: Table, seat: int, total: int) -> bool:
     """Whether another player in the hand has bet, or could bet, more than `total`."""
-    rivals = table.in_hand & ~(1 << seat)
-    while rivals:
-        rival = lowest_bit(rivals)
+    for rival in members(table.in_hand & ~(1 << seat)):
         if table.bets[rival] + table.stacks[rival] > total:
             return True
-        rivals &= rivals - 1
     return False
 
 
@@ -139,12 +144,12 @@ def pass_turn(table: Table, seat: int) -> None:
     give_turn(table, first_after(table.waiting, seat))
 
 
-@kernel
+@inline_kernel
 def open_round(table: Table, after: int) -> None:
     """Start a round of betting with the first player to the left of seat `after`."""
     table.waiting = table.with_chips
     if table.street == PREFLOP:
-        for seat in range(table.seats):
+        for seat in short_range(table.seats):
             if table.bets[seat] and not rival_can_exceed(table, seat, table.bets[seat]):
                 table.waiting &= ~(1 << seat)
     alone = table.waiting and table.waiting & (table.waiting - 1) == 0
@@ -159,7 +164,7 @@ def next_street(table: Table) -> None:
     table.street += 1
     table.board_size = board_size_on(table.street)
     table.top_bet = table.last_raise = 0
-    for seat in range(table.seats):
+    for seat in range(MAX_SEATS):
         table.bets[seat] = 0
     open_round(table, table.button)
 
@@ -174,7 +179,7 @@ def is_legal(table: Table, action: int) -> bool:
 @inline_kernel
 def apply_action(table: Table, action: int) -> None:
     """Play a legal action for the seat whose turn it is."""
-    seat = table.to_act
+    seat = small(table.to_act)
     if action == FOLD_ACTION:
         kind, amount = FOLD, 0
         table.in_hand &= ~(1 << seat)

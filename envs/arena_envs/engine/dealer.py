@@ -8,26 +8,30 @@ from numpy.typing import NDArray
 from arena_envs.engine.betting import (
     apply_action,
     clear_table,
-    is_in_hand,
     left_of,
     next_street,
     open_round,
     post,
 )
-from arena_envs.engine.codes import ANTE, BIG_BLIND, NOBODY, RIVER, SMALL_BLIND, STRADDLE
+from arena_envs.engine.codes import ANTE, BIG_BLIND, NOBODY, RIVER, SMALL_BLIND, STRADDLE, TURN
 from arena_envs.engine.pots import award_pots, close_hand, rake_for, return_uncalled
 from arena_envs.engine.state import Game
 from arena_envs.jit.bits import lowest_bit
+from arena_envs.jit.hints import members, select, short_range
 from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.memory import local_record
 from arena_envs.jit.streams import (
     DEAL_STREAM,
     STACKS_STREAM,
+    STREAM,
     Stream,
     below,
     hand_key,
     next_bits,
     open_stream,
 )
+
+_new_stream = local_record(STREAM)
 
 
 @inline_kernel
@@ -38,20 +42,21 @@ def give_cards(game: Game, seat: int, first: int, second: int) -> None:
         pocket.strengths[street] = -1.0
 
 
-@kernel
+@inline_kernel
 def deal_cards(game: Game, seats: int, key: int) -> None:
     """Deal every card of the hand face down, and open each seat's random stream."""
-    deck = game.deck
+    deck, dealer = game.deck, _new_stream()  # unlike the game's, it can stay in a register
     for card in range(52):
         deck[card] = card
-    open_stream(game.dealer, key, DEAL_STREAM)
+    open_stream(dealer, key, DEAL_STREAM)
     for i in range(5 + 2 * seats):
-        high_bits = next_bits(game.dealer) >> np.uint64(8)
+        high_bits = next_bits(dealer) >> np.uint64(8)
         other = np.uint64(i) + ((high_bits * np.uint64(52 - i)) >> np.uint64(56))
         deck[i], deck[other] = deck[other], deck[i]
+    game.dealer.state = dealer.state
     for i in range(5):
         game.runout[i] = deck[i]
-    for seat in range(seats):
+    for seat in short_range(seats):
         give_cards(game, seat, deck[5 + 2 * seat], deck[6 + 2 * seat])
         open_stream(game.streams[seat], key, seat)
 
@@ -60,16 +65,18 @@ def deal_cards(game: Game, seats: int, key: int) -> None:
 def _buy_in(game: Game, key: int, hand_number: int) -> None:
     rules, table = game.rules, game.table
     open_stream(game.dealer, key, STACKS_STREAM)
-    for seat in range(rules.seats):
+    for seat in short_range(rules.seats):
         stack = rules.least_stacks[seat]
         if rules.most_stacks[seat] > stack:
             stack += below(game.dealer, rules.most_stacks[seat] - stack + 1)
-        # Where stacks carry over, only a player who cannot pay the big blind buys in again.
-        keeps = rules.carry_over and hand_number > 0 and table.stacks[seat] >= rules.big_blind
-        table.starting_stacks[seat] = table.stacks[seat] if keeps else stack
+        table.starting_stacks[seat] = stack
+    if rules.carry_over and hand_number > 0:
+        for seat in short_range(rules.seats):
+            if table.stacks[seat] >= rules.big_blind:  # or else the player buys in again
+                table.starting_stacks[seat] = table.stacks[seat]
 
 
-@kernel
+@inline_kernel
 def finish_hand(game: Game) -> None:
     table = game.table
     return_uncalled(table)
@@ -77,15 +84,14 @@ def finish_hand(game: Game) -> None:
     if table.in_hand & (table.in_hand - 1) == 0:
         table.stacks[lowest_bit(table.in_hand)] += table.pot - table.rake
     else:
-        for seat in range(table.seats):
-            if is_in_hand(table, seat):
-                cards = game.pockets[seat].cards
-                table.shown[seat, 0], table.shown[seat, 1] = cards[0], cards[1]
+        for seat in members(table.in_hand):
+            cards = game.pockets[seat].cards
+            table.shown[seat, 0], table.shown[seat, 1] = cards[0], cards[1]
         award_pots(table, table.in_hand, table.board)
     close_hand(table)
 
 
-@kernel
+@inline_kernel
 def run_to_decision(game: Game) -> None:
     """Deal streets until someone has to act or the hand is finished."""
     table = game.table
@@ -93,12 +99,14 @@ def run_to_decision(game: Game) -> None:
         if table.street == RIVER or table.in_hand & (table.in_hand - 1) == 0:
             finish_hand(game)
             return
+        if table.with_chips & (table.with_chips - 1) == 0:  # no more betting, so deal it all
+            table.street = TURN
         next_street(table)
-        for i in range(table.board_size):
-            table.board[i] = game.runout[i]
+        for i in range(5):
+            table.board[i] = select(i < table.board_size, game.runout[i], -1)
 
 
-@kernel
+@inline_kernel
 def post_blinds(game: Game, seats: int, button: int) -> None:
     """Start play from the cards already dealt and `table.starting_stacks`."""
     rules, table = game.rules, game.table
@@ -119,7 +127,7 @@ def post_blinds(game: Game, seats: int, button: int) -> None:
     run_to_decision(game)
 
 
-@kernel
+@inline_kernel
 def start_hand(game: Game, seed: int, session: int, hand_number: int) -> None:
     """Deal a hand of a session. The first has the button on seat 0, and it moves left."""
     key = hand_key(seed, session, hand_number)

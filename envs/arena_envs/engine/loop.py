@@ -1,9 +1,12 @@
 """The resumable loop: compiled agents play until the hand ends or Python has to decide."""
 
+import numpy as np
+
 from arena_envs.engine.betting import is_legal
 from arena_envs.engine.dealer import play_action
 from arena_envs.engine.state import Choices, Game, Pocket, Seated, Table
 from arena_envs.jit.calls import call_at
+from arena_envs.jit.hints import short_range, small
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.streams import Stream, uniform
 
@@ -24,10 +27,10 @@ def roll(choices: Choices, stream: Stream) -> int:
         raise ValueError("it offered no action with a probability above zero")
     dice = uniform(stream)
     index = 0
-    for i in range(choices.size - 1):
+    for i in short_range(choices.size - 1):
+        index += dice >= choices.probabilities[i]
         dice -= choices.probabilities[i]
-        index += dice >= 0
-    return int(choices.actions[index])
+    return int(choices.actions[np.uint64(index)])
 
 
 @inline_kernel
@@ -44,7 +47,7 @@ def advance(game: Game) -> int:
     """Play on until FINISHED, PAUSED at a seat with no compiled agent, or an action is REFUSED."""
     table = game.table
     while not table.finished:
-        seat = table.to_act
+        seat = small(table.to_act)
         agent = game.agents[seat]
         if agent.act or agent.probabilities:
             action = decide(agent, table, game.pockets[seat], game.choices, game.streams[seat])
@@ -68,6 +71,6 @@ def teach(agent: Seated, table: Table, pocket: Pocket) -> None:
 @inline_kernel
 def teach_agents(game: Game) -> None:
     """Show the finished hand to each compiled agent that learns."""
-    for seat in range(game.table.seats):
+    for seat in short_range(game.table.seats):
         game.asked_seat = seat
         teach(game.agents[seat], game.table, game.pockets[seat])

@@ -6,10 +6,11 @@ from numpy.typing import NDArray
 
 from arena_envs.cards.evaluator import sum_cards, value_with
 from arena_envs.engine.betting import first_after
-from arena_envs.engine.codes import NOBODY, PREFLOP
+from arena_envs.engine.codes import MAX_SEATS, NOBODY, PREFLOP
 from arena_envs.engine.state import Rules, Table
-from arena_envs.jit.bits import count_bits, lowest_bit
-from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.bits import count_bits
+from arena_envs.jit.hints import members, select, short_range
+from arena_envs.jit.kernels import inline_kernel
 
 _ANY_STAKE = 2**63 - 1
 
@@ -18,10 +19,10 @@ _ANY_STAKE = 2**63 - 1
 def uncalled_bet(stakes: NDArray[Any], seats: int) -> tuple[int, int]:
     """The seat with the largest stake, and the part of it that nobody matched."""
     leader, most, second = 0, 0, 0
-    for seat in range(seats):
+    for seat in short_range(seats):
         stake = stakes[seat]
         second = max(second, min(most, stake))
-        leader = seat if stake > most else leader
+        leader = select(stake > most, seat, leader)
         most = max(most, stake)
     return leader, most - second
 
@@ -55,7 +56,7 @@ def after_rake(table: Table, chips: int) -> int:
 @inline_kernel
 def _matched(table: Table, stakes: NDArray[Any], stake: int) -> int:
     chips = table.dead_money
-    for seat in range(table.seats):
+    for seat in short_range(table.seats):
         chips += min(stakes[seat], stake)
     return int(chips)
 
@@ -76,12 +77,10 @@ def cut_side_pot(
     `stakes` is `table.committed`, or what that would come to.
     """
     stake = _ANY_STAKE
-    for seat in range(table.seats):
-        if (winners >> seat) & 1:
-            stake = min(stake, stakes[seat])
-    for seat in range(table.seats):
-        if stakes[seat] <= stake:
-            contenders &= ~(1 << seat)
+    for seat in members(winners):
+        stake = min(stake, stakes[seat])
+    for seat in short_range(table.seats):
+        contenders &= ~((stakes[seat] <= stake) << seat)
     # The last pot also takes whatever folded players put in above it.
     return _matched(table, stakes, stake if contenders else _ANY_STAKE), contenders
 
@@ -89,17 +88,14 @@ def cut_side_pot(
 @inline_kernel
 def _best_hands(table: Table, contenders: int, key: int, mask: int) -> int:
     best = winners = 0
-    while contenders:
-        seat = lowest_bit(contenders)
+    for seat in members(contenders):
         value = value_with(key, mask, table.shown[seat, 0], table.shown[seat, 1])
-        if value >= best:
-            winners = (winners if value == best else 0) | 1 << seat
-            best = value
-        contenders &= contenders - 1
+        winners = select(value > best, 0, winners) | (value >= best) << seat
+        best = max(best, value)
     return winners
 
 
-@kernel
+@inline_kernel
 def award_pots(table: Table, contenders: int, board: NDArray[Any]) -> None:
     """Add the pot, less `table.rake`, to the stacks of the best `table.shown` among `contenders`.
 
@@ -116,14 +112,14 @@ def award_pots(table: Table, contenders: int, board: NDArray[Any]) -> None:
         share, odd_chips = divmod(reach - paid, count_bits(winners))
         paid = reach
         table.stacks[first_after(winners, table.button)] += odd_chips
-        for seat in range(table.seats):
-            if (winners >> seat) & 1:
-                table.stacks[seat] += share
+        for seat in members(winners):
+            table.stacks[seat] += share
 
 
 @inline_kernel
 def close_hand(table: Table) -> None:
-    for seat in range(table.seats):
+    for seat in short_range(table.seats):
         table.net[seat] = table.stacks[seat] - table.starting_stacks[seat]
+    for seat in range(MAX_SEATS):
         table.bets[seat] = 0
     table.finished, table.to_act = True, NOBODY

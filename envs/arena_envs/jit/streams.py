@@ -19,6 +19,7 @@ DEAL_STREAM = 10
 STACKS_STREAM = 11
 SEATING_STREAM = 12
 
+FACES = 2**53  # of the dice: as many as a float tells apart
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -62,9 +63,15 @@ def next_bits(stream: Stream) -> Any:
 
 
 @inline_kernel
+def next_face(stream: Stream) -> int:
+    """A whole number below FACES."""
+    return int(np.int64(next_bits(stream) >> np.uint64(11)))
+
+
+@inline_kernel
 def uniform(stream: Stream) -> float:
     """A number in [0, 1)."""
-    return int(np.int64(next_bits(stream) >> np.uint64(11))) * 2.0**-53
+    return next_face(stream) * (1 / FACES)
 
 
 @inline_kernel
