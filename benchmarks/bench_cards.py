@@ -18,7 +18,7 @@ def measure() -> Iterator[Row]:
     their_hands = [[cards[card] for card in hand] for hand in hands[:50_000].tolist()]
     ours = rate(lambda: len(evaluate_many(hands)))
     theirs = rate(lambda: len(list(map(pkrbot.evaluate, their_hands))))
-    yield Row("Seven-card evaluation", ours, "hands/s", "pkrbot", theirs, 20)
+    yield Row("Seven-card evaluation", ours, "hands/s", "pkrbot", theirs, 38)
 
     ours = rate(lambda: bool(equity(["AhKh", "QsQd"])))
     theirs = rate(lambda: bool(their_equity(["AhKh", "QsQd"])))

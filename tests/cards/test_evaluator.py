@@ -1,3 +1,4 @@
+import itertools
 from pathlib import Path
 
 import numba
@@ -8,7 +9,7 @@ import pytest
 from arena_envs import InputError, evaluate, evaluate_many, hand_category
 from arena_envs.cards import evaluator
 from arena_envs.cards.evaluator import CARD_KEYS, CARD_MASKS, CATEGORIES, value_of
-from arena_envs.cards.generate import evaluator_tables, strength_tables
+from arena_envs.cards.generate import evaluator_tables, sevens_tables, strength_tables
 from arena_envs.cards.notation import format_cards
 
 SEVEN_CARD_TOTALS = {
@@ -52,6 +53,31 @@ def test_values_agree_with_pokerkit(size):
     assert (evaluate_many(hands) - 1).tolist() == theirs
 
 
+def many_sevens(count):
+    decks = np.tile(np.arange(52, dtype=np.int8), (count, 1))
+    return np.random.default_rng(0).permuted(decks, axis=1)[:, :7]
+
+
+def test_many_hands_at_once_have_the_values_that_they_have_a_few_at_a_time():
+    ranks = np.array(list(itertools.combinations_with_replacement(range(13), 7)))
+    every_rank_set = 4 * ranks[(ranks[:, :3] != ranks[:, 4:]).all(axis=1)] + np.arange(7) % 4
+    shuffled = np.random.default_rng(0).permuted(every_rank_set, axis=1)
+    hands = np.concatenate([shuffled, many_sevens(30_000)])
+    few = [evaluate_many(each) for each in np.array_split(hands, 100)]
+    assert np.array_equal(evaluate_many(hands), np.concatenate(few))
+
+
+@pytest.mark.parametrize("row", [0, 1023, 1500, 2099])
+def test_a_bad_row_among_many_is_named(row):
+    hands = many_sevens(2100)
+    for place in range(7):
+        for card in (52, 127, -1, -128, *np.delete(hands[row], place)):
+            spoilt = hands.copy()
+            spoilt[row, place] = card
+            with pytest.raises(InputError, match=f"row {row} "):
+                evaluate_many(spoilt)
+
+
 def test_the_wheel_is_the_lowest_straight():
     assert evaluate("AsAdAc Kh Qh") < evaluate("As2d3c4h5h") < evaluate("2d3c4h5h6s")
 
@@ -63,7 +89,12 @@ def test_rows_that_are_not_hands_are_refused(row):
 
 
 @pytest.mark.parametrize(
-    ("file", "generate"), [("evaluator.npz", evaluator_tables), ("strength.npz", strength_tables)]
+    ("file", "generate"),
+    [
+        ("evaluator.npz", evaluator_tables),
+        ("sevens.npz", sevens_tables),
+        ("strength.npz", strength_tables),
+    ],
 )
 def test_the_shipped_tables_are_what_the_generator_makes(file, generate):
     with np.load(Path(evaluator.__file__).with_name(file)) as shipped:

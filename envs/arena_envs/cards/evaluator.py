@@ -93,27 +93,25 @@ def value_with(board_key: int, board_mask: int, first: int, second: int) -> int:
 
 
 @inline_kernel
-def _evaluate_each(cards: NDArray[np.uint8], size: int, values: NDArray[np.int16]) -> None:
-    for row in range(len(values)):
-        first = np.uint64(row * size)
-        key = seen = 0
-        for i in range(size):
-            card = cards[first + np.uint64(i)]
-            key += _BYTE_KEYS[card]
-            seen |= _BYTE_MASKS[card]
-        # A repeated card, or a number that is no card, leaves too few bits.
-        values[row] = value_of(key, seen) if count_bits(seen) == size else 0
+def value_of_row(cards: NDArray[np.uint8], first: int, size: int) -> int:
+    """The value of `size` cards from `first` on, or 0 if they are not different cards."""
+    key = seen = 0
+    for i in range(size):
+        card = cards[np.uint64(first + i)]
+        key += _BYTE_KEYS[card]
+        seen |= _BYTE_MASKS[card]
+    # A repeated card, or a number that is no card, leaves too few bits.
+    return value_of(key, seen) if count_bits(seen) == size else 0
 
 
 @kernel
-def evaluate_rows(hands: NDArray[np.int8]) -> NDArray[np.int16]:
-    """The value of each row of cards, or 0 for a row that is not made of different cards."""
-    values, cards = np.empty(len(hands), np.int16), hands.reshape(-1).view(np.uint8)
-    if hands.shape[1] == 7:
-        _evaluate_each(cards, 7, values)  # a constant size unrolls the loop
-    else:
-        _evaluate_each(cards, hands.shape[1], values)
-    return values
+def evaluate_rows(cards: NDArray[np.uint8], size: int, values: NDArray[np.int16]) -> bool:
+    """Fill `values` with `value_of_row` for each row of flat `cards`. True if none is 0."""
+    sound = True
+    for row in range(len(values)):
+        values[row] = value_of_row(cards, row * size, size)
+        sound &= values[row] != 0
+    return sound
 
 
 _BYTE_KEYS, _BYTE_MASKS = (np.pad(each, (0, 256 - 52)) for each in (CARD_KEYS, CARD_MASKS))

@@ -76,6 +76,22 @@ def evaluator_tables() -> dict[str, NDArray[Any]]:
     }
 
 
+def sevens_tables() -> dict[str, NDArray[Any]]:
+    """Seven ranks' value is at the start for the lowest four, plus the highest three's index."""
+    from arena_envs.cards.sevens import high_index, low_index
+
+    plain, _ = _values()
+    highs = sorted(
+        itertools.combinations_with_replacement(range(13), 3), key=lambda high: high_index(*high)
+    )
+    starts = np.zeros(13**4, np.uint16)
+    by_ranks: list[int] = []
+    for low in itertools.combinations_with_replacement(range(13), 4):
+        starts[low_index(*low)] = len(by_ranks)
+        by_ranks += [plain.get(low + high, 0) for high in highs if high[0] >= low[-1]]
+    return {"starts": starts, "by_ranks": np.array(by_ranks, np.int16)}
+
+
 def strength_tables() -> dict[str, NDArray[Any]]:
     """`points_by_rank` for each board's ranks and each of the 91 pairs of hole ranks."""
     # Imported here because they load the evaluator's tables, which may not exist yet.
@@ -112,5 +128,6 @@ def preflop_equities() -> NDArray[np.float64]:
 if __name__ == "__main__":
     folder = Path(__file__).parent
     np.savez_compressed(folder / "evaluator.npz", allow_pickle=False, **evaluator_tables())
+    np.savez_compressed(folder / "sevens.npz", allow_pickle=False, **sevens_tables())
     np.savez_compressed(folder / "strength.npz", allow_pickle=False, **strength_tables())
     np.save(folder / "preflop_equity.npy", preflop_equities())

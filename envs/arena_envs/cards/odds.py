@@ -19,6 +19,7 @@ from arena_envs.cards.range_equity import (
     sample_ranges,
 )
 from arena_envs.cards.ranges import Range, is_range, weights_of
+from arena_envs.cards.sevens import BLOCK, evaluate_sevens
 from arena_envs.cards.strength import strength_of
 from arena_envs.errors import InputError
 from arena_envs.jit.streams import STREAM, Stream, open_stream
@@ -54,8 +55,13 @@ def evaluate_many(hands: ArrayLike) -> NDArray[np.int16]:
         raise InputError("a hand to evaluate needs 5 to 7 cards")
     if rows.dtype != np.int8:
         rows = np.where((rows >= 0) & (rows < 52), rows, 52).astype(np.int8)
-    values = evaluate_rows(np.ascontiguousarray(rows))
-    if not values.all():
+    cards, size = rows.ravel().view(np.uint8), rows.shape[1]
+    values = np.empty(len(rows), np.int16)
+    in_blocks = len(rows) - len(rows) % BLOCK if size == 7 else 0
+    sound = evaluate_rows(cards[size * in_blocks :], size, values[in_blocks:])
+    if in_blocks:
+        sound &= evaluate_sevens(cards, values[:in_blocks])
+    if not sound:
         raise InputError(f"row {values.argmin()} is not made of different cards from 0 to 51")
     return values
 
