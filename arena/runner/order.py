@@ -49,15 +49,15 @@ def by_head_to_head(rows: list[Row], pairs: list[Row]) -> list[list[Row]]:
     A tier has several agents only if they beat each other in a circle. Where the results leave
     the order open, the earlier row comes first.
     """
-    from scipy.sparse.csgraph import connected_components
-
     place = {row["agent"]: i for i, row in enumerate(rows)}
     beats = np.zeros((len(rows), len(rows)), bool)
     for winner, loser in (winner_and_loser(pair) for pair in pairs if pair["real"]):
         beats[place[winner], place[loser]] = True
-    _, circles = connected_components(beats, connection="strong")
+    reaches = beats | np.eye(len(rows), dtype=bool)
+    for between in range(len(rows)):  # Warshall's closure: SciPy's graphs are slow to import
+        reaches[reaches[:, between]] |= reaches[between]
     # A tier goes by the place of its earliest row.
-    tier_of = np.unique(circles, return_index=True)[1][circles]
+    tier_of = (reaches & reaches.T).argmax(axis=1)
     sorter = TopologicalSorter[int](dict.fromkeys(tier_of.tolist(), ()))
     for above, below in tier_of[np.argwhere(beats)].tolist():
         if above != below:
