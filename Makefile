@@ -44,6 +44,7 @@ $(BIN)/pip:
 
 .venv/.core: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q arena agents envs
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/pip

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from arena.log.arrow_arrays import texts_to_arrow, to_arrow, to_numpy
 from arena.log.notes import Note, has_note
 from arena.log.roster import PlayerKey, Roster
 from arena.log.schema import ANONYMOUS, CARD_ROW_WIDTHS, DEFAULTS, FILLS, NAME, SCHEMA
@@ -48,7 +49,7 @@ class Batch:
         size = len(seat_offsets) - 1
         offsets = {"seat": seat_offsets, "action": action_offsets}
         columns["seat_player"] = pa.DictionaryArray.from_arrays(
-            np.asarray(columns["seat_player"], np.int32), pa.array(players, pa.string())
+            to_arrow(columns["seat_player"], pa.int32()), texts_to_arrow(players)
         )
         arrays = []
         for field in SCHEMA:
@@ -156,6 +157,8 @@ class Batch:
         if array.type == NAME:
             names = np.array([*array.dictionary.to_pylist(), None], object)
             return names[np.asarray(array.indices.fill_null(-1))]
+        if column in FILLS and array.null_count == len(array):
+            return np.full(len(array), FILLS[column], np.int64)
         if column in FILLS:
             array = array.cast(pa.int64()).fill_null(FILLS[column])
         return array.to_numpy(zero_copy_only=False)
@@ -164,7 +167,7 @@ class Batch:
     def _seat_keys(self) -> tuple[list[PlayerKey], NDArray[Any]]:
         """The players who sat here, and for each seat an index among them, or ANONYMOUS."""
         sources, names = self._chunk("source"), self._chunk("seat_player").flatten()
-        codes, count = np.asarray(names.indices, np.int64), len(names.dictionary)
+        codes, count = to_numpy(names.indices).astype(np.int64), len(names.dictionary)
         if len(sources.dictionary) > 1:
             codes = codes + count * np.repeat(np.asarray(sources.indices, np.int64), self.seats)
         if self._chunk("seat_anonymous").null_count < len(self):
@@ -174,20 +177,20 @@ class Batch:
         used = np.flatnonzero(sat[:-1])
         places = np.full(len(sat), ANONYMOUS, np.int32)
         places[used] = np.arange(len(used))
-        sites = sources.dictionary.take(used // max(count, 1)).to_pylist()
-        own_names = names.dictionary.take(used % max(count, 1)).to_pylist()
+        sites = sources.dictionary.take(to_arrow(used // max(count, 1), pa.int64())).to_pylist()
+        own_names = names.dictionary.take(to_arrow(used % max(count, 1), pa.int64())).to_pylist()
         return list(zip(sites, own_names, strict=True)), places[codes]
 
 
 def _offsets(lists: pa.Array) -> NDArray[np.int64]:
-    offsets = np.asarray(lists.offsets, np.int64) if len(lists) else np.zeros(1, np.int64)
+    offsets = to_numpy(lists.offsets).astype(np.int64) if len(lists) else np.zeros(1, np.int64)
     return offsets - offsets[:1]
 
 
 def _lists(offsets: NDArray[Any], values: Any, kind: pa.DataType) -> pa.Array:
     if not isinstance(values, pa.Array):
-        values = pa.array(np.ascontiguousarray(values, kind.value_type.to_pandas_dtype()))
-    return pa.ListArray.from_arrays(np.asarray(offsets, np.int32), values, type=kind)
+        values = to_arrow(values, kind.value_type)
+    return pa.ListArray.from_arrays(to_arrow(offsets, pa.int32()), values, type=kind)
 
 
 def _card_lists(rows: NDArray[np.int8], kind: pa.DataType) -> pa.Array:
@@ -200,11 +203,12 @@ def _hand_column(values: Any, size: int, kind: pa.DataType) -> pa.Array:
         return values.cast(kind)
     if kind == NAME:
         if isinstance(values, str):
-            return pa.DictionaryArray.from_arrays(np.zeros(size, np.int32), [values])
+            codes = to_arrow(np.zeros(size, np.int32), pa.int32())
+            return pa.DictionaryArray.from_arrays(codes, texts_to_arrow([values]))
         return pa.array(values, pa.string()).dictionary_encode()
     if kind == pa.string() or isinstance(values, list):
         return pa.array(values, kind)
     if pa.types.is_timestamp(kind):
         times = np.ascontiguousarray(np.broadcast_to(values, size), np.int64)
         return pa.array(times, kind, mask=times == FILLS["time"])
-    return pa.array(np.ascontiguousarray(np.broadcast_to(values, size), kind.to_pandas_dtype()))
+    return to_arrow(np.broadcast_to(values, size), kind)

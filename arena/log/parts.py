@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from arena.log.arrow_arrays import to_arrow
 from arena.log.batch import Batch
 from arena.log.manifest import Part, checksum
 from arena.log.roster import PlayerKey
@@ -93,7 +94,7 @@ class PartWriter:
 def _with_ids(table: pa.Table, hands_before: int) -> pa.Table:
     if table["hand_id"].null_count == 0:
         return table
-    ids = pa.array(hands_before + 1 + np.arange(len(table))).cast(pa.string())
+    ids = to_arrow(hands_before + 1 + np.arange(len(table)), pa.int64()).cast(pa.string())
     return table.set_column(SCHEMA.get_field_index("hand_id"), SCHEMA.field("hand_id"), ids)
 
 

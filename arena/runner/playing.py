@@ -77,9 +77,7 @@ def play_out(
     with ExitStack() as stack:
         with progress("Getting ready"):
             execute = stack.enter_context(open_executor(contest.plan, cores, cluster))
-            # These load on first use, pandas inside Arrow, which would be timed as play.
-            for library in ["scipy.special", "pandas"] if folder and log else ["scipy.special"]:
-                importlib.import_module(library)
+            importlib.import_module("scipy.special")  # or it would be timed as play
         play = Play(contest, execute, folder, log)
         with keeping_last_remarks(folder.folder if folder else None):
             play.all_rounds()

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -182,3 +185,17 @@ def test_bankroll_curves_reach_tensorboard(tmp_path):
     curve = read_curves(tmp_path / "tensorboard").query("tag.str.endswith('/always-raise')")
     assert curve["value"].tolist() == (0.75 * curve["step"]).tolist()
     assert run.curves["bankroll"].max() == 150
+
+
+def test_a_short_run_loads_no_library_that_it_does_not_need(tmp_path):
+    script = (
+        "import arena, sys\n"
+        "arena.run({'agents': ['aggressive', 'optimistic'], 'hands': 100}, 'out')\n"
+        "print(*sys.modules)"
+    )
+    api.run({"agents": ["aggressive", "optimistic"], "hands": 1})  # compiling loads more
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=tmp_path, text=True
+    ).split()
+    assert {"numba", "pyarrow"} <= set(loaded)
+    assert not {"matplotlib", "pandas", "scipy.optimize", "scipy.sparse"} & set(loaded)
