@@ -1,12 +1,14 @@
 """Registers `Holdem-v0` with Gymnasium, and turns the names of opponents into agents."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import gymnasium
 
 from arena.experiment.drawing import Weight, pooled
-from arena.experiment.entrants import SELF_PLAY, check_table, named_entrant
+from arena.experiment.entrants import SELF_PLAY, check_table
+from arena.experiment.naming import enter_agent
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.rl.options import HandWriter, Options
 from arena_envs.rl.seating import Opponent
@@ -27,10 +29,10 @@ def _opponents(key: str | int, agent: Any, weight: float | None) -> list[Opponen
     if agent == SELF_PLAY:
         return [Opponent(SELF_PLAY, None, weight or 1)]
     try:
-        entrant = named_entrant(agent)
+        entrant = enter_agent(agent)
     except SettingError as error:
         raise error.under("opponents", key) from error.__cause__
-    name = key if isinstance(key, str) else entrant.name
+    name = key if isinstance(key, str) else entrant.listed_name
     return pooled(name, entrant, weight) if weight else [Opponent(name, entrant.blueprint)]
 
 
@@ -38,7 +40,7 @@ def _table(opponents: Any, draw: _Draw, options: dict[str, Any]) -> tuple[Option
     """Unless `seats` is given, each opponent has a seat, or those that are drawn share one."""
     if opponents in (SELF_PLAY, [SELF_PLAY]):
         return Options.checked(options), []
-    listed = [opponents] if isinstance(opponents, str) else opponents
+    listed = [opponents] if isinstance(opponents, str | Path) or callable(opponents) else opponents
     if not isinstance(listed, Mapping | Sequence) or not listed:
         raise SettingError(("opponents",), f"should be a list of agents, or {SELF_PLAY!r}")
     if "seats" not in options and len(listed) >= MAX_SEATS and not draw:

@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from arena.experiment.against import enter_agent
+from arena.experiment.naming import enter_agent
 from arena.leaks.analysis import find_leaks
 from arena.leaks.mends import mend_records
 from arena.leaks.pace import DEFAULT_HANDS

@@ -17,13 +17,11 @@ LogArgument = Annotated[
     Path, typer.Argument(metavar="LOG", help="A folder from `arena run`, `import` or `play`.")
 ]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Write one JSON document and nothing else.")]
-AgentArgument = Annotated[
-    str,
-    typer.Argument(
-        metavar="AGENT",
-        help="A built-in type, module:Class, a saved agent, FILE.yaml:NAME or ./program.",
-    ),
-]
+AGENT_FORMS = (
+    "A built-in type, module:Class, FILE.py:Class, a saved agent, FILE.yaml:NAME, ./program, "
+    "or keys as in '{type: shark, agr: 2}'."
+)
+AgentArgument = Annotated[str, typer.Argument(metavar="AGENT", help=AGENT_FORMS)]
 WorkersOption = Annotated[
     int | None, typer.Option(metavar="N", help="Cores to use. [default: all]")
 ]

@@ -1,7 +1,7 @@
 """`arena.compare`: is the new version better?"""
 
 from collections.abc import Iterator, Sequence
-from contextlib import chdir
+from contextlib import chdir, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,9 +11,10 @@ from pydantic import Field
 from arena.comparing.comparison import Comparison
 from arena.comparing.differences import MeanDifference
 from arena.comparing.pairing import Pairing
-from arena.experiment.against import enter_agent, enter_opponents, tables_against
+from arena.experiment.against import enter_opponents, tables_against
 from arena.experiment.entrants import Entrant, check_table
 from arena.experiment.file import MAX_SESSIONS, Experiment
+from arena.experiment.naming import AnyAgent, enter_agent
 from arena.results.table import Row
 from arena.runner.limits import DEFAULT_COMPARED_HANDS, DEFAULT_MAX_HANDS, MAX_WORKERS
 from arena.runner.playing import play_out
@@ -39,8 +40,8 @@ class _Options(Settings):
 
 
 def compare(
-    new: Any,
-    old: Any,
+    new: AnyAgent,
+    old: AnyAgent,
     against: Any,
     *,
     seats: int = 2,
@@ -54,19 +55,21 @@ def compare(
 ) -> Comparison:
     """Play both versions against each opponent, on the same cards and with the same dice.
 
-    An agent is named as for the command, or is a class, or a dict with a `type`. `against` is a
-    list of agents, or their names with commas. The keywords are the options of `arena compare`.
+    Each is an AGENT, as docs/agents.md lists them. `against` is a list of agents, or their names
+    with commas. The keywords are the options of `arena compare`.
     """
     given = {"seats": seats, "hands": hands, "until": until, "max-hands": max_hands}
     given |= {"sessions": sessions, "stack": stack, "seed": seed, "workers": workers}
     with chdir(Path.cwd()):  # an agent may change it
-        try:
+        with _as_option():
             options = _Options.checked(given)
-            versions = {"new": enter_agent(new), "old": enter_agent(old)}
-            opponents = enter_opponents(against)
+        versions = {
+            "new": enter_agent(new, is_version=True),
+            "old": enter_agent(old, is_version=True),
+        }
+        opponents = enter_opponents(against)
+        with _as_option():
             pairing = _pairing(versions, opponents, options)
-        except SettingError as error:
-            raise InputError(f"--{error}") from None
         play_out(pairing, None, False, options.workers, None)
     rows = [
         {"opponent": opponent.name} | _figures(difference)
@@ -80,6 +83,14 @@ def compare(
         rows=rows,
         notes=list(_notes(overall, options)),
     )
+
+
+@contextmanager
+def _as_option() -> Iterator[None]:
+    try:
+        yield
+    except SettingError as error:
+        raise InputError(f"--{error}") from None
 
 
 def _pairing(versions: dict[str, Entrant], opponents: list[Entrant], options: _Options) -> Pairing:

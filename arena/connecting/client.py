@@ -1,13 +1,12 @@
 """`connect`: one of our agents plays at someone else's ACPC dealer."""
 
 import socket
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 from arena.connecting.result import Match, match_of
-from arena.experiment.entrants import named_entrant
+from arena.experiment.naming import AnyAgent, enter_agent
 from arena.util.progress import progress
 from arena_envs.acpc import protocol
 from arena_envs.acpc.game_file import GameDefinition, read_game
@@ -23,20 +22,17 @@ _SECONDS_TO_CONNECT = 30
 _QUOTED = 200  # characters of a wrong line
 
 
-def connect(
-    agent: str | Path | Mapping[str, Any], host: str, port: int, game: str | Path, seed: int = 0
-) -> Match:
+def connect(agent: AnyAgent, host: str, port: int, game: str | Path, seed: int = 0) -> Match:
     """Play until the dealer hangs up. `game` is the dealer's game file.
 
-    `agent` is a built-in type, `module:Class`, a saved agent's path, `FILE.yaml:NAME`, or keys
-    with a `type`. `seed` is for its dice.
+    `agent` is an AGENT, as docs/agents.md lists them. `seed` is for its dice.
     """
     if not 0 < port < 2**16:
         raise InputError(f"the port should be from 1 to 65535, not {port}")
     if not 0 <= seed < 2**63:
         raise InputError(f"--seed should be from 0 to 2^63 - 1, not {seed}")
     definition = read_game(Path(game))
-    entrant = named_entrant(agent)
+    entrant = enter_agent(agent)
     name, blueprint = entrant.name, entrant.blueprint
     with ExitStack() as stack:
         # The dealer's clock runs from the first hand, so the agent is made before it.

@@ -45,16 +45,16 @@ class Lineup(Settings):
     @classmethod
     def _written_out(cls, agents: Any) -> Any:
         if isinstance(agents, list | tuple):
-            agents = _named_by_type([_as_reference(agent_type) for agent_type in agents])
+            agents = _named_by_type([as_reference(agent_type) for agent_type in agents])
         if not isinstance(agents, dict):
             raise ValueError("should be a list of types, or names with their settings")
         for name in agents:
             if not re.fullmatch(r"\S(.{0,98}\S)?", str(name)) or re.search(r"#\d+$", str(name)):
                 raise SettingError((name,), "a name has 1 to 100 characters and cannot end like #1")
-        return {name: _with_type(name, settings) for name, settings in agents.items()}
+        return {name: with_type(name, settings) for name, settings in agents.items()}
 
 
-def _as_reference(agent_type: Any) -> Any:
+def as_reference(agent_type: Any) -> Any:
     """From Python, a class or a jitted function may stand for its `module:name`."""
     return (
         f"{agent_type.__module__}:{agent_type.__qualname__}"
@@ -74,15 +74,16 @@ def _named_by_type(agents: list[Any]) -> dict[str, Any]:
     return dict.fromkeys(agents)
 
 
-def _with_type(name: str, settings: Any) -> dict[str, Any]:
-    if settings is None or isinstance(_as_reference(settings), str):
+def with_type(name: str, settings: Any) -> dict[str, Any]:
+    """An agent's keys, however it was written under this name."""
+    if settings is None or isinstance(as_reference(settings), str):
         settings = {"type": settings or name}
     if not isinstance(settings, dict):
         raise SettingError((name,), "should be settings, as in {type: aggressive}")
     for key in settings:
         if "type" not in settings and re.fullmatch(r"(?i)t[ype]{2,4}(:.*)?", str(key)):
             raise SettingError((name, key), "unknown key; did you mean 'type: ...'?")
-    if not isinstance(agent_type := _as_reference(settings.get("type", name)), str):
+    if not isinstance(agent_type := as_reference(settings.get("type", name)), str):
         raise SettingError((name, "type"), "should be a built-in type or module:Class")
     if "<locals>" in agent_type:
         raise SettingError((name,), "define it at the top of a module or cell, not in a function")

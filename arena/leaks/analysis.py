@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from arena.experiment.against import enter_agent, enter_opponents, tables_against
+from arena.experiment.against import enter_opponents, tables_against
 from arena.experiment.entrants import Entrant, check_table
+from arena.experiment.naming import AnyAgent, enter_agent
 from arena.leaks.branching import MOST_BETS
 from arena.leaks.examples import with_examples
 from arena.leaks.measuring import measure
@@ -47,7 +48,7 @@ class _Options(Settings):
 
 
 def find_leaks(
-    agent: Any,
+    agent: AnyAgent,
     against: Any,
     *,
     seats: int = 2,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from arena.experiment.entrants import short_name
+from arena.experiment.naming import short_name
 from arena.leaks.measuring import Measured
 from arena.leaks.plan import LeaksPlan, Session
 from arena.leaks.result import Example, Leak
@@ -28,7 +28,7 @@ def with_examples(
         examples = []
         for index in np.flatnonzero(tallies["has_example"])[:_EXAMPLES]:
             agent, *opponents = plan.tables[sessions[index].table]
-            names = numbered([short_name(agent.name), *(each.name for each in opponents)])
+            names = numbered([short_name(agent), *(each.name for each in opponents)])
             for line in ("played", "mended"):
                 last_id += 1
                 game = tallies[line][index : index + 1].copy()[0]

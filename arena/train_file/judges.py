@@ -3,14 +3,18 @@
 import math
 from collections.abc import Iterable, Mapping
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
 
-from arena.experiment.entrants import Entrant, all_settings, check_table, find_entrants
+from arena.experiment.entrants import Entrant, check_table
+from arena.experiment.file import Experiment
+from arena.experiment.naming import enter_agent
 from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row
+from arena.runner.playing import play_out
 from arena.runner.result_tables import results_rows
-from arena.running import run
-from arena.tournament.schedule import LEARNER_REPEATS
-from arena.train_file.file import TrainingFile
+from arena.tournament.schedule import LEARNER_REPEATS, Schedule
+from arena.tournament.tournament import Tournament
+from arena.train_file.file import TrainingFile, find_entrants
 from arena_envs.settings import at_setting
 
 _USUAL = ("conservative", "fish", "shark", "human", "cfr")
@@ -29,19 +33,16 @@ class Judges:
     ) -> None:
         """Unless the file names them, they are the usual ones whose types are not among `met`."""
         self._file, self._folder = file, folder
-        names = file.judges
-        if names is None:
-            unfit = {entrant.agent_type for entrant in met}
-            if file.table.seats > 2:
-                unfit.add(_HEADS_UP_ONLY)
-            self._agents = {name: {"type": name} for name in _USUAL if name not in unfit}
-            return
-        self._agents = {}
-        for index, name in enumerate(names):
+        unfit = {entrant.agent_type for entrant in met}
+        if file.table.seats > 2:
+            unfit.add(_HEADS_UP_ONLY)
+        self._usual = [name for name in _USUAL if name not in unfit and file.judges is None]
+        self._named: dict[str, Entrant] = {}
+        for index, name in enumerate(file.judges or ()):
             with at_setting("judges", index):
                 found = find_entrants(name, entrants, folder)
                 check_table({key: each.blueprint for key, each in found.items()}, file.table)
-            self._agents |= {key: all_settings(each, folder) for key, each in found.items()}
+            self._named |= found
 
     def judge_checkpoint(self, agent: Path) -> list[Row]:
         return self._play(agent, self._file.judge_hands, self._file.seed)
@@ -53,21 +54,28 @@ class Judges:
         return ResultTable(columns, self._play(agent, hands, seed))
 
     def _play(self, agent: Path, hands: int, seed: int) -> list[Row]:
-        if not self._agents:
+        judges = self._named or {name: enter_agent(name) for name in self._usual}
+        if not judges:
             return []
         table = self._file.table
         duplicate = not table.carry_over
-        experiment = {
-            "seed": seed,
-            "table": table.model_dump(),
-            "agents": {_JUDGED: {"type": "trained", "path": agent.resolve()}} | self._agents,
-            "matchups": [[_JUDGED] + [name] * (table.seats - 1) for name in self._agents],
-            "duplicate": duplicate,
-            "repeats": LEARNER_REPEATS,  # in case a judge has memory
-            "hands": math.ceil(hands / LEARNER_REPEATS / (table.seats if duplicate else 1)),
-        }
+        experiment = Experiment.checked(
+            {
+                "seed": seed,
+                "table": table.model_dump(),
+                "agents": [_JUDGED],
+                "matchups": [[_JUDGED] + [name] * (table.seats - 1) for name in judges],
+                "duplicate": duplicate,
+                "repeats": LEARNER_REPEATS,  # in case a judge has memory
+                "hands": math.ceil(hands / LEARNER_REPEATS / (table.seats if duplicate else 1)),
+            }
+        )
+        entrants = {_JUDGED: replace(enter_agent(agent), name=_JUDGED)} | judges
+        check_table({name: each.blueprint for name, each in entrants.items()}, table)
+        tournament = Tournament(Schedule(experiment, entrants), None)
         with chdir(self._folder):
-            rows = results_rows(run(experiment, workers=1))
+            play_out(tournament, None, False, 1, None)
+        rows = results_rows(tournament.standings())
         return [
             {"opponent": row["matchup"][1]}
             | {key: row[key] for key in ("hands", "bb_per_100", "ci95")}

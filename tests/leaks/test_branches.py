@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from arena.experiment.against import enter_agent, tables_against
+from arena.experiment.against import tables_against
+from arena.experiment.naming import enter_agent
 from arena.leaks.branching import TALLY
 from arena.leaks.conditions import on_street, owing
 from arena.leaks.measuring import measure

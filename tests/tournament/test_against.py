@@ -1,7 +1,8 @@
 import pytest
 
 import arena as api
-from arena.experiment.against import enter_agent, enter_opponents, tables_against
+from arena.experiment.against import enter_opponents, tables_against
+from arena.experiment.naming import enter_agent
 
 
 def test_opponents_are_split_at_the_commas_outside_brackets():
@@ -35,7 +36,7 @@ def test_two_versions_of_a_file_each_import_their_own_neighbours(tmp_path, packa
         ("fish,", "name the opponents"),
         ("fish,fish", "fish is listed twice"),
         ("shrak", "did you mean 'shark'"),
-        ("old/bot.py:Bot", "old/bot.py: no such file"),
+        ("./old/bot.py:Bot", "there is no file ./old/bot.py"),
         ("{type: fish", "this is not YAML"),
         ("{vpip: 0.3}", "need a `type`"),
         ("{type: fish, vpipp: 0.3}", "vpipp: unknown key"),

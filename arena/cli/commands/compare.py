@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import JsonFlag, SeedOption, StackOption, WorkersOption
+from arena.cli.options import AGENT_FORMS, JsonFlag, SeedOption, StackOption, WorkersOption
 from arena.cli.output import guard_json, print_json, say, show, warn
 from arena.runner.limits import DEFAULT_COMPARED_HANDS, DEFAULT_MAX_HANDS
 
@@ -12,14 +12,7 @@ UNMET = 3  # the exit status
 
 
 def command(
-    new: Annotated[
-        str,
-        typer.Argument(
-            metavar="NEW",
-            help="A built-in type, FILE.py:Class, a saved agent, a program, FILE.yaml:NAME, "
-            "or keys as in '{type: shark, agr: 2}'.",
-        ),
-    ],
+    new: Annotated[str, typer.Argument(metavar="NEW", help=AGENT_FORMS)],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The version to compare it with.")],
     against: Annotated[
         str, typer.Option(metavar="A,B", help="Opponents. Each fills a table of its own.")

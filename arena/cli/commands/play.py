@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from arena.cli.options import AGENT_FORMS
 from arena.cli.output import say
 from arena_envs.errors import InputError
 
@@ -16,11 +17,7 @@ from arena_envs.errors import InputError
 def command(
     agents: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[AGENT]...",
-            help="Built-in types, module:Class, saved agents, FILE.yaml:NAME or ./program. "
-            "[default: shark]",
-        ),
+        typer.Argument(metavar="[AGENT]...", help=f"{AGENT_FORMS} [default: shark]"),
     ] = None,
     seats: Annotated[
         int | None, typer.Option(metavar="N", help="The agents take turns to fill the table.")
@@ -53,7 +50,8 @@ def command(
     """
     from arena.cli.human_table import HumanTable
     from arena.cli.seat import TerminalSeat
-    from arena.experiment.entrants import check_table, resolve_agent, short_name
+    from arena.experiment.entrants import check_table
+    from arena.experiment.naming import enter_agent, short_name
     from arena.log.writer import LogWriter
     from arena_envs.engine.config import TableConfig
     from arena_envs.settings import SettingError
@@ -73,7 +71,8 @@ def command(
     if not (0 < len(name.strip()) <= 100 and name.isprintable()):
         raise InputError("--name: give 1 to 100 printable characters")
     home = Path.cwd()  # an agent may change it
-    resolved = [(short_name(agent), resolve_agent(agent, home)) for agent in agents]
+    entrants = (enter_agent(agent, home) for agent in agents)
+    resolved = [(short_name(entrant), entrant.blueprint) for entrant in entrants]
     check_table(dict(resolved), config)
     opponents = list(itertools.islice(itertools.cycle(resolved), seats - 1))
     with LogWriter(home / out) as writer:

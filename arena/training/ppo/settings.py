@@ -1,13 +1,12 @@
 """The keys under `train` for PPO."""
 
-from contextlib import chdir
 from typing import Annotated, Any, Literal
 
 import pydantic
 from pydantic import Field
 
-from arena.experiment.against import enter_agent
 from arena.experiment.entrants import Entrant
+from arena.experiment.naming import enter_agent
 from arena_agents.trained import Layers, load_network
 from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.agent.encoding import Encoding
@@ -54,12 +53,7 @@ class Parameters(Encoding):
 
 
 def _entered(agent: Any, info: pydantic.ValidationInfo) -> Entrant:
-    """Like any path in a file, it is looked for beside that file and then in the working folder."""
-    try:
-        with chdir(folder_of(info)):
-            entrant = enter_agent(agent)
-    except InputError:
-        entrant = enter_agent(agent)
+    entrant = enter_agent(agent, folder_of(info))
     blueprint = entrant.blueprint
     if not (isinstance(blueprint, CompiledBlueprint) and blueprint.states_probabilities):
         raise InputError(f"{entrant.name} should be a compiled agent that states its probabilities")
