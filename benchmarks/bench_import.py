@@ -46,7 +46,7 @@ def measure() -> Iterator[Row]:
     if folder := real_hands("stars-nl50"):
         files = sorted(folder.rglob("*.txt"))[::3]
         ours, theirs = rate(partial(_import, files)), rate(partial(_pokerkit_stars, files[::3]))
-        yield Row("import PokerStars text", ours, "hands/s", "pokerkit", theirs, target=25)
+        yield Row("import PokerStars text", ours, "hands/s", "pokerkit", theirs, target=80)
     if folder := real_hands("pluribus"):
         files = sorted(folder.rglob("*.phh"))[::5]
         ours, theirs = rate(partial(_import, files)), rate(partial(_pokerkit_phh, files[::10]))

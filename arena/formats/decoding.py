@@ -8,7 +8,7 @@ from itertools import chain
 
 import webencodings
 
-from arena.formats.draft import DAMAGE, NOT_UTF8, Draft, HandError, excerpt
+from arena.formats.draft import DAMAGE, NOT_UTF8, HandError, excerpt
 from arena_envs.errors import InputError
 
 _MARKS = {
@@ -38,7 +38,7 @@ class DecodedFile:
         self._encoding = marked or declared or encoding
         self._is_marked = marked is not None
         self._is_declared = declared is not None
-        self._is_damaged = False
+        self.is_damaged = False
 
     def __iter__(self) -> Iterator[str]:
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
@@ -52,25 +52,24 @@ class DecodedFile:
             try:
                 piece = decoder.decode(block)
             except UnicodeDecodeError:
-                self._is_damaged = True
+                self.is_damaged = True
                 decoder.setstate(state)
                 decoder.errors = "replace"
                 piece = decoder.decode(block)
             yield piece
 
-    def check_names(self, draft: Draft) -> None:
-        """Names that have lost letters could be taken for one another.
+    def check_names(self, names: list[str]) -> tuple[str, ...]:
+        """Those that have lost letters, and could be taken for one another.
 
-        A byte-order mark vouches for the encoding, so under one the bytes are merely damaged.
+        Only under a byte-order mark, which vouches for the encoding, are they let through.
         """
-        if not self._is_damaged:
-            return
-        draft.damaged_names = tuple(name for name in draft.names if DAMAGE in name)
-        if draft.damaged_names and not self._is_marked:
+        damaged = tuple(name for name in names if DAMAGE in name) if self.is_damaged else ()
+        if damaged and not self._is_marked:
             reason = NOT_UTF8 if self._encoding == "utf-8" else f"not {self._encoding}"
             remedy = "correct its XML declaration" if self._is_declared else "give its --encoding"
-            name = excerpt(draft.damaged_names[0])
+            name = excerpt(damaged[0])
             raise HandError(reason, f"the file has the name {name}; {remedy}, such as cp1252")
+        return damaged
 
 
 def _declared_by_xml(start: bytes) -> str | None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from arena.formats.draft import Draft, excerpt
+from arena.formats.draft import excerpt
 from arena.formats.site import NOT_A_HISTORY
 from arena.log.batch import Batch
 from arena.log.caveats import count_unknown_rake, unknown_rake_warning
@@ -31,13 +31,14 @@ class Doubts:
     def note_file(self, file: Path, source: str) -> None:
         self._source_of[str(file)] = source
 
-    def note_damage(self, file: Path, draft: Draft) -> None:
-        for name in draft.damaged_names:
+    def note_damage(self, file: Path, names: Iterable[str]) -> None:
+        for name in names:
             self._damaged_names.setdefault(name, file)
 
-    def note_hands(self, sound: list[Draft], new: Batch) -> None:
-        self._sound.update(draft.site for draft in sound)
-        self._unknown_zones.update(draft.unknown_zone for draft in sound if draft.unknown_zone)
+    def note_hands(self, sources: Iterable[str], unknown_zones: Iterable[str], new: Batch) -> None:
+        """The first two have an item for each sound hand, new or not."""
+        self._sound.update(sources)
+        self._unknown_zones.update(filter(None, unknown_zones))
         self._new += len(new)
         self._unknown_rake += count_unknown_rake(new)
 

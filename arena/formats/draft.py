@@ -1,10 +1,8 @@
 """A hand as a file tells it, before the engine has checked it."""
 
-import bisect
-import functools
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
@@ -66,7 +64,6 @@ class Draft:
     site: str
     hand_id: str = ""
     line: int = 1
-    session: int = 0
     table: str = ""
     table_size: int = 0
     time: int | None = None  # milliseconds since 1970, UTC
@@ -114,14 +111,15 @@ class Draft:
         if not 2 <= count <= MAX_SEATS:
             raise HandError("impossible table", f"{count} players are dealt in")
         seats = sorted(seats)
-        first = bisect.bisect(seats, (button + 1,))
-        numbers, names, stacks = zip(*seats[first:], *seats[:first])  # noqa: B905 (it is slow)
-        self.numbers, self.names, self.stacks = list(numbers), list(names), list(stacks)
-        positions = _positions(numbers, names).copy()
+        before = [seat for seat in seats if seat[0] <= button]
+        self.numbers, self.names, self.stacks = map(
+            list, zip(*seats[len(before) :], *before, strict=True)
+        )
+        check_seats(self.numbers, self.names)
         self.cards = [UNKNOWN] * (2 * count)
         self.results, self.cash_outs = [0] * count, [0] * count
         self.staked = [UNSTATED] * count
-        return positions
+        return dict(zip(self.names, range(count), strict=True))
 
     def reveal(self, seat: int, cards: list[int]) -> None:
         """Add to what is known of a seat's hole cards."""
@@ -196,31 +194,30 @@ class Draft:
             self.second_reading.check_limits()
         if len(self.entries) > 4 * (MAX_ACTIONS - self.sitting_out.bit_count()):
             raise HandError("too large", f"more than {MAX_ACTIONS:,} actions")
-        if max(self.stacks) > MAX_STACK or max(self._amounts()) > MAX_AMOUNT:
+        amounts = itertools.chain(self.entries, self.results, self.staked, map(abs, self.cash_outs))
+        if max(self.stacks) > MAX_STACK or max(amounts) > MAX_AMOUNT:
+            raise HandError("too large", "a stack or an amount")
+        self.check_table_limits()
+
+    def check_table_limits(self) -> None:
+        """Those on what is not a seat's or an action's."""
+        if max(_sums_of(self)) > MAX_AMOUNT:
             raise HandError("too large", "a stack or an amount")
         if self.big_blind <= 0 or not 0 <= self.table_size <= 100:
             raise HandError("impossible table", "it has no big blind or too many seats")
         if max(len(self.hand_id), len(self.table), len(self.site), len(self.currency)) > MAX_NAME:
             raise HandError("too large", f"a name of more than {MAX_NAME:,} characters")
 
-    def _amounts(self) -> Iterator[int]:
-        cash_outs = map(abs, self.cash_outs)
-        return itertools.chain(_sums_of(self), self.entries, self.results, self.staked, cash_outs)
 
-
-# At a ring table the same players come round to the same positions.
-@functools.lru_cache(256)
-def _positions(numbers: tuple[int, ...], names: tuple[str, ...]) -> dict[str, int]:
-    positions = {name: position for position, name in enumerate(names)}
-    if len(positions) < len(names) and DAMAGE in "".join(names):
+def check_seats(numbers: Sequence[int], names: Sequence[str]) -> None:
+    if len(set(names)) < len(names) and DAMAGE in "".join(names):
         raise HandError(NOT_UTF8, "two names read alike; give the file's --encoding")
-    if len(positions) < len(names) or len(set(numbers)) < len(names):
+    if len(set(names)) < len(names) or len(set(numbers)) < len(names):
         raise HandError("impossible table", "a name or a seat comes twice")
     if min(numbers) < 0 or max(numbers) > 100:
         raise HandError("impossible table", "a seat's number is out of range")
-    if "" in positions or max(map(len, names)) > MAX_NAME:
+    if "" in names or max(map(len, names)) > MAX_NAME:
         raise HandError("impossible table", f"a name needs 1 to {MAX_NAME:,} characters")
-    return positions
 
 
 def read_cards(text: str) -> list[int]:

@@ -1,7 +1,9 @@
 """`import_hands`: from the folder that a poker client wrote to a log."""
 
+import gc
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import compress
 from pathlib import Path
@@ -9,10 +11,11 @@ from typing import NamedTuple
 
 from arena.formats import duplicates
 from arena.formats.check.drafts import check_hands
+from arena.formats.check.packing import Packed
 from arena.formats.clock import find_zone
 from arena.formats.decoding import find_encoding
 from arena.formats.doubts import OTHER_STACKS, Doubts
-from arena.formats.draft import Draft, Refusal
+from arena.formats.draft import Draft, HandError, Refusal
 from arena.formats.site import NOT_A_HISTORY, ReadOptions, all_sites
 from arena.formats.sources import find_files, read_file
 from arena.log.manifest import MANIFEST, RUN_FILE
@@ -21,7 +24,7 @@ from arena.log.writer import LogWriter
 from arena.util.progress import progress
 from arena_envs.errors import InputError
 
-BATCH_HANDS = 2048
+BATCH_HANDS = 4096
 
 
 class Skipped(NamedTuple):
@@ -80,10 +83,10 @@ def import_hands(
     try:
         if Path(out, MANIFEST).exists():
             job.open()
-        with progress("Importing", size) as advance:
+        with progress("Importing", size) as advance, _collecting_seldom():
             for path in files:
                 for file, found in read_file(ReadOptions(path, zone, game_file), encoding, advance):
-                    if isinstance(found, Draft):
+                    if not isinstance(found, Refusal):
                         job.add(file, found)
                     elif file in alone or not _is_stray(file, found):
                         job.skip(file, found)
@@ -97,6 +100,17 @@ def import_hands(
     if not job.result.imported and not job.result.duplicates:
         raise InputError(_why_nothing(named, job.result))
     return job.result
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A batch of drafts holds no garbage, and searching it for some costs a fifth of the time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(max(thresholds[0], 50 * BATCH_HANDS))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _is_stray(file: Path, refusal: Refusal) -> bool:
@@ -128,7 +142,9 @@ class _Import:
         self._out = out
         self._writer: LogWriter | None = None
         self._seen = duplicates.SeenHands()
-        self._waiting: list[tuple[Path, Draft]] = []
+        self._waiting: list[Draft | Packed] = []
+        self._files: list[Path] = []  # of each hand that is waiting
+        self._sessions: list[int] = []  # likewise
         self._session = -1
         self._file: Path | None = None
         self._sitting: Path | None = None
@@ -142,20 +158,20 @@ class _Import:
                 self._session = max(self._session, int(batch["session"].max()))
         return self._writer
 
-    def add(self, file: Path, draft: Draft) -> None:
+    def add(self, file: Path, found: Draft | Packed) -> None:
         # Each file is a session, and so is a folder of files with one hand each.
         if file is not self._file:
             sitting = file.parent if file.suffix == ".phh" else file
             self._session += sitting != self._sitting
             self._file, self._sitting = file, sitting
-            self.doubts.note_file(file, draft.site)
-        draft.session = self._session
-        if draft.second_reading:
-            draft.second_reading.session = self._session
-        if draft.damaged_names:
-            self.doubts.note_damage(file, draft)
-        self._waiting.append((file, draft))
-        if len(self._waiting) >= BATCH_HANDS:
+            source = found.site if isinstance(found, Draft) else found.columns["site"][0]
+            self.doubts.note_file(file, source)
+        self.doubts.note_damage(file, found.damaged_names)
+        self._waiting.append(found)
+        count = 1 if isinstance(found, Draft) else len(found)
+        self._files += [file] * count
+        self._sessions += [self._session] * count
+        if len(self._files) >= BATCH_HANDS:
             self._check_waiting()
 
     def skip(self, file: Path, refusal: Refusal) -> None:
@@ -163,28 +179,30 @@ class _Import:
         self.result.skipped.append(Skipped(str(file), refusal.line, reason))
 
     def _check_waiting(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        batch, sound, refusals = check_hands([draft for _, draft in waiting])
+        batch, packed, refusals = check_hands(self._waiting, self._sessions)
+        files, self._waiting, self._files, self._sessions = self._files, [], [], []
         for index, refusal in refusals.items():
-            self.skip(waiting[index][0], refusal)
-        if not sound:
+            self.skip(files[index], refusal)
+        if not len(batch):
             return
-        writer = self.open()
+        writer, sound = self.open(), packed.unrefused()
         is_new, conflicts = self._seen.add(batch)
-        if conflicts.any():
-            checked = [hand for index, hand in enumerate(waiting) if index not in refusals]
-            for file, draft in compress(checked, conflicts):
-                detail = f"hand {draft.hand_id} came before with other stacks, and that is kept"
-                self.skip(file, Refusal(draft.line, OTHER_STACKS, detail))
+        for index in compress(sound, conflicts.tolist()):
+            detail = f"hand {packed.columns['hand_id'][index]} came before with other stacks"
+            self.skip(files[index], packed.refuse(index, HandError(OTHER_STACKS, detail)))
         new = batch.where(is_new)
         if len(new) and writer.manifest.parts:
             _refuse_a_run(self._out)
         writer.add(new)
-        for site, owner in dict.fromkeys((d.site, d.owner) for d in sound if d.owner in d.names):
-            writer.add_heroes(site, [owner])
+        sites, owners, zones = (
+            [packed.columns[name][index] for index in sound]
+            for name in ("site", "owner", "unknown_zone")
+        )
+        for site, owner in dict.fromkeys(zip(sites, owners, strict=True)):
+            writer.add_heroes(site, [owner] if owner else [])
         self.result.imported += len(new)
         self.result.duplicates += len(batch) - len(new) - int(conflicts.sum())
-        self.doubts.note_hands(sound, new)
+        self.doubts.note_hands(sites, zones, new)
 
     def commit(self) -> None:
         if self._waiting:

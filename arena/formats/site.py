@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.formats.check.packing import Packed
 from arena.formats.draft import Draft, HandError, Refusal
 
 NOT_A_HISTORY = "not a hand history"
@@ -38,7 +39,7 @@ class Site:
 
     name: str  # as messages spell it
     marks: Finder  # of what only this format writes, at or before its first hand
-    read: Callable[[Iterable[str], ReadOptions], Iterator[Draft | Refusal]]
+    read: Callable[[Iterable[str], ReadOptions], Iterator[Draft | Packed | Refusal]]
     suffixes: tuple[str, ...] = ()  # such a file in no known format is reported, and not stray
     sources: tuple[str, ...] = ()  # its values of `Draft.site`, the log's `source`
     unique_ids: bool = False  # no two of a source's hands have the same id
@@ -67,7 +68,7 @@ def sources_where(holds: Callable[[Site], bool]) -> set[str]:
 
 def recognise(head: str) -> Site:
     """The format whose mark comes first. A later mark may be in a name or in chat."""
-    found = _first_marked(head[:_OPENING]) or _first_marked(head)
+    found = [site for _, site in first_marks(head[:_OPENING]) or first_marks(head)]
     if len(found) > 1:
         raise HandError("unreadable file", f"it could be {_listed(found)}")
     if not found:
@@ -76,10 +77,11 @@ def recognise(head: str) -> Site:
     return found[0]
 
 
-def _first_marked(text: str) -> list[Site]:
+def first_marks(text: str) -> list[tuple[int, Site]]:
+    """The position of the earliest mark, with each site that has one there."""
     marked = [(at, site) for site in all_sites() for at in islice(site.marks(text), 1)]
     first = min((at for at, _ in marked), default=None)
-    return [site for at, site in marked if at == first]
+    return [(at, site) for at, site in marked if at == first]
 
 
 def _listed(sites: Iterable[Site]) -> str:

@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
+from arena.formats.check.packing import Packed
 from arena.formats.decoding import DecodedFile
 from arena.formats.draft import Draft, HandError, Refusal, excerpt
 from arena.formats.site import NOT_A_HISTORY, ReadOptions, recognise
@@ -49,7 +50,7 @@ def _natural_order(path: Path | str) -> str:
 
 def read_file(
     options: ReadOptions, encoding: str, advance: Callable[[float], None]
-) -> Iterator[tuple[Path, Draft | Refusal]]:
+) -> Iterator[tuple[Path, Draft | Packed | Refusal]]:
     """Every hand of a file or of a zip file's members, or why not. `advance` counts bytes."""
     place = path = options.path
     try:
@@ -95,7 +96,7 @@ def _blocks(file: IO[bytes], advance: Callable[[float], None]) -> Iterator[bytes
 
 def read_bytes(
     blocks: Iterator[bytes], options: ReadOptions, encoding: str = "utf-8"
-) -> Iterator[Draft | Refusal]:
+) -> Iterator[Draft | Packed | Refusal]:
     file = DecodedFile(blocks, encoding)
     pieces = iter(file)
     head = next(pieces, "")
@@ -103,14 +104,30 @@ def read_bytes(
         hands = recognise(head).read(chain([head], pieces), options)
     except HandError as error:
         hands = iter([error.at(1)])
-    found: Draft | Refusal | None = None
+    found: Draft | Packed | Refusal | None = None
     for found in hands:
-        try:
-            if isinstance(found, Draft):
-                found.check_limits()
-                file.check_names(found)
-            yield found
-        except HandError as error:
-            yield error.at(found.line)
+        if isinstance(found, Packed) and file.is_damaged:
+            yield from _check_packed_names(file, found)
+        yield _checked(file, found) if isinstance(found, Draft) else found
     if found is None:
         yield Refusal(1, NOT_A_HISTORY, "it holds no hands")
+
+
+def _checked(file: DecodedFile, draft: Draft) -> Draft | Refusal:
+    try:
+        draft.check_limits()
+        draft.damaged_names = file.check_names(draft.names)
+    except HandError as error:
+        return error.at(draft.line)
+    return draft
+
+
+def _check_packed_names(file: DecodedFile, packed: Packed) -> Iterator[Refusal]:
+    try:
+        packed.damaged_names = file.check_names(list(dict.fromkeys(packed.names)))
+    except HandError:
+        for index in packed.unrefused():
+            try:
+                file.check_names(packed.names_of(index))
+            except HandError as error:
+                yield packed.refuse(index, error)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from arena.formats.draft import Draft, HandError, Refusal, excerpt
 from arena.formats.sections import LONGEST_LINE, check_length, sections
-from arena.formats.site import Finder, all_sites
+from arena.formats.site import Finder, first_marks
 from arena.log.currencies import CHIPS, CURRENCIES
 
 # Play money has no sign, so this is any number that is not part of a word, a card or a time.
@@ -17,39 +17,63 @@ _AMOUNT = re.compile(
 def read_hands(
     pieces: Iterable[str], starts: Finder, read_hand: Callable[[str], Draft], landmark: str
 ) -> Iterator[Draft | Refusal]:
-    """Cut a text at `starts`, and read each hand. `read_hand` refuses one with a HandError.
+    """Read each hand that `cut_hands` finds. `read_hand` refuses one with a HandError."""
+    for found in cut_hands(pieces, starts, landmark):
+        if isinstance(found, Refusal):
+            yield found
+            continue
+        line, text = found
+        try:
+            draft = read_hand(text)
+        except HandError as error:
+            yield error.at(line)
+        else:
+            if draft.currency == CHIPS and not draft.unknown_stack:
+                draft.count_whole_chips()
+            draft.line = line
+            yield draft
+
+
+def cut_hands(
+    pieces: Iterable[str], starts: Finder, landmark: str
+) -> Iterator[tuple[int, str] | Refusal]:
+    """Cut a text at `starts`, and give each hand's line number and text.
 
     `landmark` is a pattern that matches once in a hand, such as the heading of the deal. One too
     many betrays a hand that has lost its first line, which is cut away and reported.
     """
     landmarks = re.compile(landmark, re.MULTILINE)
-    for line, text, is_hand in sections(pieces, starts):
-        strays = []
-        if len(landmarks.findall(text)) > is_hand:
+    for line, section, is_hand in sections(pieces, starts):
+        has_strays = len(landmarks.findall(section)) > is_hand
+        # Where files were joined, a blank line or a second deal follows the hand.
+        end, other_site = _end_of_own_site(section, "\n" if has_strays else "\n\n")
+        text, strays = section[:end], []
+        if has_strays:
             strays = [match.start() for match in landmarks.finditer(text)][is_hand:]
         if is_hand:
             try:
                 check_length(len(own := text[: strays[0]] if strays else text))
-                draft = read_hand(own.rstrip("\ufeff"))  # it stands where two files were joined
             except HandError as error:
                 yield error.at(line)
             else:
-                if draft.currency == CHIPS and not draft.unknown_stack:
-                    draft.count_whole_chips()
-                draft.line = line
-                yield draft
+                yield line, own.rstrip("\ufeff")  # it stands where two files were joined
         counted = 0
         for stray in strays:
             line += text.count("\n", counted, stray + 1)
-            yield _stray_hand(line, text[counted:stray])
             counted = stray + 1
+            yield Refusal(line, "cut off", "the hand's first line is missing or damaged")
+        if other_site:
+            line += text.count("\n", counted)
+            yield Refusal(line, "another site", f"hands of {other_site} need a file of their own")
 
 
-def _stray_hand(line: int, before: str) -> Refusal:
-    for site in all_sites():
-        if any(True for _ in site.marks(before.partition("\n")[2])):
-            return Refusal(line, "another site", f"hands of {site.name} need a file of their own")
-    return Refusal(line, "cut off", "the hand's first line is missing or damaged")
+def _end_of_own_site(section: str, after: str) -> tuple[int, str]:
+    """Where another site's hands begin, and its name."""
+    start = section.find(after)
+    if start >= 0 and not section[start:].isspace() and (marks := first_marks(section[start:])):
+        at, site = marks[0]
+        return start + at, site.name
+    return len(section), ""
 
 
 def lines_of(text: str) -> list[str]:

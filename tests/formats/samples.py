@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from arena.formats.check.drafts import check_hands
-from arena.formats.draft import Draft
+from arena.formats.draft import Refusal
 from arena.formats.site import ReadOptions
 from arena.formats.sources import read_bytes
 from arena.log.hand import hands_of
@@ -247,10 +247,10 @@ def read(text, game=None):
     """The sound hands of a text, and the refusals."""
     raw = text.encode() if isinstance(text, str) else text
     found = list(read_bytes(iter([raw]), ReadOptions(Path("sample"), game=game)))
-    drafts = [one for one in found if isinstance(one, Draft)]
-    refusals = [one for one in found if not isinstance(one, Draft)]
-    batch, sound, faults = check_hands(drafts)
-    return list(hands_of(batch)) if sound else [], [*refusals, *faults.values()]
+    drafts = [one for one in found if not isinstance(one, Refusal)]
+    refusals = [one for one in found if isinstance(one, Refusal)]
+    batch, _, faults = check_hands(drafts)
+    return list(hands_of(batch)) if len(batch) else [], [*refusals, *faults.values()]
 
 
 def only_hand(text):

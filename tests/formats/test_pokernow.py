@@ -57,7 +57,7 @@ def test_a_bomb_pot_is_antes_and_checks():
     hand = only_hand(pokernow(BOMB_POT_ROWS))
     assert nets(hand) == {"wren": 20, "kite": 10, "heron": -30}
     assert hand.big_blind == 10
-    assert hand.notes.endswith("double board, bomb pot")
+    assert hand.notes.endswith("bomb pot, double board")
 
 
 def test_a_missing_small_blind_is_dead_and_a_missed_big_blind_live():

@@ -7,7 +7,7 @@ from arena.formats.check.drafts import check_hands
 from arena.formats.draft import CALL_TO, PUTS_IN, Draft, HandError
 from arena.formats.text_hands import pass_over
 from arena_envs.engine import codes
-from tests.formats.samples import IGNITION, IPOKER, PHH, STARS, edited, only_hand
+from tests.formats.samples import IGNITION, IPOKER, PHH, STARS, edited, only_hand, read
 
 
 def test_no_two_sites_claim_a_source():
@@ -52,3 +52,10 @@ def test_amounts_may_be_totals_or_additions():
     draft.act(0, codes.FLOP, codes.FOLD)
     draft.results[1] = 12
     assert check_hands([draft])[0]["seat_net"].tolist() == [-6, 6]
+
+
+@pytest.mark.parametrize("other", [IGNITION, IPOKER, PHH], ids=["ignition", "ipoker", "phh"])
+def test_another_sites_hands_in_the_same_file_are_reported(other):
+    hands, refusals = read(STARS + other)
+    assert hands == [only_hand(STARS)]
+    assert [refusal.reason for refusal in refusals] == ["another site"]

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from arena.formats.check.drafts import check_hands
 from arena.formats.sections import MAX_HAND_CHARACTERS
 from arena.formats.site import ReadOptions
 from arena.formats.sites.stars.hands import read_stars
@@ -186,6 +187,8 @@ def test_a_hand_without_its_first_line_is_counted():
 def test_it_does_not_matter_where_the_reads_end(size):
     text = "From: support\n\n" + (STARS + CAPPED.rstrip() + "\ufeff" + GG) * 2
     pieces = [text[i : i + size] for i in range(0, len(text), size)]
-    whole = list(read_stars([text], ReadOptions(Path("sample"))))
-    assert [draft.hand_id for draft in whole] == ["7001", "7002", "RC55"] * 2
-    assert list(read_stars(pieces, ReadOptions(Path("sample")))) == whole
+    options = ReadOptions(Path("sample"))
+    whole, cut = (check_hands(list(read_stars(each, options))) for each in ([text], pieces))
+    assert whole[0]["hand_id"].tolist() == ["7001", "7002", "RC55"] * 2
+    assert cut[0].table == whole[0].table
+    assert cut[1].hands["line"].tolist() == whole[1].hands["line"].tolist()

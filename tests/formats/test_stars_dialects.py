@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from arena.formats.draft import HandError
+from arena.formats.money import cents
 from arena_envs.engine import codes
 from tests.formats.samples import (
     CAPPED,
@@ -116,6 +118,40 @@ def test_the_summary_may_repeat_a_payment(in_play):
 @pytest.mark.parametrize("before", ["wren: posts", "kite: checks", "Board", "Seat 3: heron (b"])
 def test_an_unknown_line_with_an_amount_refuses_the_hand(line, before):
     assert only_refusal(edited(STEAL, before, f"{line}\n{before}")) == f"unreadable line: {line!r}"
+
+
+def test_a_player_is_not_lost_with_a_damaged_seat():
+    text = edited(GG, "($25 in chips)", "(in chips)")
+    assert only_refusal(text) == "unreadable line: '0a1b2c3d: folds'"
+
+
+@pytest.mark.parametrize(
+    "amount",
+    ["$1,234.5", "€12,34,567", "7", "0.07", "$1\x005", "1,23", "1234,567", "1.234", "$", "-1"],
+)
+def test_compiled_amounts_are_those_of_the_other_readers(amount):
+    text = edited(GG, "($25 in", f"({amount} in")
+    try:
+        expected = [cents(amount)]
+    except HandError:
+        expected = []
+    assert [hand.seats[2].stack for hand in read(text)[0]] == expected
+
+
+@pytest.mark.parametrize(("stack", "decimals"), [("50", 0), ("50.5", 1), ("50.25", 2)])
+def test_play_money_has_the_decimals_that_it_needs(stack, decimals):
+    edits = ("$", "", " USD", "", "12.40", "12", "0.60", "1", "(50 in", f"({stack} in")
+    hand, unit = only_hand(edited(STEAL, *edits)), 10**decimals
+    assert (hand.decimals, hand.big_blind, hand.rake) == (decimals, 2 * unit, unit)
+    assert (hand.seats[0].stack, nets(hand)["heron"]) == (float(stack) * unit, 6 * unit)
+
+
+def test_a_refused_hand_leaves_the_others_of_its_block_alone(monkeypatch):
+    text = (STARS + edited(GG, "[As Ac]", "[As Zz]") + STEAL + edited(CAPPED, "$90", "9" * 30)) * 3
+    whole = read(text)
+    assert whole[0] == [only_hand(STARS), only_hand(STEAL)] * 3 and len(whole[1]) == 6
+    monkeypatch.setattr("arena.formats.sites.stars.hands.BLOCK_BYTES", 1)
+    assert read(text) == whole
 
 
 def test_bet_and_muck():

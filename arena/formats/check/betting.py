@@ -68,8 +68,8 @@ def _post_blinds(table: Table, hand: Stated, entries: NDArray[Any]) -> int:
             last_blind = entry.seat
         has_small |= kind == codes.SMALL_BLIND
         has_big |= kind == codes.BIG_BLIND
-        hand.irregularities |= records.HAS_DEAD_BLIND if kind == codes.DEAD_BLIND else 0
-        hand.irregularities |= records.HAS_POSTED_BLIND if kind == codes.POSTED_BLIND else 0
+        hand.notes |= records.HAS_DEAD_BLIND if kind == codes.DEAD_BLIND else 0
+        hand.notes |= records.HAS_POSTED_BLIND if kind == codes.POSTED_BLIND else 0
         post(table, entry.seat, kind, entry.amount)
         hand.culprit += 1
     # The ante may have taken a blind's last chip. The turn still passes from that seat.
@@ -77,7 +77,7 @@ def _post_blinds(table: Table, hand: Stated, entries: NDArray[Any]) -> int:
     if not has_big and table.stacks[big_seat] == 0 and last_blind in (small_seat, table.button):
         last_blind = big_seat
     if hand.small_blind and not has_small and table.stacks[small_seat]:
-        hand.irregularities |= records.NO_SMALL_BLIND
+        hand.notes |= records.NO_SMALL_BLIND
     open_round(table, last_blind)
     return records.SOUND
 
@@ -115,9 +115,7 @@ def _play(table: Table, hand: Stated, entry: Stated) -> int:
         completes = hand.loose_raises and table.top_bet < hand.big_blind <= amount
         if amount < hand.due and not completes:
             return records.SMALL_RAISE
-        hand.irregularities |= (
-            0 if table.can_raise and amount >= hand.due else records.IRREGULAR_RAISE
-        )
+        hand.notes |= 0 if table.can_raise and amount >= hand.due else records.IRREGULAR_RAISE
     elif kind != codes.FOLD and kind != CHECK_OR_CALL and amount != table.to_call:
         hand.due = table.to_call
         return records.WRONG_CALL
@@ -132,7 +130,7 @@ def _allow_full_blind(table: Table, hand: Stated, entry: Stated) -> None:
     affordable = entry.amount <= table.stacks[entry.seat]
     if is_call and affordable and table.top_bet < total <= hand.big_blind:
         ask_full_blind(table, entry.amount)
-        hand.irregularities |= records.SHORT_BIG_BLIND
+        hand.notes |= records.SHORT_BIG_BLIND
 
 
 @kernel
@@ -195,6 +193,8 @@ def _play_entries(table: Table, hand: Stated, entries: NDArray[Any]) -> int:
 @kernel
 def _check_hand(table: Table, hand: Stated, seats: NDArray[Any], entries: NDArray[Any]) -> int:
     for seat in range(hand.seats):
+        if hand.cap:  # it is all that a player has to play with
+            seats[seat].stack = min(seats[seat].stack, hand.cap)
         table.starting_stacks[seat] = seats[seat].stack
         if seats[seat].stack <= 0:
             hand.culprit = seat
@@ -221,7 +221,8 @@ def check_batch(
     for hand in hands:
         own_seats = seats[first_seat : first_seat + hand.seats]
         own_entries = entries[first_entry : first_entry + hand.entries]
-        hand.fault = _check_hand(table, hand, own_seats, own_entries)
+        if hand.fault == records.SOUND:
+            hand.fault = _check_hand(table, hand, own_seats, own_entries)
         hand.history_size = 0 if hand.fault else table.history_size
         for i in range(hand.history_size):
             history[written + i] = table.history[i]

@@ -11,6 +11,13 @@ Stated: TypeAlias = Any  # a record of what a file says: HAND, SEAT or STATED_EN
 
 # What the file says about a hand. These are fields of a Draft.
 STATED = (
+    "line",
+    "table_size",
+    "cap",
+    "fast_fold",
+    "unknown_stack",
+    "unknown_rake",
+    "loose_raises",
     "small_blind",
     "big_blind",
     "min_bet",
@@ -30,15 +37,16 @@ STATED = (
 # The rules that the hand's source bends. These are fields of a Site.
 BENT_RULES = ("loose_raises", "reopens_freely", "bounties")
 # What the check finds. With a fault, `culprit` is the entry or seat, and `due` what was right.
-_FOUND = ("fault", "culprit", "due", "found", "irregularities", "history_size")
+_FOUND = ("fault", "culprit", "due", "found", "notes", "history_size")
+
+_NUMBERS = dict.fromkeys((*STATED, "time", "seats", "entries", *BENT_RULES, *_FOUND))
 
 HAND = np.dtype(
-    [(name, "i8") for name in (*STATED, "seats", "entries", *BENT_RULES, *_FOUND)]
-    + [("boards", "i1", (MAX_BOARDS, 5))],
+    [(name, "i8") for name in _NUMBERS] + [("boards", "i1", (MAX_BOARDS, 5))],
     align=True,
 )
 SEAT = np.dtype(
-    [(name, "i8") for name in ("stack", "result", "staked", "cash_out", "net")]
+    [(name, "i8") for name in ("number", "stack", "result", "staked", "cash_out", "net")]
     + [("card1", "i1"), ("card2", "i1")],
     align=True,
 )
@@ -46,6 +54,7 @@ STATED_ENTRY = np.dtype([(name, "i8") for name in ("seat", "street", "kind", "am
 
 (
     SOUND,
+    REFUSED,  # before the check, which passes it by
     NO_CHIPS,
     REPEATED_CARD,
     WRONG_BOARD,
@@ -65,16 +74,12 @@ STATED_ENTRY = np.dtype([(name, "i8") for name in ("seat", "street", "kind", "am
     WRONG_WINNER,
     PAID_TWICE,
     UNKNOWN_WINNER,
-) = range(20)
+) = range(21)
 
-# The ways in which a site may bend the rules, as bits of `irregularities`.
-IRREGULARITIES = (
-    Note.DEAD_BLIND,
-    Note.POSTED_BLIND,
-    Note.NO_SMALL_BLIND,
-    Note.SHORT_BIG_BLIND,
-    Note.IRREGULAR_RAISE,
-)
-HAS_DEAD_BLIND, HAS_POSTED_BLIND, NO_SMALL_BLIND, SHORT_BIG_BLIND, IRREGULAR_RAISE = (
-    1 << bit for bit in range(len(IRREGULARITIES))
-)
+NOTE_BITS = {note: 1 << bit for bit, note in enumerate(Note)}  # of `notes`
+# The ways in which the check finds that a site has bent the rules.
+HAS_DEAD_BLIND = NOTE_BITS[Note.DEAD_BLIND]
+HAS_POSTED_BLIND = NOTE_BITS[Note.POSTED_BLIND]
+NO_SMALL_BLIND = NOTE_BITS[Note.NO_SMALL_BLIND]
+SHORT_BIG_BLIND = NOTE_BITS[Note.SHORT_BIG_BLIND]
+IRREGULAR_RAISE = NOTE_BITS[Note.IRREGULAR_RAISE]

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from arena.formats.check import records
+from arena.formats.check.packing import Packed
 from arena.formats.check.records import Stated
 from arena.formats.draft import (
     ALL_IN,
@@ -10,7 +11,6 @@ from arena.formats.draft import (
     CALL_TO,
     CHECK_OR_CALL,
     PUTS_IN,
-    Draft,
     Refusal,
     excerpt,
 )
@@ -54,35 +54,31 @@ _VERBS = {
 }
 
 
-def explain(draft: Draft, hand: Stated) -> Refusal:
-    if hand["fault"] == records.UNFINISHED and draft.unknown_stack and _is_run_out(draft):
-        return Refusal(draft.line, "all-in with unknown stacks", "the size of the call is unknown")
+def explain(packed: Packed, index: int) -> Refusal:
+    hand, names, entries = packed.hands[index], packed.names_of(index), packed.entries_of(index)
+    line, culprit, due = int(hand["line"]), int(hand["culprit"]), int(hand["due"])
+    if hand["fault"] == records.UNFINISHED and hand["unknown_stack"] and _is_run_out(hand, entries):
+        return Refusal(line, "all-in with unknown stacks", "the size of the call is unknown")
     reason, template = _FAULTS[hand["fault"]]
-    culprit, due = int(hand["culprit"]), int(hand["due"])
-    words = {"due": _amount(draft, due), "found": _amount(draft, int(hand["found"]))}
+    words = {"due": _amount(hand, due), "found": _amount(hand, hand["found"])}
     if "{entry}" in template:
-        words["entry"] = _describe_entry(draft, culprit)
+        seat, _, kind, amount = entries[culprit].tolist()
+        verb = _VERBS.get(kind, "posts {}").format(_amount(hand, amount))
+        wording = "".join(packed.columns["wording"][index][culprit:][:1])
+        words["entry"] = f"{names[seat]} {verb}" + (f" ({excerpt(wording)})" if wording else "")
     if "{player}" in template:
-        words["player"] = draft.names[culprit]
+        words["player"] = names[culprit]
     if "{due_player}" in template:
-        words["due_player"] = draft.names[due]
+        words["due_player"] = names[due]
     if "{card}" in template:
         words["card"] = CARD_NAMES[due]
-    return Refusal(draft.line, reason, template.format(**words))
+    return Refusal(line, reason, template.format(**words))
 
 
-def _is_run_out(draft: Draft) -> bool:
+def _is_run_out(hand: Stated, entries: Stated) -> bool:
     """Whether the whole board is dealt, though the betting stops before the river."""
-    last_street = max(draft.entries[1::4], default=codes.PREFLOP)
-    return last_street < codes.RIVER and any(len(board) == 5 for board in draft.boards)
+    return bool(hand["boards"][0, 4] >= 0 and (entries["street"] < codes.RIVER).all())
 
 
-def _describe_entry(draft: Draft, index: int) -> str:
-    seat, _, kind, amount = draft.entries[4 * index : 4 * index + 4]
-    verb = _VERBS.get(kind, "posts {}").format(_amount(draft, amount))
-    as_written = f" ({excerpt(draft.wording[index])})" if any(draft.wording[index:][:1]) else ""
-    return f"{draft.names[seat]} {verb}{as_written}"
-
-
-def _amount(draft: Draft, units: int) -> str:
-    return f"{Decimal(units).scaleb(-draft.decimals):f}"
+def _amount(hand: Stated, units: int) -> str:
+    return f"{Decimal(int(units)).scaleb(-int(hand['decimals'])):f}"

@@ -22,7 +22,7 @@ _EXCUSE = re.compile(r" ?\((?:timeout|disconnect|auth)\)|-timeout")
 # A verb, alone or with cards, an amount, or what a raise adds and comes to.
 _MOVE = re.compile(r"(\D+?)(?: \[([^\]]*)\][^$]*| (?:(\$?\d\S*) to )?(\$?\d\S*))?", re.A)
 # A deposit comes into play with the next hand, whose stacks include it.
-_WITHOUT_EFFECT = ("Set dealer", "Table deposit ", "Table Info: ", "Player Info: ")
+_WITHOUT_EFFECT = ("Set ", "Table deposit ", "Table Info: ", "Player Info: ")
 
 _WITH_AMOUNT = {
     "ante chip": codes.ANTE,

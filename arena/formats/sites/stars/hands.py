@@ -1,20 +1,20 @@
-"""Reading PokerStars hands, each from its header, play and summary."""
+"""Reading PokerStars hands: their frames one at a time, and their bodies in blocks."""
 
 import re
 from collections.abc import Iterable, Iterator
 from datetime import tzinfo
 
-from arena.formats.draft import Draft, HandError, Refusal
+from arena.formats.check.packing import Packed
+from arena.formats.draft import HandError, Refusal
 from arena.formats.sections import LONGEST_LINE
 from arena.formats.site import ReadOptions
-from arena.formats.sites.stars.header import GGPOKER, read_header
-from arena.formats.sites.stars.lines import Meanings
-from arena.formats.sites.stars.origin import ORIGIN, read_origin, restore_names
-from arena.formats.sites.stars.play import read_play
+from arena.formats.sites.stars.block import Block
+from arena.formats.sites.stars.header import read_header, read_total
+from arena.formats.sites.stars.origin import ORIGIN, read_origin
+from arena.formats.sites.stars.scan import BLOCK_BYTES
 from arena.formats.sites.stars.starts import hand_starts
-from arena.formats.sites.stars.summary import read_summary
-from arena.formats.text_hands import read_hands
-from arena_envs.engine.codes import MAX_SEATS
+from arena.formats.text_hands import cut_hands
+from arena.log.currencies import CHIPS
 
 _DEAL = r"\*\*\* HOLE CARDS \*\*\*(?<=\n.{18})"
 _SUMMARY = re.compile(r"\n\*\*\* ?SUMMARY ?\*\*\*[ \t]*(?:\n|$)", re.IGNORECASE)
@@ -22,36 +22,44 @@ _INDENT = re.compile(r"\n[ \t]+")
 # Chat may run over several lines, up to its closing quotation mark.
 _CHAT = re.compile(r'^(?>.*? said, ")(?:.*\n){0,9}?.*"[ \t]*$', re.MULTILINE)
 _CANCELLED = re.compile(r"^Hand cancelled *$", re.MULTILINE)
-_LONGEST_SUMMARY = 3 * MAX_SEATS * LONGEST_LINE
 
 
-def read_stars(pieces: Iterable[str], options: ReadOptions) -> Iterator[Draft | Refusal]:
-    meanings = Meanings()
-    return read_hands(pieces, hand_starts, lambda text: _read(text, options.zone, meanings), _DEAL)
+def read_stars(pieces: Iterable[str], options: ReadOptions) -> Iterator[Packed | Refusal]:
+    block = Block()
+    for found in cut_hands(pieces, hand_starts, _DEAL):
+        if isinstance(found, Refusal):
+            yield found
+            continue
+        line, text = found
+        try:
+            _read_frame(block, line, text, options.zone)
+        except HandError as error:
+            yield error.at(line)
+        if block.size >= BLOCK_BYTES:
+            yield from block.read()
+            block = Block()
+    yield from block.read()
 
 
-def _read(text: str, zone: tzinfo, meanings: Meanings) -> Draft:
+def _read_frame(block: Block, line: int, text: str, zone: tzinfo) -> None:
     play, summary = _split(text)
     first, _, play = play.partition("\n")
     second, _, play = play.lstrip().partition("\n")
     draft, button = read_header(first, second, zone)
+    draft.line = line
     if '"' in play:
         play = _CHAT.sub("", play)
     if "Hand cancelled" in play and _CANCELLED.search(play):
         raise HandError("cancelled")
     if not summary:
         raise HandError("cut off", "it has no summary")
-    said = list(filter(None, map(meanings.__getitem__, play.split("\n"))))
-    seats = read_play(draft, button, said)
-    read_summary(draft, seats, summary, meanings)
-    if "\\" in text:
-        restore_names(draft)
-    if draft.site == GGPOKER:
-        draft.owner = "Hero" if "Hero" in draft.names else draft.owner
-        draft.anonymous = sum(1 << i for i, name in enumerate(draft.names) if name != draft.owner)
-    if '"' in summary and ORIGIN in summary:
-        read_origin(draft, summary)
-    return draft
+    total, _, rest = summary.lstrip().partition("\n")
+    draft.total_pot, draft.rake, draft.fees, tax = read_total(total[:LONGEST_LINE])
+    roles = read_origin(draft, summary) if '"' in rest and ORIGIN in summary else None
+    if draft.currency == CHIPS:
+        draft.count_whole_chips()
+    draft.check_table_limits()
+    block.add(draft, play, rest, button, tax, roles)
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -60,4 +68,4 @@ def _split(text: str) -> tuple[str, str]:
     if not heading:
         text = _INDENT.sub("\n", text)  # as in the site's e-mails
         play, summary, *_ = *_SUMMARY.split(text, 1), ""
-    return play, summary[:_LONGEST_SUMMARY]
+    return play, summary

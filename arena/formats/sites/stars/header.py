@@ -1,16 +1,17 @@
-"""The first two lines of a PokerStars or GGPoker hand: site, game, stakes, time and table."""
+"""The lines that frame a PokerStars hand: site, game, stakes, time, table and total pot."""
 
 import functools
 import re
 from datetime import tzinfo
 
 from arena.formats.clock import find_zone, hour_starts
-from arena.formats.draft import Draft, HandError, excerpt
+from arena.formats.draft import UNSTATED, Draft, HandError, excerpt
+from arena.formats.escapes import unescape
 from arena.formats.money import cents, currency_of
 
 POKERSTARS, GGPOKER = "pokerstars", "ggpoker"
 
-_FIRST_LINE = re.compile(r"([^#]*) #([\w-]+):(.*?[-\[] ?)\s*(\d{4}/\d.*)")
+_FIRST_LINE = re.compile(r"([^#]*) #([\w-]+):((?:[^-\[]*+.)+?)\s*(\d{4}/\d.*)")
 _TIME = re.compile(
     r"(\d{4}/\d\d?/\d\d?)[ -]+(\d\d?):([0-5]?\d):([0-5]?\d)\b(?: \(?([A-Z]+(?:[+-][\d:]+)?))?", re.A
 )
@@ -22,6 +23,8 @@ _STAKES = re.compile(r"([^\s/(]+) ?/ ?([^\s/(]+)(.*)")
 _HOLDEM, _NO_LIMIT = r"(?:Texas )?Hold['’ ]?em", r"(?:No[ -]Limit|NL)"
 _NO_LIMIT_HOLDEM = re.compile(rf"{_HOLDEM} {_NO_LIMIT}|{_NO_LIMIT} {_HOLDEM}", re.IGNORECASE)
 _TABLE = re.compile(r"Table '(.*)'(?: (\d\d?)-max)?.*?Seat #(\d\d?) is the button", re.A | re.I)
+_TOTAL = re.compile(r"Total pot:? (\S+)[^|]*(.*)", re.A | re.I)
+_DEDUCTION = re.compile(r"\| ?([a-z ]+):? ([^\s|]+)", re.A | re.I)
 
 
 def read_header(first: str, second: str, zone: tzinfo) -> tuple[Draft, int]:
@@ -89,4 +92,15 @@ def _read_table(line: str) -> tuple[str, int, int]:
     match = _TABLE.match(line := line.strip()[:1200])
     if match is None:
         raise HandError("unreadable line" if line else "cut off", excerpt(line) if line else "")
-    return match[1], int(match[2] or 0), int(match[3])
+    return unescape(match[1]), int(match[2] or 0), int(match[3])
+
+
+@functools.lru_cache(1 << 12)
+def read_total(line: str) -> tuple[int, int, int, int]:
+    """The pot, the rake, all other deductions, and the tax among them."""
+    total = _TOTAL.match(line)
+    if total is None:
+        raise HandError("cut off", "its summary has no total pot")
+    taken = {name.lower(): cents(amount) for name, amount in _DEDUCTION.findall(total[2])}
+    rake = taken.pop("rake", UNSTATED)
+    return cents(total[1]), rake, sum(taken.values()), taken.get("tax", 0)

@@ -1,95 +1,87 @@
-"""The summary of a PokerStars hand: the pot and the rake, and what the play may have left out."""
+"""What a PokerStars hand's summary adds to its play, in compiled code."""
 
-import functools
-import re
-from collections.abc import Iterator
+from typing import Any
 
-from arena.formats.draft import UNSTATED, Draft, HandError, read_cards
-from arena.formats.money import cents
-from arena.formats.sections import LONGEST_LINE
-from arena.formats.sites.stars.header import GGPOKER
-from arena.formats.sites.stars.lines import NOTHING, SIDE_PAYMENT, Meanings, side_payments
-from arena.formats.text_hands import lines_of, pass_over
-from arena.log.currencies import CHIPS
+from numpy.typing import NDArray
 
-_FLAGS = re.ASCII | re.IGNORECASE
-_TOTAL = re.compile(r"Total pot:? (\S+)([^|]*)(.*)", _FLAGS)
-_DEDUCTION = re.compile(r"\| ?([a-z ]+):? ([^\s|]+)", _FLAGS)
-_SEAT = re.compile(r"\n[ \t]*Seat (\d\d?): (.*)", _FLAGS)
-_KNOWN = re.compile(r'Seat \d|\*|(?:\w+ )?Board|.* said, "', _FLAGS)
-_SIDE_PAYMENT = re.compile(r"Cashout|[Ii]nsurance|AII ")
-_CARDS = re.compile(r".* (?:mucked|showed) \[([\w?]{1,3}(?: [\w?]{1,3})*)\](?: and .*)?", _FLAGS)
-_WON = re.compile(r" (?:won|collected) \(([^\s()]+)\)", _FLAGS)
-# Most summaries only repeat the play. This marks one that may not.
-_ODD_LINE = re.compile(r"\n(?!Seat |Board |\n|$)")
+from arena.formats.sites.stars import phrases
+from arena.formats.sites.stars.matching import UNMATCHED, Line, byte_at, is_digit, match_kind
+from arena.formats.sites.stars.play import match_move
+from arena.formats.sites.stars.scan import (
+    LONGEST_LINE_BYTES,
+    Row,
+    Scan,
+    is_same,
+    note_unknown,
+    payment_of,
+    reveal,
+    seat_named,
+    take_line,
+)
+from arena_envs.engine.codes import NOBODY
+from arena_envs.jit.kernels import kernel
 
-
-def read_summary(draft: Draft, seats: dict[str, int], summary: str, meanings: Meanings) -> None:
-    first, _, _ = (summary := summary.lstrip()).partition("\n")
-    draft.total_pot, draft.rake, draft.fees, tax = _read_total(first[:LONGEST_LINE])
-    if not any(draft.results) and not any(draft.cash_outs):
-        _read_winners(draft, summary)
-    if "ed [" in summary:
-        _read_cards(draft, summary)
-    if _ODD_LINE.search(summary) or (draft.site == GGPOKER and _SIDE_PAYMENT.search(summary)):
-        _read_payments(draft, seats, summary, meanings)
-    paid = sum(draft.results)
-    # GGPoker lists a tax even where it is taken from the winner's account and not from the pot.
-    if tax and paid + draft.rake + draft.fees > draft.total_pot:
-        draft.fees -= tax
-    if draft.rake == UNSTATED and draft.currency != CHIPS and paid >= draft.total_pot:
-        raise HandError("unknown rake", "the summary states none, and the whole pot is paid out")
+_ROUND, _SQUARE = b")]"
+_OWN_LINE, _SEAT_LINE = range(2)  # where a late payment stands
 
 
-@functools.lru_cache(1 << 12)
-def _read_total(line: str) -> tuple[int, int, int, int]:
-    """The pot, the rake, all other deductions, and the tax among them."""
-    total = _TOTAL.match(line)
-    if total is None:
-        raise HandError("cut off", "its summary has no total pot")
-    taken = {name.lower(): cents(amount) for name, amount in _DEDUCTION.findall(total[3])}
-    rake = taken.pop("rake", UNSTATED)
-    return cents(total[1]), rake, sum(taken.values()), taken.get("tax", 0)
+@kernel
+def _add_late_payment(scan: Scan, place: int, seat: int, kind: int, line: Line) -> None:
+    amount = payment_of(scan, line)
+    scan.late_payments[place, seat] += amount if kind == phrases.IS_PAID else -amount
 
 
-def _own_part(summary: str) -> str:
-    """A hand that has lost its first line may follow."""
-    return summary.partition("\nTable '")[0]
+@kernel
+def _read_fate(scan: Scan, player: Row, seat: int, line: Line, names_winners: bool) -> None:
+    start, name_start, name_end = line.name_start, scan.name_starts[seat], scan.name_ends[seat]
+    after_name = start + name_end - name_start
+    if after_name <= line.end and is_same(scan, start, after_name, name_start, name_end):
+        start = after_name
+    for at in range(start + 1, line.end):
+        byte = byte_at(scan, at)
+        if byte == _SQUARE or (byte == _ROUND and is_digit(byte_at(scan, at - 1))):
+            kind = match_kind(scan, phrases.FATES, start, at + 1, line)
+            if kind == phrases.SHOWS:
+                reveal(scan, player, line)
+            elif kind == phrases.COLLECTS and names_winners:
+                player.result += payment_of(scan, line)
+            elif kind in (phrases.IS_CHARGED, phrases.IS_PAID):
+                _add_late_payment(scan, _SEAT_LINE, seat, kind, line)
 
 
-def _fates(draft: Draft, summary: str) -> Iterator[tuple[int, str]]:
-    """Each seat, and what its line says after the name."""
-    for number, said in _SEAT.findall(_own_part(summary)):
-        if int(number) in draft.numbers:
-            seat = draft.numbers.index(int(number))
-            yield seat, said[:LONGEST_LINE].removeprefix(draft.names[seat]).rstrip()
+@kernel
+def _read_other_line(scan: Scan, hand: Row, line: Line, is_past_end: bool) -> None:
+    kind, seat = match_move(scan, line), seat_named(scan, hand, line)
+    if seat != NOBODY and kind in (phrases.IS_CHARGED, phrases.IS_PAID):
+        _add_late_payment(scan, _OWN_LINE, seat, kind, line)
+    elif kind != phrases.NOTHING and (seat != NOBODY or not is_past_end):
+        note_unknown(scan, line)
 
 
-def _read_winners(draft: Draft, summary: str) -> None:
-    """Some converters name them only here."""
-    for seat, fate in _fates(draft, summary):
-        draft.results[seat] = sum(map(cents, _WON.findall(fate)))
-
-
-def _read_cards(draft: Draft, summary: str) -> None:
-    if summary.count("ed [") == draft.shown.bit_count() and "mucked [" not in summary:
-        return  # the play has shown them all
-    for seat, fate in _fates(draft, summary):
-        if cards := _CARDS.fullmatch(fate):
-            draft.reveal(seat, read_cards(cards[1]))
-
-
-def _read_payments(draft: Draft, seats: dict[str, int], summary: str, meanings: Meanings) -> None:
-    """A cash-out or insurance counts once, whether it stands in the play, here, or in both."""
-    stated = [0] * len(seats)
-    # After a blank line may come the footer of an e-mail.
-    own_lines = len(lines_of(summary.partition("\n\n")[0]))
-    for index, line in enumerate(lines_of(_own_part(summary))[1:], 1):
-        kind, name, amount, _ = meanings[line] or (NOTHING, None, 0, line)
-        if kind == SIDE_PAYMENT and name in seats:
-            stated[seats[name]] += amount
-        elif kind != NOTHING and (index < own_lines or name in seats) and not _KNOWN.match(line):
-            pass_over(line, seats)
-    for seat, fate in _fates(draft, summary):
-        stated[seat] = stated[seat] or side_payments(fate)
-    draft.cash_outs = [played or late for played, late in zip(draft.cash_outs, stated, strict=True)]
+@kernel
+def read_summary(scan: Scan, hand: Row, seats: NDArray[Any], at: int, end: int) -> None:
+    """Mucked cards, and the payments that the play leaves out. Each of those counts once."""
+    names_winners = True  # some converters do so only here
+    for seat in range(hand.seats):
+        names_winners &= seats[seat].result == 0 and seats[seat].cash_out == 0
+        scan.late_payments[_OWN_LINE, seat] = scan.late_payments[_SEAT_LINE, seat] = 0
+    line, is_past_end = scan.line, False  # after a blank line may come an e-mail's footer
+    while at < end:
+        at = take_line(scan, at, end, line)
+        is_past_end |= line.start == line.end
+        if not 0 < line.end - line.start <= LONGEST_LINE_BYTES:
+            note_unknown(scan, line)
+            continue
+        kind = match_kind(scan, phrases.SUMMARY, line.start, line.end, line)
+        if kind == phrases.NEXT_HAND:  # it has lost its first line
+            break
+        if kind == UNMATCHED:
+            _read_other_line(scan, hand, line, is_past_end)
+        for seat in range(hand.seats if kind == phrases.SEAT else 0):
+            if seats[seat].number == line.number:
+                _read_fate(scan, seats[seat], seat, line, names_winners)
+                break
+    for seat in range(hand.seats):
+        for place in (_OWN_LINE, _SEAT_LINE):
+            if seats[seat].cash_out == 0:
+                seats[seat].cash_out = scan.late_payments[place, seat]
