@@ -102,7 +102,7 @@ def _batch(packed: Packed, history: NDArray[Any], sessions: Sequence[int]) -> Ba
     for name in ("seat", "street", "kind", "amount"):
         columns[f"action_{name}"] = history[name]
     return Batch.of(
-        players.dictionary,
+        players.dictionary.to_pylist(),
         seat_offsets,
         np.append(0, np.cumsum(hands["history_size"])),
         source=texts["site"],
