@@ -57,6 +57,7 @@ class Corrector:
 
     def __init__(self, method: str, table: TableConfig, blueprints: Sequence[Blueprint]) -> None:
         self._sources = [_source(method, blueprint) for blueprint in blueprints]
+        self.asks = NOTED in self._sources  # whether Python agents have to act through `ask`
         self.address = _address(method)
         self.state = new_record(STATE)
         self.state["sources"][: table.seats] = self._sources

@@ -16,6 +16,7 @@ from arena.runner.contest import Keep, with_field
 from arena.tournament.play_deals import RECORDING_FULL, SCORE, SESSION, play_deals
 from arena.tournament.schedule import Schedule, Stretch
 from arena.util.pools import Tick
+from arena_envs.agent.callbacks import callback_addresses
 from arena_envs.agent.conduct import CONDUCT
 from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.agent.outside.supervised import Bench
@@ -46,6 +47,8 @@ class TournamentPlan:
             for entrant in matchup.entrants:
                 if isinstance(entrant.blueprint, CompiledBlueprint):
                     entrant.blueprint.addresses()
+        if self.in_python:
+            callback_addresses()
         unit = _Unit(self.schedule, None, lambda hands: None)
         unit.play(Stretch(0, 0, 0), Driver([]), np.zeros(1, SCORE))
 
@@ -54,15 +57,15 @@ class TournamentPlan:
         unit, scores = _Unit(self.schedule, keep, tick), np.zeros(len(work), SCORE)
         conduct = np.zeros((len(work), self.schedule.experiment.table.seats), CONDUCT)
         for i, stretch in enumerate(work):
+            matchup = self.schedule.matchup_of(stretch.session)
             with ExitStack() as closing:
                 driver = closing.enter_context(self._driver_of(stretch.session))
                 unit.play(stretch, driver, scores[i : i + 1])
-                if driver.in_python and stretch.stop < self.schedule.experiment.hands:
+                if matchup.in_python and stretch.stop < self.schedule.experiment.hands:
                     self._unfinished[threading.get_ident()] = driver
                     closing.pop_all()
-            if driver.in_python:
-                players = self.schedule.matchup_of(stretch.session).players
-                conduct[i] = [driver.referee.conduct[name].take() for name in players]
+            if matchup.in_python:
+                conduct[i] = [driver.referee.conduct[name].take() for name in matchup.players]
         unit.flush()
         if conduct["decisions"].any() or conduct["faults"].any():
             scores = with_field(scores, "conduct", conduct)
@@ -113,7 +116,7 @@ class _Unit:
         self._step = 8  # deals between ticks
 
     def play(self, stretch: Stretch, driver: Driver, score: NDArray[Any]) -> None:
-        game, state = self._config.new_game(), self._state_of(stretch, driver)
+        game, state = self._config.new_game(), self._state_of(stretch)
         score["session"], corrected = stretch.session, np.zeros(MAX_SEATS)
         corrector = None
         if (method := self._schedule.experiment.variance_reduction) != "none":
@@ -123,7 +126,9 @@ class _Unit:
             corrector = Corrector(method, self._config, blueprints)
             state["corrector"] = corrector.address
             state["corrector_state"] = record_address(corrector.state)
-            corrected, driver.ask = corrector.state["corrected"], corrector.ask
+            corrected = corrector.state["corrected"]
+            driver.ask = corrector.ask if corrector.asks else None
+        self._seat(driver, state)
         arguments = (game.base, state.base, score, corrected, self._recording, self._corrected_nets)
         while True:
             deal, start = int(state["deal"]), time.perf_counter()
@@ -137,7 +142,7 @@ class _Unit:
         if corrector:
             self.audit += corrector.state["audit"]
 
-    def _state_of(self, stretch: Stretch, driver: Driver) -> Record:
+    def _state_of(self, stretch: Stretch) -> Record:
         schedule, seats = self._schedule, self._config.seats
         experiment, matchup = schedule.experiment, schedule.matchup_of(stretch.session)
         state = new_record(SESSION)
@@ -146,14 +151,17 @@ class _Unit:
         state["deal"], state["deals"] = stretch.start, experiment.hands
         state["rotations"] = schedule.rotations
         state["logged"] = self._keep is not None
-        state["reports_hands"] = driver.in_python
         state["log_ids"][:seats] = [self._log_ids[name] for name in matchup.players]
-        by_rotation = driver.seated.reshape(-1, seats)
-        state["agents"][: len(by_rotation), :seats] = by_rotation
         if schedule.shuffles_seats:
             # Samples then differ in their seating, so the interval allows for that luck too.
             state["shuffle_every"] = experiment.hands if matchup.learning else seats
         return state
+
+    def _seat(self, driver: Driver, state: Record) -> None:
+        driver.call_back()
+        state["reports_hands"] = driver.in_python
+        by_rotation = driver.seated.reshape(-1, self._config.seats)
+        state["agents"][: len(by_rotation), : self._config.seats] = by_rotation
 
     def _pace(self, deals: int, seconds: float) -> None:
         if seconds > _SECONDS_BETWEEN_TICKS:

@@ -31,7 +31,7 @@ def debug(arena, monkeypatch):
 
 @pytest.mark.parametrize("keys", [{}, {"duplicate": True}, {"faults": {"time_limit": 30}}])
 def test_the_replay_has_the_same_memory_and_dice(debug, keys, monkeypatch):
-    monkeypatch.setattr(transcript, "_BUFFER_BYTES", 10_000)
+    monkeypatch.setattr(transcript, "_PAGE_CHANGES", 1000)
     message = failure_of({"type": "vices:Moody", "fails_at": 150}, **keys)
     error, roll = re.search(r"(RuntimeError: mood \S+ roll (\S+))", message).groups()
     hand = re.search(r"(?s)Hand \d+, .*You are seat", message)[0]
@@ -70,7 +70,7 @@ def test_a_program_is_fed_the_same_input(program):
 
 
 def test_the_message_says_when_the_first_hands_are_left_out(monkeypatch):
-    monkeypatch.setattr(transcript, "_BUFFER_BYTES", 1000)
+    monkeypatch.setattr(transcript, "_PAGE_CHANGES", 100)
     monkeypatch.setattr(transcript, "_MOST_BYTES", 10_000)
     assert "first hands are left out" in failure_of({"type": "vices:Moody", "fails_at": 150})
 

@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from arena_envs.agent.view import View, pot_raise_total
+from arena_envs.agent.view import View, packed, pot_raise_total
 from arena_envs.engine.codes import MAX_ACTIONS
 from arena_envs.engine.dealer import play_action
 from arena_envs.engine.sizes import pot_raise
@@ -47,12 +47,12 @@ def test_copying_the_state_back_undoes_the_rest_of_a_hand():
     rng, saved = random.Random(0), new_record(TABLE)
     for game in decisions(1, 20):
         table = game["table"]
-        before = View(game, 0)._table
+        before = packed(View(game, 0))
         copy_state(table, saved)
         while not table["finished"]:
             play_action(game, random_action(rng, table))
         copy_state(saved, table)
-        assert View(game, 0)._table == before
+        assert packed(View(game, 0)) == before
 
 
 def test_a_copied_game_plays_on_like_its_original_and_apart_from_it():

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.agent.action import Action
+from arena_envs.agent.dice import Dice
 from arena_envs.agent.exits import catch_hard_exits
 from arena_envs.agent.holdings import probabilities_by_holding
 from arena_envs.agent.linking import Copies
@@ -41,7 +42,6 @@ class Agent(ABC):
 
     def __init__(self, seed: int, session: int) -> None:
         self._seed, self._session = seed, session
-        self._turn: tuple[int, int] | None = None
 
     @abstractmethod
     def act(self, view: View) -> Action: ...
@@ -56,17 +56,8 @@ class Agent(ABC):
     def close(self) -> None:  # noqa: B027
         """Let go of whatever it holds. Its session is over."""
 
-    def forget_turn(self) -> None:
+    def forget_turn(self) -> None:  # noqa: B027
         """Have the next decision start its hand's random stream, whichever hand it is."""
-        self._turn = None
-
-    def _new_stream_key(self, view: View | HandResult) -> int | None:
-        """The key of this seat's random stream if the hand is a new one, as the engine has it."""
-        turn = (view.hand_number, view.seat)
-        if turn == self._turn:
-            return None
-        self._turn = turn
-        return subkey(hand_key(self._seed, self._session, turn[0]), turn[1]) % 2**64
 
 
 class Origin(NamedTuple):
@@ -165,6 +156,7 @@ class CompiledAgent(Agent):
         self.seated = self._copies.seated()[0]
         self._table, self._pocket = new_record(TABLE), new_record(POCKET)
         self._choices, self._stream = new_record(CHOICES), new_record(STREAM)
+        self._turn: tuple[int, int] | None = None
 
     @property
     def params(self) -> Record:
@@ -179,6 +171,17 @@ class CompiledAgent(Agent):
         for name, value in state.items():
             setattr(self, name, copy_record(value) if isinstance(value, np.void) else value)
         self.seated = self._copies.seated()[0]
+
+    def forget_turn(self) -> None:
+        self._turn = None
+
+    def _new_stream_key(self, view: View | HandResult) -> int | None:
+        """The key of this seat's random stream if the hand is a new one, as the engine has it."""
+        turn = (view.hand_number, view.seat)
+        if turn == self._turn:
+            return None
+        self._turn = turn
+        return subkey(hand_key(self._seed, self._session, turn[0]), turn[1]) % 2**64
 
     def act(self, view: View) -> Action:
         if (key := self._new_stream_key(view)) is not None:
@@ -264,21 +267,21 @@ class PythonAgent(Agent):
     def __init__(self, blueprint: PythonBlueprint, seed: int, session: int, copy: int) -> None:
         super().__init__(seed, session)
         self.blueprint = blueprint
-        self._rng = np.random.default_rng([seed, session, copy])
+        self.dice: Dice | None = None
         keywords = deepcopy(dict(blueprint.keywords))
         if blueprint.takes_rng:
-            keywords["rng"] = self._rng
+            self.dice = Dice(np.random.default_rng([seed, session, copy]), seed, session)
+            keywords["rng"] = self.dice.rng
         catch_hard_exits()
         self.player = blueprint.player_class(**keywords)
 
     def _key_rng(self, view: View | HandResult) -> None:
-        if self.blueprint.takes_rng and (key := self._new_stream_key(view)) is not None:
-            self._rng.bit_generator.state = {
-                "bit_generator": "PCG64",
-                "state": {"state": key << 64 | key, "inc": key << 1 | 1},
-                "has_uint32": 0,
-                "uinteger": 0,
-            }
+        if self.dice:
+            self.dice.turn_to(view.hand_number, view.seat)
+
+    def forget_turn(self) -> None:
+        if self.dice:
+            self.dice.forget_turn()
 
     def act(self, view: View) -> Action:
         self._key_rng(view)

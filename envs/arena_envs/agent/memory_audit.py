@@ -35,15 +35,27 @@ class AuditedAgent(Agent):
     def __init__(self, agent: PythonAgent, before_replay: Callable[[], None] | None = None) -> None:
         self._before_replay = before_replay
         self._agent, self._variables = agent, Variables(agent.player)
+        self.player, self.dice = agent.player, agent.dice
         self._at_first = self._variables.copy()
         self._kept: list[_Hand] = []
         self._hand: _Hand = []
         self._hands = self._probes = self._false_alarms = 0
         self._next_probe = _LEAST_GAP
 
+    @property
+    def keeps_hands(self) -> bool:
+        """Whether it still has to see the decisions."""
+        return len(self._kept) < _KEPT_HANDS
+
+    def skip_quiet_hands(self) -> int:
+        """Count the hands before the next that it has to hear of as played, and say how many."""
+        quiet = 0 if self.keeps_hands else max(0, self._next_probe - self._hands - 1)
+        self._hands += quiet
+        return quiet
+
     def act(self, view: View) -> Action:
         action = self._agent.act(view)
-        if len(self._kept) < _KEPT_HANDS:
+        if self.keeps_hands:
             self._hand.append((view, action))
         return action
 

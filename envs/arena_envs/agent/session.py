@@ -14,9 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena_envs.agent.action import Action
-from arena_envs.agent.contract import Agent, CompiledBlueprint
+from arena_envs.agent.callbacks import Ask, Callback
+from arena_envs.agent.contract import Agent, CompiledBlueprint, PythonAgent
 from arena_envs.agent.faults import AGENT_FAULTS, AgentError
 from arena_envs.agent.linking import Copies
+from arena_envs.agent.memory_audit import AuditedAgent
 from arena_envs.agent.outside.supervised import Supervised
 from arena_envs.agent.player import Player as Player
 from arena_envs.agent.referee import Referee, as_seated
@@ -34,13 +36,10 @@ from arena_envs.jit.records import Record
 # coming back are numbered on from here.
 HAND_ENDED = REFUSED + 1
 
-_STUCK_SECONDS = 0.5  # an agent that Ctrl-C finds at one task for so long is named
 _HIDDEN_MEMORY = (
     "it wrote to its `params` or to an undeclared `memory`, which would carry from hand to hand "
     "unseen; keep what changes in the `memory` of a CompiledBlueprint"
 )
-
-Ask = Callable[[Agent, View], Action]
 
 
 def numbered(names: Sequence[str]) -> tuple[str, ...]:
@@ -79,6 +78,7 @@ class Driver:
         self._audits = audits
         self._agents: dict[int, Agent] = {}
         self._unlinked: set[int] = set()
+        self._callbacks: dict[int, Callback] = {}
         compiled: dict[CompiledBlueprint, list[int]] = {}
         for number, player in enumerate(players):
             blueprint = player.blueprint and as_seated(player.blueprint, self.referee.rules)
@@ -103,6 +103,20 @@ class Driver:
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
         self._link()
+
+    def call_back(self) -> None:
+        """Link the Python agents of this process too, which makes them ten times cheaper to ask.
+
+        It is for a loop that asks its agents only to play, and a driver that is never copied.
+        Call it again after a change of `ask`.
+        """
+        for number in sorted(self._unlinked):
+            if isinstance(agent := self.agent(number), PythonAgent | AuditedAgent):
+                conduct = self._conduct[number]
+                self._callbacks[number] = Callback(number, agent, conduct, self._witness)
+                self._unlinked.remove(number)
+        for number, callback in self._callbacks.items():
+            callback.link(self.seated[number], self.ask)
 
     @property
     def in_python(self) -> bool:
@@ -139,7 +153,8 @@ class Driver:
                 raise self.blame(game, error) from error
             except KeyboardInterrupt as interrupt:
                 if came_in_a_loop(interrupt):
-                    self._witness.note_stuck(interrupt, game, seat_being_asked(game))
+                    player = game["agents"][seat_being_asked(game)]["player"]
+                    self._witness.note_stuck(interrupt, player, game["table"]["hand_number"])
                 raise
             finally:
                 self._witness.game = None
@@ -168,7 +183,7 @@ class Driver:
         player = game.base["agents"]["player"].item(seat)
         if self.players[player].blueprint is None:
             return False
-        view, began = View(game, seat), time.monotonic()
+        view, began = View(game, seat), time.perf_counter()
         try:
             if player in self._unlinked:
                 action = self._decide(player, view)
@@ -178,8 +193,7 @@ class Driver:
         except AGENT_FAULTS as error:
             raise self.blame(game, error, seat) from error
         except KeyboardInterrupt as interrupt:
-            if time.monotonic() - began > _STUCK_SECONDS:
-                self._witness.note_stuck(interrupt, game, seat)
+            self._witness.note_if_stuck(interrupt, player, view, began)
             raise
         finally:
             self._witness.task = None
@@ -206,14 +220,13 @@ class Driver:
         players = game.base["agents"]["player"].tolist()[0][: game.base["table"]["seats"].item()]
         for seat, player in enumerate(players):
             if player in self._unlinked:
-                result, began = HandResult(game, seat), time.monotonic()
+                result, began = HandResult(game, seat), time.perf_counter()
                 try:
                     self._show(player, result).hand_ended(result)
                 except AGENT_FAULTS as error:
                     raise self.blame(game, error, seat) from error
                 except KeyboardInterrupt as interrupt:
-                    if time.monotonic() - began > _STUCK_SECONDS:
-                        self._witness.note_stuck(interrupt, game, seat)
+                    self._witness.note_if_stuck(interrupt, player, result, began)
                     raise
                 finally:
                     self._witness.task = None

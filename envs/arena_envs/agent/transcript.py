@@ -1,4 +1,8 @@
-"""All that a session's agents were shown, so that a decision that fails can be replayed."""
+"""All that a session's agents were shown, so that a decision that fails can be replayed.
+
+Writing each snapshot whole would take longer than playing, so we keep only the words in which it
+differs from the one before.
+"""
 
 import struct
 import tempfile
@@ -6,15 +10,43 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO
-from typing import IO
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from arena_envs.agent.contract import Origin
+from arena_envs.agent.snapshots import SNAPSHOT
 from arena_envs.agent.view import HandResult, View, packed, unpacked
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.memory import address_of, record_at
+from arena_envs.jit.python_calls import call_python
+from arena_envs.jit.records import Record, new_record
 
-_HEAD = struct.Struct("II")  # the player, and the length of what follows
-_BUFFER_BYTES = 1 << 18
-_MOST_BYTES = 1 << 29  # of a temporary file; a few hundred thousand hands
+_LENGTH = struct.Struct("I")  # of what follows
+_PAGE_CHANGES = 1 << 14
+_MOST_BYTES = 1 << 29  # of a temporary file; about a million hands
+
+_WORD_BYTES = 8
+_WORDS = SNAPSHOT.itemsize // _WORD_BYTES
+_END = _WORDS  # the place of a change that ends a snapshot, and holds its player and its size
+_ROOM = _PAGE_CHANGES + _WORDS + 1
+
+# The changes since a snapshot of zeros.
+PAGE = np.dtype(
+    [
+        ("turn", "i8"),  # the address of a Python function that empties it
+        ("full", "i8"),
+        ("used", "u8"),
+        ("latest", "i8", (_WORDS,)),
+        ("words", "i8", (_ROOM,)),
+        ("places", "u2", (_ROOM,)),
+    ],
+    align=True,
+)
+_words_at = record_at(np.dtype([("words", "i8", (_WORDS,))]))
 
 
 @dataclass(frozen=True)
@@ -31,53 +63,108 @@ class Case:
     stream: int | None = None
 
     def calls(self) -> Iterator[View | HandResult]:
-        return (unpacked(seen) for _, seen in _entries(BytesIO(zlib.decompress(self.transcript))))
+        return map(unpacked, _pieces(BytesIO(zlib.decompress(self.transcript))))
 
 
 class Transcript:
     def __init__(self) -> None:
-        self._buffer = bytearray()
         self._file: IO[bytes] | None = None
         self.is_whole = True
 
-    def add(self, player: int, seen: View | HandResult) -> None:
-        if len(self._buffer) > _BUFFER_BYTES:
-            self._spill()
-        content = packed(seen)
-        self._buffer += _HEAD.pack(player, len(content)) + content
+    @cached_property
+    def page(self) -> Record:
+        """For `write_down`. Most sessions have only compiled agents, and need none."""
+        page, self._turn = new_record(PAGE), self._spill
+        page["turn"], page["full"] = id(self._turn), _PAGE_CHANGES
+        return page
 
-    def _spill(self) -> None:
+    def add(self, player: int, seen: View | HandResult) -> None:
+        _write_down(self.page.base, player, np.frombuffer(packed(seen), np.int64))
+
+    def _written(self) -> bytes:
+        page, used = self.page, self.page["used"]
+        return _piece(page["words"][:used].tobytes()) + _piece(page["places"][:used].tobytes())
+
+    def _spill(self, _: bytes) -> int:
         try:
             self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
-            self._file.write(self._buffer)
+            self._file.write(self._written())
             self._file.flush()
             has_room = self._file.tell() < _MOST_BYTES
         except OSError:  # a full temporary folder is no reason to stop a run
             has_room = False
-        self._buffer.clear()
+        self.page["used"] = self.page["latest"] = 0
         if not has_room:
-            self.close()
+            self._drop_file()
             self.is_whole = False
+        return 0
 
     def of(self, player: int) -> bytes:
         """For a `Case`."""
         if self._file:
             self._file.seek(0)
-        compressor, pieces = zlib.compressobj(level=1), []
-        for file in filter(None, [self._file, BytesIO(self._buffer)]):
-            for number, seen in _entries(file):
+        compressor, compressed = zlib.compressobj(level=1), []
+        for file in filter(None, [self._file, BytesIO(self._written())]):
+            for number, snapshot in _snapshots(file):
                 if number == player:
-                    pieces.append(compressor.compress(_HEAD.pack(player, len(seen)) + seen))
-        return b"".join([*pieces, compressor.flush()])
+                    compressed.append(compressor.compress(_piece(snapshot)))
+        return b"".join([*compressed, compressor.flush()])
 
     def close(self) -> None:
+        self._drop_file()
+        vars(self).pop("page", None)  # now, as its circle of references would keep it for long
+
+    def _drop_file(self) -> None:
         file, self._file = self._file, None
         if file:
             with suppress(OSError):
                 file.close()
 
 
-def _entries(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
-    while head := file.read(_HEAD.size):
-        player, length = _HEAD.unpack(head)
-        yield player, file.read(length)
+def _piece(content: bytes) -> bytes:
+    return _LENGTH.pack(len(content)) + content
+
+
+def _pieces(file: IO[bytes]) -> Iterator[bytes]:
+    while head := file.read(_LENGTH.size):
+        yield file.read(*_LENGTH.unpack(head))
+
+
+def _snapshots(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+    """Each with its player."""
+    pieces = _pieces(file)
+    for stored_words in pieces:
+        words = np.frombuffer(stored_words, np.int64)
+        places = np.frombuffer(next(pieces), np.uint16)
+        latest, start = np.zeros(_WORDS, np.int64), 0
+        for end in np.flatnonzero(places == _END).tolist():
+            latest[places[start:end]] = words[start:end]
+            player, size = divmod(int(words[end]), _WORDS + 1)
+            yield player, latest[:size].tobytes()
+            start = end + 1
+
+
+@inline_kernel
+def _write_changes(page: Record, player: int, words: NDArray[np.int64], size: int) -> None:
+    if page.used >= page.full:
+        call_python(page.turn, page, 0)
+    used = page.used
+    for place in range(np.uint64(size)):
+        # Written in any case and kept if it differs, since a branch could not be predicted.
+        word = words[place]
+        page.words[used], page.places[used] = word, place
+        used += np.uint64(word != page.latest[place])
+        page.latest[place] = word
+    page.words[used], page.places[used] = player * (_WORDS + 1) + size, _END
+    page.used = used + np.uint64(1)
+
+
+@inline_kernel
+def write_down(page: Record, player: int, snapshot: Record, size: int) -> None:
+    """Add the first `size` bytes of a SNAPSHOT."""
+    _write_changes(page, player, _words_at(address_of(snapshot)).words, size // _WORD_BYTES)
+
+
+@kernel
+def _write_down(pages: NDArray[Any], player: int, words: NDArray[np.int64]) -> None:
+    _write_changes(pages[0], player, words, len(words))

@@ -1,18 +1,19 @@
 """What a Python agent sees: a copy of the public table and of its own cards, and nothing else."""
 
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.agent.action import Action
+from arena_envs.agent.snapshots import HISTORY_AT, RAKE_RULES, SNAPSHOT, TABLE_AT, snapshot_of
 from arena_envs.agent.text import table_text
 from arena_envs.cards.holdings import HOLDING_INDEX, HOLDINGS
 from arena_envs.cards.made_hands import DRAW_NAMES, MADE_HANDS, MadeHandName, draws_of, made_hand_of
-from arena_envs.cards.notation import DECK, Card, format_cards
+from arena_envs.cards.notation import DECK, UNKNOWN, Card, format_cards
 from arena_envs.cards.quick_equity import equity_against
 from arena_envs.cards.ranges import Range
 from arena_envs.cards.strength import strength_of, strength_of_all
@@ -22,9 +23,6 @@ from arena_envs.engine.sizes import raise_total
 from arena_envs.engine.state import (
     ENTRY,
     GAME,
-    POCKET,
-    RULES,
-    STATE_BYTES,
     TABLE,
     Game,
     Pocket,
@@ -33,19 +31,16 @@ from arena_envs.engine.state import (
 from arena_envs.errors import IllegalActionError, InputError
 from arena_envs.jit.records import new_record, offset_of
 
-Value = TypeVar("Value")
-
-_TABLE_AT = offset_of(GAME, "table")
-_CARDS_AT = offset_of(GAME, "pockets") + offset_of(POCKET, "cards")
-_HISTORY_SIZE_AT = _TABLE_AT + offset_of(TABLE, "history_size")
-_RAKE_AT = offset_of(GAME, "rules") + offset_of(RULES, "rake_per_million")
-_RAKE = slice(_RAKE_AT, offset_of(GAME, "rules") + offset_of(RULES, "carry_over"))
 _SEEN = (
     "hand_number", "seat", "seats", "button", "big_blind", "position", "street", "hole", "board",
     "strength", "made_hand", "draws", "pot", "stacks", "in_hand", "player_ids", "history",
 )  # fmt: skip
-_HEAD = struct.Struct(f"?BBB{_RAKE.stop - _RAKE.start}s")
-_read_number = struct.Struct("q").unpack_from
+_SEAT_AT, _CARDS_AT = offset_of(SNAPSHOT, "seat"), offset_of(SNAPSHOT, "cards")
+_BOARD_AT = TABLE_AT + offset_of(TABLE, "board")
+_BOARD = slice(_BOARD_AT, _BOARD_AT + TABLE["board"].itemsize)
+_HEAD = np.dtype(SNAPSHOT.descr[:-1])  # without the table
+_NO_CARD = np.int8(UNKNOWN).tobytes()
+_CODES = {"i8": "q", "i4": "i", "i1": "b", "b1": "?"}  # `struct`'s for NumPy's
 
 
 class Entry(NamedTuple):
@@ -57,61 +52,75 @@ class Entry(NamedTuple):
     amount: int
 
 
-class _Field(Generic[Value]):
-    """A field of the copied table, decoded only when it is read. Arrays hold one value a seat."""
+@lru_cache(maxsize=4096)
+def _entry(stored: tuple[bytes]) -> Entry:
+    entry = np.frombuffer(stored[0], ENTRY)[0]
+    return Entry(
+        int(entry["seat"]), int(entry["street"]), KINDS[entry["kind"]], int(entry["amount"])
+    )
 
-    def __init__(self, name: str) -> None:
-        dtype = TABLE[name]
-        self._offset, self._per_seat = offset_of(TABLE, name), dtype.shape == (MAX_SEATS,)
-        code = {"i8": "q", "i4": "i", "i1": "b", "b1": "?"}[dtype.base.str[1:]]
-        self._read = struct.Struct(f"{dtype.itemsize // dtype.base.itemsize}{code}").unpack_from
-        self._single = dtype.shape == ()
 
-    def __get__(self, snapshot: "_Snapshot", owner: type) -> Value:
-        if snapshot is None:
-            return self
-        values: Any = self._read(snapshot._table, self._offset)
-        if self._per_seat:
-            values = values[: snapshot.seats]
-        return values[0] if self._single else values  # type: ignore[no-any-return]
+_split_entries = struct.Struct(f"{ENTRY.itemsize}s").iter_unpack
+
+
+def _code_of(name: str) -> str:
+    return _CODES[TABLE[name].base.str[1:]]
+
+
+def _reader_of(*names: str) -> Callable[[bytes], tuple[Any, ...]]:
+    """It gives the seat and then these fields, which are in the table's order."""
+    layout = f"={_SEAT_AT}xb"
+    for name in names:
+        layout += f"{TABLE_AT + offset_of(TABLE, name) - struct.calcsize(layout)}x{_code_of(name)}"
+    return struct.Struct(layout).unpack_from
+
+
+def _number(name: str) -> Any:
+    """A field of the table that is decoded only when it is read."""
+    read, at = struct.Struct(_code_of(name)).unpack_from, TABLE_AT + offset_of(TABLE, name)
+    return property(lambda self: read(self._content, at)[0])
+
+
+def _by_seat(name: str, each: int = 1) -> Any:
+    """The same for an array with `each` values a seat."""
+    layouts = (f"{each * seats}{_code_of(name)}" for seats in range(MAX_SEATS + 1))
+    readers = [struct.Struct(layout).unpack_from for layout in layouts]
+    at = TABLE_AT + offset_of(TABLE, name)
+    return property(lambda self: readers[self.seats](self._content, at))
 
 
 class _Snapshot:
-    seats = _Field[int]("seats")
-    button = _Field[int]("button")
-    big_blind = _Field[int]("big_blind")
-    hand_number = _Field[int]("hand_number")
-    street = _Field[int]("street")
-    pot = _Field[int]("pot")
-    stacks = _Field[tuple[int, ...]]("stacks")
-    player_ids = _Field[tuple[int, ...]]("player_ids")
-    _board = _Field[tuple[int, ...]]("board")
-    _in_hand = _Field[int]("in_hand")
+    _content: bytes  # the start of a SNAPSHOT
+    seat: int
+    seats: int
+    street: int
+    pot: int
+    button: int = _number("button")
+    big_blind: int = _number("big_blind")
+    hand_number: int = _number("hand_number")
+    stacks: tuple[int, ...] = _by_seat("stacks")
+    player_ids: tuple[int, ...] = _by_seat("player_ids")
+    _in_hand: int = _number("in_hand")
 
-    def __init__(self, game: Game, seat: int) -> None:
-        raw = game.base.view(np.uint8).data
-        end = _TABLE_AT + STATE_BYTES + ENTRY.itemsize * _read_number(raw, _HISTORY_SIZE_AT)[0]
-        self._table = bytes(raw[_TABLE_AT:end])
-        self._rake_rules = bytes(raw[_RAKE])
-        cards_at = _CARDS_AT + seat * POCKET.itemsize
-        self.seat = seat
-        self.hole = (DECK[raw[cards_at]], DECK[raw[cards_at + 1]])
+    def __reduce__(self) -> tuple[Any, ...]:
+        return unpacked, (self._content,), vars(self)
+
+    @property
+    def hole(self) -> tuple[Card, Card]:
+        return DECK[self._content[_CARDS_AT]], DECK[self._content[_CARDS_AT + 1]]
 
     @property
     def board(self) -> tuple[Card, ...]:
-        return tuple(DECK[card] for card in self._board if card >= 0)
+        return tuple([DECK[card] for card in self._board()])
 
     @property
     def in_hand(self) -> tuple[bool, ...]:
         seats = self._in_hand
-        return tuple(bool(seats >> seat & 1) for seat in range(self.seats))
+        return tuple([seats >> seat & 1 == 1 for seat in range(self.seats)])
 
     @cached_property
     def history(self) -> tuple[Entry, ...]:
-        entries = self._entries().tolist()
-        return tuple(
-            Entry(seat, street, KINDS[kind], chips) for chips, seat, street, kind in entries
-        )
+        return tuple(map(_entry, _split_entries(self._content[HISTORY_AT:])))
 
     @cached_property
     def strength(self) -> float:
@@ -152,27 +161,34 @@ class _Snapshot:
         public = table_text(game_seen_in(self)["table"], {**known, self.seat: self.hole}, self.seat)
         return f"{public}\nYou are seat {self.seat}, with {holds}."
 
+    def _board(self) -> bytes:
+        return self._content[_BOARD].replace(_NO_CARD, b"")
+
     def _cards(self) -> tuple[int, int, NDArray[np.int8]]:
-        return int(self.hole[0]), int(self.hole[1]), np.array(self.board, np.int8)
+        first, second = self._content[_CARDS_AT : _CARDS_AT + 2]
+        return first, second, _cards_in(self._board())
 
     def _entries(self) -> NDArray[Any]:
-        return np.frombuffer(self._table, ENTRY, offset=STATE_BYTES)
+        return np.frombuffer(self._content, ENTRY, offset=HISTORY_AT)
 
 
 class View(_Snapshot):
     """The table from one seat. It is a copy, so it can be kept."""
 
-    bets = _Field[tuple[int, ...]]("bets")
-    to_act = _Field[int]("to_act")
-    to_call = _Field[int]("to_call")
-    can_raise = _Field[bool]("can_raise")
-    min_raise_to = _Field[int]("min_raise_to")
-    max_raise_to = _Field[int]("max_raise_to")
+    to_call: int
+    can_raise: bool
+    min_raise_to: int
+    max_raise_to: int
+    bets: tuple[int, ...] = _by_seat("bets")
+    to_act: int = _number("to_act")
+
+    def __new__(cls, game: Game, seat: int) -> "View":
+        return view_from(snapshot_of(game, seat, is_view=True))
 
     def strengths(self, holdings: ArrayLike) -> NDArray[np.float64]:
         """The strength on this board of each row of two cards; -1 where one is on the board."""
         pairs = checked_holdings(holdings)
-        every = _strengths_on(self._board)
+        every = _strengths_on(self._board())
         strengths: NDArray[np.float64] = every[HOLDING_INDEX[pairs[:, 0], pairs[:, 1]]]
         return strengths
 
@@ -191,9 +207,12 @@ class View(_Snapshot):
 class HandResult(_Snapshot):
     """A finished hand from one seat."""
 
-    nets = _Field[tuple[int, ...]]("net")
-    rake = _Field[int]("rake")
-    _shown = _Field[tuple[int, ...]]("shown")
+    nets: tuple[int, ...] = _by_seat("net")
+    rake: int = _number("rake")
+    _shown: tuple[int, ...] = _by_seat("shown", each=2)
+
+    def __new__(cls, game: Game, seat: int) -> "HandResult":
+        return result_from(snapshot_of(game, seat, is_view=False))
 
     @property
     def net(self) -> int:
@@ -217,6 +236,31 @@ class HandResult(_Snapshot):
     __repr__ = __str__
 
 
+# What nearly every agent reads is decoded at once, which costs no more than one field on demand.
+_read_result = _reader_of("seats", "street", "pot")
+_read_view = _reader_of(
+    "seats", "street", "pot", "to_call", "can_raise", "min_raise_to", "max_raise_to"
+)
+_blank = object.__new__
+
+
+def view_from(content: bytes) -> View:
+    view = _blank(View)
+    view._content = content
+    (
+        view.seat, view.seats, view.street, view.pot,
+        view.to_call, view.can_raise, view.min_raise_to, view.max_raise_to,
+    ) = _read_view(content)  # fmt: skip
+    return view
+
+
+def result_from(content: bytes) -> HandResult:
+    result = _blank(HandResult)
+    result._content = content
+    result.seat, result.seats, result.street, result.pot = _read_result(content)
+    return result
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, Card | str):
         return str(value)
@@ -229,14 +273,15 @@ def _plain(value: Any) -> Any:
     return value
 
 
+def _cards_in(board: bytes) -> NDArray[np.int8]:
+    return np.frombuffer(bytearray(board), np.int8)
+
+
 @lru_cache(maxsize=8)
-def _strengths_on(board: tuple[int, ...]) -> NDArray[np.float64]:
+def _strengths_on(board: bytes) -> NDArray[np.float64]:
     """An agent is often asked about one board many times running."""
-    dealt, strengths = (
-        np.array([card for card in board if card >= 0], np.int8),
-        np.empty(len(HOLDINGS)),
-    )
-    strength_of_all(dealt, len(dealt), strengths)
+    strengths = np.empty(len(HOLDINGS))
+    strength_of_all(_cards_in(board), len(board), strengths)
     return strengths
 
 
@@ -250,35 +295,31 @@ def checked_holdings(holdings: ArrayLike) -> NDArray[np.int8]:
 
 def restore(snapshot: _Snapshot, table: Table, pocket: Pocket) -> None:
     """Write a snapshot back into records from `new_record`, for compiled code to read."""
-    table.base.view(np.uint8).data[: len(snapshot._table)] = snapshot._table
+    public = snapshot._content[TABLE_AT:]
+    table.base.view(np.uint8).data[: len(public)] = public
     pocket.base[0] = (snapshot.seat, snapshot.hole, -1.0)
 
 
 def game_seen_in(snapshot: _Snapshot) -> Game:
     """A game with the snapshot's table, its own cards, and the rake: enough to finish the hand."""
     game = new_record(GAME)
-    raw = game.base.view(np.uint8).data
-    raw[_TABLE_AT : _TABLE_AT + len(snapshot._table)] = snapshot._table
-    raw[_RAKE] = snapshot._rake_rules
+    public, table_at = snapshot._content[TABLE_AT:], offset_of(GAME, "table")
+    game.base.view(np.uint8).data[table_at : table_at + len(public)] = public
+    head = np.frombuffer(snapshot._content, _HEAD, count=1)
+    for name in RAKE_RULES:
+        game.base["rules"][name] = head[name]
     game["pockets"][snapshot.seat] = (snapshot.seat, snapshot.hole, -1.0)
     return game
 
 
 def packed(snapshot: View | HandResult) -> bytes:
     """For `unpacked`, in a process of the same version. It is far quicker than a pickle."""
-    first, second = snapshot.hole
-    head = _HEAD.pack(type(snapshot) is View, snapshot.seat, first, second, snapshot._rake_rules)
-    return head + snapshot._table
+    return snapshot._content
 
 
 def unpacked(content: bytes) -> View | HandResult:
-    is_view, seat, first, second, rake_rules = _HEAD.unpack_from(content)
-    snapshot = object.__new__(View) if is_view else object.__new__(HandResult)
-    snapshot._table = content[_HEAD.size :]
-    snapshot._rake_rules = rake_rules
-    snapshot.seat = seat
-    snapshot.hole = (DECK[first], DECK[second])
-    return snapshot
+    is_view = content[offset_of(SNAPSHOT, "is_view")]
+    return view_from(content) if is_view else result_from(content)
 
 
 def pot_raise_total(view: View, fraction: float) -> int:

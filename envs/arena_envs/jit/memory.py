@@ -57,3 +57,14 @@ def record_at(dtype: np.dtype[Any]) -> Callable[[int], Any]:
 
     finder: Callable[[int], Any] = extending.intrinsic(find)
     return finder
+
+
+def _address_of(context: Any, record: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ptrtoint(arguments[0], context.get_value_type(types.int64))
+
+    return types.int64(record), generate
+
+
+# address_of(record) is the reverse of `record_at`.
+address_of = extending.intrinsic(_address_of)

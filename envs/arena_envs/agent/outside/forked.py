@@ -21,6 +21,7 @@ from numba.core import event
 
 from arena_envs.agent.action import Action
 from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint, PythonAgent
+from arena_envs.agent.dice import Dice
 from arena_envs.agent.exits import catch_hard_exits
 from arena_envs.agent.faults import Fault, Illegal, cause_of
 from arena_envs.agent.memory_audit import AuditedAgent
@@ -62,6 +63,7 @@ def _load_kernels() -> None:
     start_hand(game, 0, 0, 0)
     View(game, 0).to_dict()
     subkey(hand_key(0, 0, 0), 0)
+    Dice(np.random.default_rng(0), 0, 0).turn_to(0, 0)
 
 
 class ForkedAgent(OutsideAgent):
