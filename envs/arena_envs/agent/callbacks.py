@@ -1,13 +1,13 @@
 """Python agents that the engine calls by address, as it does compiled ones, and never pauses for.
 
 A kernel takes the place of the agent's `act` and `learn`. It copies out what the seat may see,
-keys the agent's dice, adds to the transcript, and only then calls Python.
+keys the agent's dice, adds to the transcript, and calls the user's method itself. Only a call that
+has to be timed, audited or noted goes through our own Python.
 """
 
 from collections.abc import Callable
 from functools import cache
 from time import perf_counter
-from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,112 +17,108 @@ from arena_envs.agent.contract import Agent, PythonAgent
 from arena_envs.agent.dice import DICE, turn_to
 from arena_envs.agent.memory_audit import AuditedAgent
 from arena_envs.agent.snapshots import SNAPSHOT, take_snapshot
-from arena_envs.agent.transcript import PAGE, write_down
-from arena_envs.agent.view import View, refusal, result_from, view_from
-from arena_envs.agent.witness import Witness
+from arena_envs.agent.transcript import PAGE, Transcript, write_down
+from arena_envs.agent.view import HandResult, View, refusal
+from arena_envs.agent.view_objects import new_result, new_view
 from arena_envs.engine.state import GAME, POCKET, TABLE, Pocket, Table
+from arena_envs.jit import python_api as python
 from arena_envs.jit.calls import function_address
-from arena_envs.jit.kernels import kernel
-from arena_envs.jit.memory import address_of, record_at
-from arena_envs.jit.python_calls import call_python
+from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.memory import address_of, local_record, record_at
 from arena_envs.jit.records import NOTHING, Record, new_record, offset_of, record_address
 from arena_envs.jit.streams import STREAM, Stream
 
 Ask = Callable[[Agent, View], Action]
 
+# Reading the clock would cost a very quick agent a fifth of its speed, so it is timed by sample.
+_QUICK_SECONDS = 1e-5
+_FIRST_TIMED = 32
+_UNTIMED = 30  # decisions between two that are timed
+_FOR_EVER = 1 << 62
+
+_CONSTANTS = {
+    "view_class": View,
+    "result_class": HandResult,
+    "action_class": Action,
+    **{name: name for name in ("act", "hand_ended", "refuse", "code")},
+}
 _CALLBACK = np.dtype(
     [
-        *((name, "i8") for name in ("decide", "hear", "dice", "page")),  # addresses, or 0
+        *((name, "i8") for name in _CONSTANTS),
+        ("ours", "i8"),  # the Callback
+        ("theirs", "i8"),  # the user's object
+        ("listener", "i8"),  # one of those two
+        ("dice", "i8"),  # addresses, or 0
+        ("page", "i8"),
         ("player", "i8"),
-        ("hands_to_skip", "i8"),  # before the next that Python has to hear of
+        ("direct_decisions", "i8"),  # before the next that is ours to ask for
+        ("quiet_hands", "i8"),  # before the next that the listener has to hear of
         ("snapshot", SNAPSHOT),
     ],
     align=True,
 )
 _GAME_TABLE_AT = offset_of(GAME, "table")
-_FOR_EVER = 1 << 62
 
 _game_at = record_at(GAME)
 _dice_at = record_at(DICE)
 _page_at = record_at(PAGE)
-
-
-class _Asked(NamedTuple):
-    ask: Ask
-    agent: Agent
-
-    def act(self, view: View) -> Action:
-        return self.ask(self.agent, view)
+_new_call = local_record(np.dtype([("owner", "i8"), ("first", "i8"), ("second", "i8")]))
 
 
 class Callback:
     """For one player. The engine holds only addresses, so keep this alive."""
 
     def __init__(
-        self, player: int, agent: PythonAgent | AuditedAgent, conduct: Conduct, witness: Witness
+        self,
+        player: int,
+        agent: PythonAgent | AuditedAgent,
+        conduct: Conduct,
+        transcript: Transcript | None,
     ) -> None:
-        self._agent, self._conduct, self._witness = agent, conduct, witness
+        self._agent, self._conduct = agent, conduct
+        self._audit = agent if isinstance(agent, AuditedAgent) else None
         self._ask: Ask | None = None
         self._listens = hasattr(agent.player, "hand_ended")
-        self._functions = self._decide, self._hear
+        self._timed, self._seconds, self._untimed = 0, 0.0, 0
+        self._page = transcript.page if transcript else None
         self._record = record = new_record(_CALLBACK)
-        record["player"] = player
-        record["decide"], record["hear"] = map(id, self._functions)
-        if agent.dice:
-            record["dice"] = record_address(agent.dice.record)
-        if witness.transcript:
-            self._page = witness.transcript.page
-            record["page"] = record_address(self._page)
-        record["hands_to_skip"] = self._hands_to_skip()
+        for name, constant in _CONSTANTS.items():
+            record[name] = id(constant)
+        record["ours"], record["theirs"], record["player"] = id(self), id(agent.player), player
+        record["listener"] = id(self if self._audit else agent.player)
+        record["dice"] = record_address(agent.dice.record) if agent.dice else 0
+        record["page"] = record_address(self._page) if transcript else 0
+        record["quiet_hands"] = 0 if self._audit or self._listens else _FOR_EVER
+        self._direct_decisions = record.base["direct_decisions"]
 
     def link(self, seated: Record, ask: Ask | None) -> None:
-        self._ask = ask
-        self._choose_decider()
+        self._ask, self._direct_decisions[0] = ask, 0
         seated["act"], seated["learn"] = callback_addresses()
         seated["params"] = record_address(self._record)
 
-    def _choose_decider(self) -> None:
-        """The user's own object, unless something has to stand between."""
-        agent = self._agent
-        is_watched = isinstance(agent, AuditedAgent) and agent.keeps_hands
-        self._decider: Any = agent if is_watched else agent.player
-        if self._ask:
-            self._decider = _Asked(self._ask, agent)
-
-    def _hands_to_skip(self) -> int:
-        agent = self._agent
-        if self._listens:
-            return 0
-        return agent.skip_quiet_hands() if isinstance(agent, AuditedAgent) else _FOR_EVER
-
-    def _decide(self, snapshot: bytes) -> int:
-        view = view_from(snapshot)
+    def act(self, view: View) -> Action:
+        is_watched = self._audit and self._audit.keeps_hands
+        decider = self._agent if is_watched else self._agent.player
         began = perf_counter()
-        try:
-            action = self._decider.act(view)
-        except KeyboardInterrupt as interrupt:
-            self._witness.note_if_stuck(interrupt, self._record["player"], view, began)
-            raise
-        conduct = self._conduct
-        conduct.seconds += perf_counter() - began
-        conduct.decisions += 1
-        if isinstance(action, Action):
-            return action.code  # the engine refuses it if it is illegal
-        raise refusal(view, action)
+        action: Action = self._ask(self._agent, view) if self._ask else decider.act(view)
+        seconds = perf_counter() - began
+        self._conduct.seconds += seconds * (1 + self._untimed)
+        self._conduct.decisions += 1 + self._untimed
+        self._timed += 1
+        self._seconds += seconds
+        is_quick = self._timed >= _FIRST_TIMED and self._seconds < self._timed * _QUICK_SECONDS
+        self._untimed = _UNTIMED if is_quick and not (is_watched or self._ask) else 0
+        self._direct_decisions[0] = self._untimed
+        return action
 
-    def _hear(self, snapshot: bytes) -> int:
-        agent, result = self._agent, result_from(snapshot)
-        began = perf_counter()
-        try:
-            if type(agent) is PythonAgent:
-                agent.player.hand_ended(result)
-                return 0
-            agent.hand_ended(result)
-        except KeyboardInterrupt as interrupt:
-            self._witness.note_if_stuck(interrupt, self._record["player"], result, began)
-            raise
-        self._choose_decider()
-        return self._hands_to_skip()
+    def hand_ended(self, result: HandResult) -> None:
+        assert self._audit is not None
+        self._audit.hand_ended(result)
+        if not self._listens:
+            self._record["quiet_hands"] = self._audit.skip_quiet_hands()
+
+    def refuse(self, view: View, answer: object) -> None:
+        raise refusal(view, answer)
 
 
 @cache
@@ -133,25 +129,59 @@ def callback_addresses() -> tuple[int, int]:
 
 
 @kernel
-def _show(table: Table, seat: int, callback: Record, is_view: bool) -> int:
-    """The engine only ever shows an agent the table of a game."""
-    game, snapshot = _game_at(address_of(table) - _GAME_TABLE_AT), callback.snapshot
-    size = take_snapshot(game, seat, is_view, snapshot)
+def _prepare(table: Table, seat: int, callback: Record, is_view: bool) -> int:
+    """Take the snapshot, and give its size. An agent is only ever shown the table of a game."""
+    game = _game_at(address_of(table) - _GAME_TABLE_AT)
+    size = take_snapshot(game, seat, is_view, callback.snapshot)
     if callback.dice:
         turn_to(_dice_at(callback.dice), table.hand_number, seat)
     if callback.page:
-        write_down(_page_at(callback.page), callback.player, snapshot, size)
-    return int(call_python(callback.decide if is_view else callback.hear, snapshot, size))
+        write_down(_page_at(callback.page), callback.player, callback.snapshot, size)
+    return size
+
+
+@inline_kernel
+def _call(owner: int, method: int, first: int, second: int) -> int:
+    """A `second` argument of 0 is left out."""
+    call = _new_call()
+    call.owner, call.first, call.second = owner, first, second
+    return int(python.call_method(method, address_of(call), 3 if second else 2, 0))
+
+
+@inline_kernel
+def _code_of(answer: int, view: int, callback: Record) -> int:
+    """The engine will refuse it if it is illegal."""
+    if python.is_instance(answer, callback.action_class) != 1:
+        return _call(callback.ours, callback.refuse, view, answer)
+    number = python.attribute_of(answer, callback.code)
+    code = python.value_of_int(number) if number else 0
+    python.release(number)
+    return int(code)
 
 
 @kernel
 def _act(table: Table, pocket: Pocket, callback: Record, memory: Record, stream: Stream) -> int:
-    return _show(table, pocket.seat, callback, True)
+    size = _prepare(table, pocket.seat, callback, True)
+    decider = callback.theirs if callback.direct_decisions else callback.ours
+    callback.direct_decisions = max(0, callback.direct_decisions - 1)
+    lock = python.take_lock()
+    view = new_view(callback.view_class, callback.snapshot, size)
+    answer = _call(decider, callback.act, view, 0)
+    code = _code_of(answer, view, callback) if answer else 0
+    python.release(answer)
+    python.release(view)
+    python.leave_python(lock)
+    return code
 
 
 @kernel
 def _learn(table: Table, pocket: Pocket, callback: Record, memory: Record) -> None:
-    if callback.hands_to_skip:
-        callback.hands_to_skip -= 1
-    else:
-        callback.hands_to_skip = _show(table, pocket.seat, callback, False)
+    if callback.quiet_hands:
+        callback.quiet_hands -= 1
+        return
+    size = _prepare(table, pocket.seat, callback, False)
+    lock = python.take_lock()
+    result = new_result(callback.result_class, callback.snapshot, size)
+    python.release(_call(callback.listener, callback.hand_ended, result, 0))
+    python.release(result)
+    python.leave_python(lock)

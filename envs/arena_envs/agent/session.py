@@ -36,6 +36,7 @@ from arena_envs.jit.records import Record
 # coming back are numbered on from here.
 HAND_ENDED = REFUSED + 1
 
+_STUCK_SECONDS = 0.5  # an agent that Ctrl-C finds at one task for so long is named
 _HIDDEN_MEMORY = (
     "it wrote to its `params` or to an undeclared `memory`, which would carry from hand to hand "
     "unseen; keep what changes in the `memory` of a CompiledBlueprint"
@@ -112,8 +113,8 @@ class Driver:
         """
         for number in sorted(self._unlinked):
             if isinstance(agent := self.agent(number), PythonAgent | AuditedAgent):
-                conduct = self._conduct[number]
-                self._callbacks[number] = Callback(number, agent, conduct, self._witness)
+                conduct, transcript = self._conduct[number], self._witness.transcript
+                self._callbacks[number] = Callback(number, agent, conduct, transcript)
                 self._unlinked.remove(number)
         for number, callback in self._callbacks.items():
             callback.link(self.seated[number], self.ask)
@@ -146,15 +147,16 @@ class Driver:
     def run(self, game: Game, loop: Callable[..., int], *arguments: Any) -> int:
         """Call a compiled loop until it comes back for a reason of its own, or for the caller."""
         while True:
-            self._witness.game = game
+            self._witness.game, began = game, time.monotonic()
             try:
                 status = loop(*arguments)
             except AGENT_FAULTS as error:
                 raise self.blame(game, error) from error
             except KeyboardInterrupt as interrupt:
-                if came_in_a_loop(interrupt):
-                    player = game["agents"][seat_being_asked(game)]["player"]
-                    self._witness.note_stuck(interrupt, player, game["table"]["hand_number"])
+                seat, is_long = seat_being_asked(game), time.monotonic() - began > _STUCK_SECONDS
+                is_called_back = game["agents"][seat]["player"] in self._callbacks
+                if came_in_a_loop(interrupt) or (is_long and is_called_back):
+                    self._witness.note_stuck(interrupt, game, seat)
                 raise
             finally:
                 self._witness.game = None
@@ -183,7 +185,7 @@ class Driver:
         player = game.base["agents"]["player"].item(seat)
         if self.players[player].blueprint is None:
             return False
-        view, began = View(game, seat), time.perf_counter()
+        view, began = View(game, seat), time.monotonic()
         try:
             if player in self._unlinked:
                 action = self._decide(player, view)
@@ -193,7 +195,8 @@ class Driver:
         except AGENT_FAULTS as error:
             raise self.blame(game, error, seat) from error
         except KeyboardInterrupt as interrupt:
-            self._witness.note_if_stuck(interrupt, player, view, began)
+            if time.monotonic() - began > _STUCK_SECONDS:
+                self._witness.note_stuck(interrupt, game, seat)
             raise
         finally:
             self._witness.task = None
@@ -220,13 +223,14 @@ class Driver:
         players = game.base["agents"]["player"].tolist()[0][: game.base["table"]["seats"].item()]
         for seat, player in enumerate(players):
             if player in self._unlinked:
-                result, began = HandResult(game, seat), time.perf_counter()
+                result, began = HandResult(game, seat), time.monotonic()
                 try:
                     self._show(player, result).hand_ended(result)
                 except AGENT_FAULTS as error:
                     raise self.blame(game, error, seat) from error
                 except KeyboardInterrupt as interrupt:
-                    self._witness.note_if_stuck(interrupt, player, result, began)
+                    if time.monotonic() - began > _STUCK_SECONDS:
+                        self._witness.note_stuck(interrupt, game, seat)
                     raise
                 finally:
                     self._witness.task = None

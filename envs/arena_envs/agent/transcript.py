@@ -20,19 +20,21 @@ from numpy.typing import NDArray
 from arena_envs.agent.contract import Origin
 from arena_envs.agent.snapshots import SNAPSHOT
 from arena_envs.agent.view import HandResult, View, packed, unpacked
+from arena_envs.jit import python_api as python
+from arena_envs.jit.bits import lowest_bit
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.memory import address_of, record_at
-from arena_envs.jit.python_calls import call_python
 from arena_envs.jit.records import Record, new_record
 
 _LENGTH = struct.Struct("I")  # of what follows
-_PAGE_CHANGES = 1 << 14
+_PAGE_CHANGES = 1 << 15
 _MOST_BYTES = 1 << 29  # of a temporary file; about a million hands
 
-_WORD_BYTES = 8
+_WORD_BYTES = 4
+_BLOCK = 64  # words that are compared at once
 _WORDS = SNAPSHOT.itemsize // _WORD_BYTES
-_END = _WORDS  # the place of a change that ends a snapshot, and holds its player and its size
-_ROOM = _PAGE_CHANGES + _WORDS + 1
+_SIZE, _PLAYER = _WORDS, _WORDS + 1  # the places of the two changes that end a snapshot
+_ROOM = _PAGE_CHANGES + _WORDS + 2
 
 # The changes since a snapshot of zeros.
 PAGE = np.dtype(
@@ -40,13 +42,13 @@ PAGE = np.dtype(
         ("turn", "i8"),  # the address of a Python function that empties it
         ("full", "i8"),
         ("used", "u8"),
-        ("latest", "i8", (_WORDS,)),
-        ("words", "i8", (_ROOM,)),
+        ("latest", "i4", (_WORDS,)),
+        ("words", "i4", (_ROOM,)),
         ("places", "u2", (_ROOM,)),
     ],
     align=True,
 )
-_words_at = record_at(np.dtype([("words", "i8", (_WORDS,))]))
+_words_at = record_at(np.dtype([("words", "i4", (_WORDS,))]))
 
 
 @dataclass(frozen=True)
@@ -79,13 +81,13 @@ class Transcript:
         return page
 
     def add(self, player: int, seen: View | HandResult) -> None:
-        _write_down(self.page.base, player, np.frombuffer(packed(seen), np.int64))
+        _write_down(self.page.base, player, np.frombuffer(packed(seen), np.int32))
 
     def _written(self) -> bytes:
         page, used = self.page, self.page["used"]
         return _piece(page["words"][:used].tobytes()) + _piece(page["places"][:used].tobytes())
 
-    def _spill(self, _: bytes) -> int:
+    def _spill(self) -> None:
         try:
             self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
             self._file.write(self._written())
@@ -97,7 +99,6 @@ class Transcript:
         if not has_room:
             self._drop_file()
             self.is_whole = False
-        return 0
 
     def of(self, player: int) -> bytes:
         """For a `Case`."""
@@ -134,29 +135,40 @@ def _snapshots(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     """Each with its player."""
     pieces = _pieces(file)
     for stored_words in pieces:
-        words = np.frombuffer(stored_words, np.int64)
+        words = np.frombuffer(stored_words, np.int32)
         places = np.frombuffer(next(pieces), np.uint16)
-        latest, start = np.zeros(_WORDS, np.int64), 0
-        for end in np.flatnonzero(places == _END).tolist():
-            latest[places[start:end]] = words[start:end]
-            player, size = divmod(int(words[end]), _WORDS + 1)
-            yield player, latest[:size].tobytes()
-            start = end + 1
+        latest, start = np.zeros(_PLAYER + 1, np.int32), 0
+        for stop in (np.flatnonzero(places == _PLAYER) + 1).tolist():
+            latest[places[start:stop]] = words[start:stop]
+            yield int(latest[_PLAYER]), latest[: latest[_SIZE]].tobytes()
+            start = stop
 
 
 @inline_kernel
-def _write_changes(page: Record, player: int, words: NDArray[np.int64], size: int) -> None:
+def _add_change(page: Record, used: Any, place: Any, word: int) -> Any:
+    page.places[used], page.words[used] = place, word
+    return used + np.uint64(1)
+
+
+@inline_kernel
+def _write_changes(page: Record, player: int, words: NDArray[np.int32], size: int) -> None:
     if page.used >= page.full:
-        call_python(page.turn, page, 0)
+        lock = python.take_lock()
+        python.release(python.call(page.turn))
+        python.leave_python(lock)
     used = page.used
-    for place in range(np.uint64(size)):
-        # Written in any case and kept if it differs, since a branch could not be predicted.
-        word = words[place]
-        page.words[used], page.places[used] = word, place
-        used += np.uint64(word != page.latest[place])
-        page.latest[place] = word
-    page.words[used], page.places[used] = player * (_WORDS + 1) + size, _END
-    page.used = used + np.uint64(1)
+    for first in range(0, size, _BLOCK):
+        changed = 0
+        for i in range(min(_BLOCK, size - first)):
+            place = np.uint64(first + i)
+            changed |= int(words[place] != page.latest[place]) << i
+        while changed:
+            place = np.uint64(first + lowest_bit(changed))
+            page.latest[place] = words[place]
+            used = _add_change(page, used, place, words[place])
+            changed ^= 1 << lowest_bit(changed)
+    used = _add_change(page, used, _SIZE, size)
+    page.used = _add_change(page, used, _PLAYER, player)
 
 
 @inline_kernel
@@ -166,5 +178,5 @@ def write_down(page: Record, player: int, snapshot: Record, size: int) -> None:
 
 
 @kernel
-def _write_down(pages: NDArray[Any], player: int, words: NDArray[np.int64]) -> None:
+def _write_down(pages: NDArray[Any], player: int, words: NDArray[np.int32]) -> None:
     _write_changes(pages[0], player, words, len(words))

@@ -2,11 +2,12 @@
 
 import collections
 import io
+import operator
 import pickle
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,10 +25,17 @@ _DATA = (
     np.generic,
     np.dtype,
 )
+_IMMUTABLE = (int, float, str, bool, type(None))
 _ABSENT = object()
 
 Key = tuple[int, str]  # a scope's number, and a name in it
 Values = dict[Key, bytes]
+
+
+class _Seen(NamedTuple):
+    names: list[str]
+    values: list[Any]
+    variables: list[tuple[Key, Any]]
 
 
 def _uncopied(number: int) -> None:
@@ -58,17 +66,27 @@ class Variables:
         self._own_module = type(owner).__module__
         self._uncopied: dict[int, Any] = {}
         self._dropped: set[Key] = set()
+        # What a look at unchanged variables would only work out again.
+        self._seen: dict[int, _Seen] = {}  # by scope
+        self._constants: dict[Key, tuple[Any, bytes]] = {}
 
     def copy(self) -> Values:
         values = {}
         for key, value in self._items():
+            if (constant := self._constants.get(key)) and constant[0] is value:
+                values[key] = constant[1]
+                continue
             try:
                 values[key] = self._pickled(value)
+                if type(value) in _IMMUTABLE or id(value) in self._uncopied:
+                    self._constants[key] = value, values[key]
             except (_TooLargeError, pickle.PicklingError, TypeError, RecursionError):
                 self._dropped.add(key)
         return values
 
     def changed(self, before: Values, now: Values) -> list[Key]:
+        if before == now:
+            return []
         keys = (before.keys() | now.keys()) - self._dropped
         return sorted(key for key in keys if before.get(key) != now.get(key))
 
@@ -86,13 +104,21 @@ class Variables:
                 if (original := originals.get(key, _ABSENT)) is not current.get(key, _ABSENT):
                     self._set(key, original)
 
-    def _items(self) -> Iterator[tuple[Key, Any]]:
-        for number, scope in enumerate(self._scopes):
-            for name, value in list(_namespace(scope).items()):
-                is_code = callable(value) or isinstance(value, ModuleType)
-                is_variable = number == 0 or not (is_code or str(name).startswith("__"))
-                if is_variable and (number, name) not in self._dropped:
-                    yield (number, name), value
+    def _items(self) -> list[tuple[Key, Any]]:
+        every = (item for number in range(len(self._scopes)) for item in self._items_of(number))
+        return [item for item in every if item[0] not in self._dropped]
+
+    def _items_of(self, number: int) -> list[tuple[Key, Any]]:
+        namespace, seen = _namespace(self._scopes[number]), self._seen.get(number)
+        names, values = list(namespace), list(namespace.values())
+        if not (seen and names == seen.names and all(map(operator.is_, values, seen.values))):
+            variables = [
+                ((number, name), value)
+                for name, value in zip(names, values, strict=False)
+                if number == 0 or _is_variable(name, value)
+            ]
+            seen = self._seen[number] = _Seen(names, values, variables)
+        return seen.variables
 
     def _set(self, key: Key, value: Any) -> None:
         scope, name = self._scopes[key[0]], key[1]
@@ -111,6 +137,10 @@ class Variables:
 
     def _unpickled(self, content: bytes) -> Any:
         return _Unpickler(io.BytesIO(content), self._uncopied).load()
+
+
+def _is_variable(name: object, value: object) -> bool:
+    return not (callable(value) or isinstance(value, ModuleType) or str(name).startswith("__"))
 
 
 def _namespace(scope: Any) -> Mapping[str, Any]:

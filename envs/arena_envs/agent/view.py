@@ -90,6 +90,9 @@ def _by_seat(name: str, each: int = 1) -> Any:
 
 
 class _Snapshot:
+    # Kernels fill the slots too, in view_objects.py.
+    __slots__ = ("__dict__", "__weakref__", "_content", "pot", "seat", "seats", "street")
+
     _content: bytes  # the start of a SNAPSHOT
     seat: int
     seats: int
@@ -103,7 +106,7 @@ class _Snapshot:
     _in_hand: int = _number("in_hand")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return unpacked, (self._content,), vars(self)
+        return unpacked, (self._content,), vars(self) or None
 
     @property
     def hole(self) -> tuple[Card, Card]:
@@ -174,6 +177,8 @@ class _Snapshot:
 
 class View(_Snapshot):
     """The table from one seat. It is a copy, so it can be kept."""
+
+    __slots__ = ("can_raise", "max_raise_to", "min_raise_to", "to_call")
 
     to_call: int
     can_raise: bool

@@ -1,6 +1,5 @@
 """Which of a session's agents is at work, and what to say when one fails or is stuck."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -11,8 +10,6 @@ from arena_envs.agent.transcript import Case, Transcript
 from arena_envs.agent.view import HandResult, View
 from arena_envs.agent.waiting import Busy, watcher
 from arena_envs.engine.state import Game, seat_being_asked
-
-_STUCK_SECONDS = 0.5  # an agent that Ctrl-C finds at one task for so long is named
 
 
 class Witness:
@@ -49,15 +46,9 @@ class Witness:
     def _in_hand(self, hand: int) -> str:
         return f"in hand {hand + self._first_hand}"
 
-    def note_if_stuck(
-        self, interrupt: KeyboardInterrupt, number: int, seen: View | HandResult, began: float
-    ) -> None:
-        """`began` is by `time.perf_counter`."""
-        if time.perf_counter() - began > _STUCK_SECONDS:
-            self.note_stuck(interrupt, number, seen.hand_number)
-
-    def note_stuck(self, interrupt: KeyboardInterrupt, number: int, hand_number: int) -> None:
-        player, hand = self._players[number], hand_number + self._first_hand
+    def note_stuck(self, interrupt: KeyboardInterrupt, game: Game, seat: int) -> None:
+        player = self._players[game["agents"][seat]["player"]]
+        hand = game["table"]["hand_number"] + self._first_hand
         interrupt.add_note(
             f"The agent {player.name!r} was still busy with hand {hand} of session {player.session}"
         )
