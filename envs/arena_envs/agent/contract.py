@@ -270,7 +270,7 @@ class PythonAgent(Agent):
         self.dice: Dice | None = None
         keywords = deepcopy(dict(blueprint.keywords))
         if blueprint.takes_rng:
-            self.dice = Dice(np.random.default_rng([seed, session, copy]), seed, session)
+            self.dice = Dice(seed, session, copy)
             keywords["rng"] = self.dice.rng
         catch_hard_exits()
         self.player = blueprint.player_class(**keywords)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arena_envs.agent.generator import Generator
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.memory import record_at
 from arena_envs.jit.records import Record
@@ -37,8 +38,8 @@ _word_at = record_at(np.dtype([("bits", "u8")]))
 class Dice:
     """`record` is a DICE in an array of one."""
 
-    def __init__(self, rng: np.random.Generator, seed: int, session: int) -> None:
-        self.rng = rng
+    def __init__(self, seed: int, session: int, copy: int) -> None:
+        self.rng = rng = Generator(np.random.PCG64([seed, session, copy]))
         self.record = np.array([(seed, session, _NO_HAND, 0, *addresses_in(rng))], DICE)
 
     def __setstate__(self, state: dict[str, Any]) -> None:

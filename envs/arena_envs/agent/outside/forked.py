@@ -63,7 +63,7 @@ def _load_kernels() -> None:
     start_hand(game, 0, 0, 0)
     View(game, 0).to_dict()
     subkey(hand_key(0, 0, 0), 0)
-    Dice(np.random.default_rng(0), 0, 0).turn_to(0, 0)
+    Dice(0, 0, 0).turn_to(0, 0)
 
 
 class ForkedAgent(OutsideAgent):
