@@ -37,7 +37,7 @@ class PairedPlan:
     def play(self, work: list[Stretch], keep: Keep | None, tick: Tick) -> NDArray[Any]:
         """A DIFFERENCE for each stretch."""
         by_hand = _won(self._new, work, tick) - _won(self._old, work, tick)
-        ends = np.cumsum([stretch.stop - stretch.start for stretch in work])
+        ends = np.cumsum([stretch.deals for stretch in work])
         pieces = zip(work, np.split(by_hand, ends[:-1]), strict=True)
         return np.array([difference_of(stretch.session, piece) for stretch, piece in pieces])
 
@@ -107,4 +107,4 @@ def _demands(schedule: Schedule) -> tuple[int, int]:
 
 
 def _unit(stretches: list[Stretch]) -> Unit:
-    return Unit(2 * sum(stretch.stop - stretch.start for stretch in stretches), stretches)
+    return Unit(2 * sum(stretch.deals for stretch in stretches), stretches)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -12,6 +13,7 @@ from arena.log.batch import Batch
 from arena.log.parts import PartWriter, StagedPart
 from arena.runner.standings import Standings
 from arena.util.pools import Tick
+from arena_envs.agent.faults import AgentError
 from arena_envs.agent.remarks import Remarks, collecting_remarks
 
 Keep = Callable[[Batch], None]  # takes the hands that are to be logged, in order
@@ -22,6 +24,14 @@ class Unit(NamedTuple):
 
     hands: int
     work: Any
+    pieces: tuple[int, ...] = ()  # the hands of each, where `work` is a list that may be cut short
+
+    def after(self, hands: int) -> "Unit":
+        """What is left once the first pieces, with so many hands, have been played."""
+        played = [0, *accumulate(self.pieces)].index(hands)
+        if not played:
+            return self
+        return Unit(self.hands - hands, self.work[played:], self.pieces[played:])
 
 
 class Round(NamedTuple):
@@ -39,7 +49,10 @@ class Plan(Protocol):
     def warm_up(self) -> None: ...
 
     def play(self, work: Any, keep: Keep | None, tick: Tick) -> NDArray[Any]:
-        """Play a unit's work, and return its scores."""
+        """Play a unit's work, and return its scores.
+
+        If an agent fails, the error's `scores` may be those of the pieces that it has kept.
+        """
 
     def close(self) -> None:
         """Close the agents that it has kept for a later unit."""
@@ -76,15 +89,22 @@ class Done:
     scores: NDArray[Any]
     staged: StagedPart | None
     remarks: Remarks = field(default_factory=Remarks)
+    failure: AgentError | None = None  # which cut the unit short, and stops the run
 
 
 def perform(plan: Plan, task: Task, tick: Tick) -> Done:
     with collecting_remarks() as remarks:
         if task.path is None:
             return Done(plan.play(task.unit.work, None, tick), None, remarks)
+        failure = None
         with PartWriter(task.path, task.hands_before) as part:
-            scores = plan.play(task.unit.work, part.add, tick)
-        return Done(scores, part.staged(), remarks)
+            try:
+                scores = plan.play(task.unit.work, part.add, tick)
+            except AgentError as error:
+                if error.scores is None:
+                    raise
+                scores, failure = error.scores, error
+        return Done(scores, part.staged(), remarks, failure)
 
 
 def with_field(scores: NDArray[Any], name: str, values: NDArray[Any]) -> NDArray[Any]:

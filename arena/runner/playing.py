@@ -25,14 +25,14 @@ class Play:
         self.folder = folder if log else None
         self._remarks_folder = folder.folder if folder else None
         self.hands, self.seconds, self._units_in = 0, 0.0, 0
+        self._earlier_hands = 0  # those of the log's parts whose scores have been taken
         self._start = time.perf_counter()
         self._pruned = folder.pruned() if folder else Pruned()
 
     def all_rounds(self) -> None:
-        if self.folder:
-            for part in self.folder.writer.manifest.parts[: self._pruned.kept_units]:
-                self._take_earlier()
-                self.hands += part.hands
+        for _ in range(self._pruned.kept_units):
+            self._take_earlier()
+        self.hands = self._earlier_hands
         for number, each in enumerate(self.contest.rounds()):
             task = f"Playing on from {self.hands:,} hands" if number else "Playing"
             with progress(task, each.hands) as advance:
@@ -42,6 +42,8 @@ class Play:
                     keep_remarks(done.remarks, self._remarks_folder)
                     if self.folder:
                         self.folder.keep(unit, done, time.perf_counter() - self._start)
+                    if done.failure:
+                        raise done.failure
         self.seconds = time.perf_counter() - self._start
 
     def _take(self, scores: Any) -> None:
@@ -49,24 +51,26 @@ class Play:
         self._units_in += 1
 
     def _take_earlier(self) -> bool:
-        """Take the next unit's scores, if the log holds it."""
+        """Take the scores of the log's next part, if it has one."""
         earlier = self.folder.earlier(self._units_in) if self.folder else None
         if earlier is None:
             return False
-        scores, seconds = earlier
+        scores, seconds, hands = earlier
         self._take(scores)
+        self._earlier_hands += hands
         self._start = time.perf_counter() - seconds
         return True
 
     def _tasks(self, each: Round, advance: Tick) -> Iterator[Task]:
-        folder, replaying = self.folder, True
+        """A unit that an agent's failure cut short is finished in a part of its own."""
         for unit in each.units:
-            replaying = replaying and self._take_earlier()
-            if replaying:
-                advance(unit.hands)
-            else:
-                path = folder.writer.staging_path() if folder else None
-                yield Task(unit, path, self.hands + self._pruned.removed_hands)
+            while self._earlier_hands < self.hands + unit.hands and self._take_earlier():
+                pass
+            kept = min(unit.hands, max(0, self._earlier_hands - self.hands))
+            advance(kept)
+            if kept < unit.hands:
+                path = self.folder.writer.staging_path() if self.folder else None
+                yield Task(unit.after(kept), path, self.hands + kept + self._pruned.removed_hands)
             self.hands += unit.hands
 
 

@@ -115,11 +115,12 @@ class RunFolder:
     def finished(self) -> Standings | None:
         return Standings.read(self.folder) if (self.folder / RESULTS_FILE).exists() else None
 
-    def earlier(self, unit: int) -> tuple[NDArray[Any], float] | None:
-        """The scores of a unit that is in the log already, and the seconds played until then."""
-        if unit >= len(self.writer.manifest.parts):
+    def earlier(self, unit: int) -> tuple[NDArray[Any], float, int] | None:
+        """For a part of the log: its scores, the seconds played until then, and its hands."""
+        parts = self.writer.manifest.parts
+        if unit >= len(parts):
             return None
-        return read_checkpoint(self.folder, unit)
+        return *read_checkpoint(self.folder, unit), parts[unit].hands
 
     def keep(self, unit: int, done: Done, seconds: float) -> None:
         if done.staged is not None:

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from arena.experiment.entrants import Entrant
@@ -22,6 +23,8 @@ LEARNER_REPEATS = 30
 # A unit is one file of the log, and what an interruption loses.
 _UNITS_WANTED = 32
 _SMALLEST_UNIT, _LARGEST_UNIT, _PYTHON_UNIT = 1 << 14, 1 << 18, 1 << 11
+# Users' agents may be slow, so theirs are smaller. Many short sessions still make only a few.
+_MANY_SESSIONS, _FEW_UNITS = 100, 8
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,15 @@ class Matchup:
     def names(self) -> list[str]:
         return [entrant.name for entrant in self.entrants]
 
-    @property
+    @cached_property
     def in_python(self) -> bool:
         return not all(isinstance(each, CompiledBlueprint) for each in self.blueprints)
 
-    @property
+    @cached_property
+    def has_users(self) -> bool:
+        return any(entrant.is_users for entrant in self.entrants)
+
+    @cached_property
     def can_be_cut(self) -> bool:
         """Whether a session may be shared among units, each of which may make its agents anew."""
         outside = any(isinstance(each, OutsideBlueprint) for each in self.blueprints)
@@ -52,6 +59,10 @@ class Stretch(NamedTuple):
     session: int
     start: int
     stop: int
+
+    @property
+    def deals(self) -> int:
+        return self.stop - self.start
 
 
 class Schedule:
@@ -104,18 +115,19 @@ class Schedule:
 
         `played` has the deals of each session that a log holds from before a change of agents.
         """
-        share = len(sessions) * self.session_hands // _UNITS_WANTED
-        size = max(_SMALLEST_UNIT, min(share, _LARGEST_UNIT)) // self.rotations
+        hands = len(sessions) * self.session_hands
+        size = max(_SMALLEST_UNIT, min(hands // _UNITS_WANTED, _LARGEST_UNIT)) // self.rotations
+        least = min(hands // _FEW_UNITS, _PYTHON_UNIT) if len(sessions) > _MANY_SESSIONS else 0
+        users_size = max(least, min(hands // _UNITS_WANTED, _SMALLEST_UNIT)) // self.rotations
         unit: list[Stretch] = []
-        deals = 0
+        deals, most = 0, size
         for stretch in self._stretches(sessions, played, size):
-            # A user's agent may fail, and must not take finished sessions with it.
-            alone = any(each.is_users for each in self.matchup_of(stretch.session).entrants)
-            if unit and (alone or deals + stretch.stop - stretch.start > size):
+            allowed = users_size if self.matchup_of(stretch.session).has_users else size
+            if unit and deals + stretch.deals > min(most, allowed):
                 yield unit
-                unit, deals = [], 0
+                unit, deals, most = [], 0, size
             unit.append(stretch)
-            deals += size if alone else stretch.stop - stretch.start
+            deals, most = deals + stretch.deals, min(most, allowed)
         if unit:
             yield unit
 

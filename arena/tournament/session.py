@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.log.batch import Batch
 from arena.log.parts import ROW_GROUP_HANDS
 from arena.log.played import batch_of_played
 from arena.luck.audit import AUDIT_SHAPE
@@ -19,6 +20,7 @@ from arena.util.pools import Tick
 from arena_envs.agent.callbacks import callback_addresses
 from arena_envs.agent.conduct import CONDUCT
 from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.faults import AgentError
 from arena_envs.agent.outside.supervised import Bench
 from arena_envs.agent.referee import Referee
 from arena_envs.agent.session import Driver, Player
@@ -49,30 +51,31 @@ class TournamentPlan:
                     entrant.blueprint.addresses()
         if self.in_python:
             callback_addresses()
-        unit = _Unit(self.schedule, None, lambda hands: None)
-        unit.play(Stretch(0, 0, 0), Driver([]), np.zeros(1, SCORE))
+        stretch = Stretch(0, 0, 0)
+        _Unit(self.schedule, [stretch], None, lambda hands: None).play(0, Driver([]))
 
     def play(self, work: list[Stretch], keep: Keep | None, tick: Tick) -> NDArray[Any]:
         """A SCORE for each stretch. Users' agents add `conduct`, and `audit` under `aivat`."""
-        unit, scores = _Unit(self.schedule, keep, tick), np.zeros(len(work), SCORE)
-        conduct = np.zeros((len(work), self.schedule.experiment.table.seats), CONDUCT)
-        for i, stretch in enumerate(work):
-            matchup = self.schedule.matchup_of(stretch.session)
-            with ExitStack() as closing:
-                driver = closing.enter_context(self._driver_of(stretch.session))
-                unit.play(stretch, driver, scores[i : i + 1])
-                if matchup.in_python and stretch.stop < self.schedule.experiment.hands:
-                    self._unfinished[threading.get_ident()] = driver
-                    closing.pop_all()
-            if matchup.in_python:
-                conduct[i] = [driver.referee.conduct[name].take() for name in matchup.players]
-        unit.flush()
-        if conduct["decisions"].any() or conduct["faults"].any():
-            scores = with_field(scores, "conduct", conduct)
-        if unit.audit.any():
-            # Only users' agents roll their own dice, and their stretches have a unit each.
-            scores = with_field(scores, "audit", unit.audit[np.newaxis])
-        return scores
+        unit = _Unit(self.schedule, work, keep, tick)
+        for number, stretch in enumerate(work):
+            try:
+                self._play(unit, number, stretch)
+            except AgentError as error:
+                # A user's agent must not take finished sessions with it.
+                error.scores = unit.finish(number) if number and unit.may_fail else None
+                raise
+        return unit.finish(len(work))
+
+    def _play(self, unit: "_Unit", number: int, stretch: Stretch) -> None:
+        matchup = self.schedule.matchup_of(stretch.session)
+        with ExitStack() as closing:
+            driver = closing.enter_context(self._driver_of(stretch.session))
+            unit.play(number, driver)
+            if matchup.in_python and stretch.stop < self.schedule.experiment.hands:
+                self._unfinished[threading.get_ident()] = driver
+                closing.pop_all()
+        if matchup.in_python:
+            unit.conduct[number] = [driver.referee.conduct[name].take() for name in matchup.players]
 
     def _driver_of(self, session: int) -> Driver:
         """Each rotation has agents of its own."""
@@ -105,17 +108,42 @@ class TournamentPlan:
 class _Unit:
     """One unit of work in play. Its stretches share a recording."""
 
-    def __init__(self, schedule: Schedule, keep: Keep | None, tick: Tick) -> None:
-        self._schedule, self._keep, self._tick = schedule, keep, tick
+    def __init__(
+        self, schedule: Schedule, work: list[Stretch], keep: Keep | None, tick: Tick
+    ) -> None:
+        self._schedule, self._work, self._keep, self._tick = schedule, work, keep, tick
         self._config = schedule.experiment.table
         hands = ROW_GROUP_HANDS if keep else 0
         self._recording = new_recording(hands, self._config.seats, schedule.rotations)
         self._corrected_nets = np.empty(len(self._recording.seats), np.float32)
         self._log_ids = {name: number for number, name in enumerate(schedule.players)}
-        self.audit = np.zeros((MAX_SEATS, *AUDIT_SHAPE))
         self._step = 8  # deals between ticks
+        self._scores = np.zeros(len(work), SCORE)
+        self._audits = np.zeros((len(work), self._config.seats, *AUDIT_SHAPE))
+        self.conduct = np.zeros((len(work), self._config.seats), CONDUCT)
+        # Then its hands are held back, until we know how many of its stretches count.
+        self.may_fail = len(work) > 1 and any(
+            schedule.matchup_of(stretch.session).has_users for stretch in work
+        )
+        self._held: list[Batch] = []
 
-    def play(self, stretch: Stretch, driver: Driver, score: NDArray[Any]) -> None:
+    def finish(self, stretches: int) -> NDArray[Any]:
+        """Hand over the hands of the first so many stretches, and give their scores."""
+        self._flush()
+        hands = self._schedule.rotations * sum(each.deals for each in self._work[:stretches])
+        for batch in self._held:
+            if self._keep and hands > 0:
+                self._keep(Batch(batch.table.slice(0, hands)))
+            hands -= len(batch)
+        scores, conduct = self._scores[:stretches], self.conduct[:stretches]
+        if conduct["decisions"].any() or conduct["faults"].any():
+            scores = with_field(scores, "conduct", conduct)
+        if self._schedule.experiment.variance_reduction == "aivat" and self._audits.any():
+            scores = with_field(scores, "audit", self._audits[:stretches])
+        return scores
+
+    def play(self, number: int, driver: Driver) -> None:
+        stretch, score = self._work[number], self._scores[number : number + 1]
         game, state = self._config.new_game(), self._state_of(stretch)
         score["session"], corrected = stretch.session, np.zeros(MAX_SEATS)
         corrector = None
@@ -136,11 +164,11 @@ class _Unit:
             status = driver.run(game, play_deals, *arguments)
             self._pace(int(state["deal"]) - deal, time.perf_counter() - start)
             if status == RECORDING_FULL:
-                self.flush()
+                self._flush()
             if state["deal"] == stretch.stop:
                 break
-        if corrector:
-            self.audit += corrector.state["audit"]
+        if corrector and corrector.state["audit"].any():
+            self._audits[number] = corrector.state["audit"][: self._config.seats]
 
     def _state_of(self, stretch: Stretch) -> Record:
         schedule, seats = self._schedule, self._config.seats
@@ -170,7 +198,7 @@ class _Unit:
             self._step *= 2
         self._tick(deals * self._schedule.rotations)
 
-    def flush(self) -> None:
+    def _flush(self) -> None:
         """Hand over the hands recorded so far."""
         schedule, used = self._schedule, self._recording.used[0]
         if self._keep is None or not used["hands"]:
@@ -189,4 +217,7 @@ class _Unit:
             seat_corrected=self._corrected_nets[: used["seats"]].copy() if corrected else None,
         )
         clear_recording(self._recording)
-        self._keep(batch)
+        if self.may_fail:
+            self._held.append(batch)
+        else:
+            self._keep(batch)

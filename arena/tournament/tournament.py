@@ -75,8 +75,8 @@ class Tournament:
                 yield session, scores.open_deals
 
     def _unit(self, stretches: list[Stretch]) -> Unit:
-        deals = sum(stretch.stop - stretch.start for stretch in stretches)
-        return Unit(deals * self.schedule.rotations, stretches)
+        pieces = tuple(stretch.deals * self.schedule.rotations for stretch in stretches)
+        return Unit(sum(pieces), stretches, pieces)
 
     def _next_repeats(self, scores: MatchupScores) -> range:
         schedule, played = self.schedule, len(scores.sessions)
@@ -110,7 +110,7 @@ class Tournament:
         names = self.schedule.matchup_of(score["session"]).names
         for name, audit in zip(names, score["audit"], strict=False):
             self._audits[name] = self._audits.get(name, 0) + audit
-            if found := misstatement(self._audits[name]):
+            if audit.any() and (found := misstatement(self._audits[name])):
                 raise AgentError(
                     f"the agent {name!r} does not play as its probabilities state: {found}. "
                     "`aivat` would give a wrong winrate, so mend them, or use `chance`"

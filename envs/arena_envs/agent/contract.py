@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -115,7 +116,7 @@ class CompiledBlueprint(Blueprint):
     def states_probabilities(self) -> bool:
         return self.probabilities is not None
 
-    @property
+    @cached_property
     def is_users(self) -> bool:
         return any(map(is_users, (self.act, self.probabilities, self.learn)))
 

@@ -15,6 +15,7 @@ class AgentError(InputError):
 
     case: Any = None  # a `Case`, if its decision can be replayed
     remarks: Any = None  # the `Remarks` of the unit of work that it stopped
+    scores: Any = None  # those of the sessions that the unit had finished
 
 
 class Fault(InputError):
