@@ -3,16 +3,17 @@
 import functools
 from collections.abc import Sequence
 
+import numpy as np
+
 from arena.luck.correction import COMPILED, NOTED, STATE, UNSTATED, correct_all_in, correct_hand
 from arena.luck.fitted import fitted
 from arena.luck.heads_up import fit_to_agents
 from arena_envs.agent.action import Action
 from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint, PythonBlueprint
-from arena_envs.agent.stated import can_be_asked_later, stated_probabilities
+from arena_envs.agent.stated import can_be_asked_later, chosen_offers, own_chances
 from arena_envs.agent.view import View, checked_action
 from arena_envs.engine.config import TableConfig
-from arena_envs.engine.state import GAME, MAX_CHOICES
-from arena_envs.errors import InputError
+from arena_envs.engine.state import GAME
 from arena_envs.jit.calls import function_address
 from arena_envs.jit.records import new_record
 
@@ -57,7 +58,9 @@ class Corrector:
 
     def __init__(self, method: str, table: TableConfig, blueprints: Sequence[Blueprint]) -> None:
         self._sources = [_source(method, blueprint) for blueprint in blueprints]
-        self.asks = NOTED in self._sources  # whether Python agents have to act through `ask`
+        self.is_noted = [
+            source == NOTED for source in self._sources
+        ]  # those must act through `ask`
         self.address = _address(method)
         self.state = new_record(STATE)
         self.state["sources"][: table.seats] = self._sources
@@ -73,19 +76,10 @@ class Corrector:
 
     def ask(self, agent: Agent, view: View) -> Action:
         """A Python agent's action. Its probabilities are noted first, as acting may change them."""
-        if self._sources[view.player_ids[view.seat]] != NOTED:
+        if not self.is_noted[view.player_ids[view.seat]]:
             return agent.act(view)
-        codes, probabilities = stated_probabilities(agent, view, [view.hole])
-        if checked_action(view, action := agent.act(view)) not in codes:
-            raise InputError(
-                f"it chose to {action}, "
-                "but its probabilities(view, holdings) give that action no chance"
-            )
-        noted = self.state["noted"][len(view.history)]
+        stated = own_chances(agent, [view])
+        taken = checked_action(view, action := agent.act(view))
         # A decision with more actions than there is room for keeps its luck.
-        size = noted["size"] = len(codes) if len(codes) <= MAX_CHOICES else 0
-        noted["actions"][:size], noted["probabilities"][:size] = (
-            codes[:size],
-            probabilities[:size, 0],
-        )
+        self.state["noted"][len(view.history)] = chosen_offers(*stated, np.array([taken]))[0]
         return action

@@ -64,7 +64,7 @@ SESSION = np.dtype(
 
 
 @kernel
-def _seat_agents(game: Game, session: Record) -> None:
+def seat_agents(game: Game, session: Record) -> None:
     seats, seating = game.rules.seats, session.seating
     if session.deal >= session.seating_until:
         every = session.shuffle_every or session.deals
@@ -134,7 +134,7 @@ def play_deals(
             ):
                 return RECORDING_FULL
             if session.rotations > 1 or session.deal >= session.seating_until:
-                _seat_agents(game, session)
+                seat_agents(game, session)
             start_hand(game, seed, dealt_as, session.deal)
         status = advance(game)
         if status != FINISHED:

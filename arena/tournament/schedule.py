@@ -47,6 +47,11 @@ class Matchup:
         return any(entrant.is_users for entrant in self.entrants)
 
     @cached_property
+    def is_played_in_waves(self) -> bool:
+        side_by_side = all(each.plays_side_by_side for each in self.blueprints)
+        return self.in_python and side_by_side and not self.learning
+
+    @cached_property
     def can_be_cut(self) -> bool:
         """Whether a session may be shared among units, each of which may make its agents anew."""
         outside = any(isinstance(each, OutsideBlueprint) for each in self.blueprints)

@@ -1,7 +1,6 @@
 """Playing stretches of a tournament's sessions: the Python side of `play_deals`."""
 
 import threading
-import time
 from collections import defaultdict
 from contextlib import ExitStack
 from typing import Any
@@ -14,8 +13,10 @@ from arena.log.parts import ROW_GROUP_HANDS
 from arena.log.played import batch_of_played
 from arena.luck.audit import AUDIT_SHAPE
 from arena.runner.contest import Keep, with_field
-from arena.tournament.play_deals import RECORDING_FULL, SCORE, SESSION, play_deals
+from arena.tournament.in_play import InPlay, Pace
+from arena.tournament.play_deals import SCORE, SESSION
 from arena.tournament.schedule import Schedule, Stretch
+from arena.tournament.waves import Floor, Waves
 from arena.util.pools import Tick
 from arena_envs.agent.callbacks import callback_addresses
 from arena_envs.agent.conduct import CONDUCT
@@ -28,8 +29,6 @@ from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.record import clear_recording, new_recording
 from arena_envs.jit.records import Record, new_record, record_address
 
-_SECONDS_BETWEEN_TICKS = 0.05
-
 
 class TournamentPlan:
     """What a worker needs to play any unit. It keeps a session's agents between its stretches."""
@@ -37,6 +36,7 @@ class TournamentPlan:
     def __init__(self, schedule: Schedule) -> None:
         self.schedule = schedule
         self._unfinished: dict[int, Driver] = {}  # by thread
+        self._floors: dict[int, Floor] = defaultdict(Floor)  # by thread
         self._benches: dict[tuple[str, ...], dict[str, Bench]] = defaultdict(dict)  # by matchup
 
     @property
@@ -70,7 +70,8 @@ class TournamentPlan:
         matchup = self.schedule.matchup_of(stretch.session)
         with ExitStack() as closing:
             driver = closing.enter_context(self._driver_of(stretch.session))
-            unit.play(number, driver)
+            floor = self._floors[threading.get_ident()] if matchup.is_played_in_waves else None
+            unit.play(number, driver, floor)
             if matchup.in_python and stretch.stop < self.schedule.experiment.hands:
                 self._unfinished[threading.get_ident()] = driver
                 closing.pop_all()
@@ -101,6 +102,7 @@ class TournamentPlan:
         return Driver(players, audits=not matchup.learning, referee=referee)
 
     def close(self) -> None:
+        self._floors.clear()
         while self._unfinished:
             self._unfinished.popitem()[1].close()
 
@@ -111,13 +113,13 @@ class _Unit:
     def __init__(
         self, schedule: Schedule, work: list[Stretch], keep: Keep | None, tick: Tick
     ) -> None:
-        self._schedule, self._work, self._keep, self._tick = schedule, work, keep, tick
+        self._schedule, self._work, self._keep = schedule, work, keep
         self._config = schedule.experiment.table
         hands = ROW_GROUP_HANDS if keep else 0
         self._recording = new_recording(hands, self._config.seats, schedule.rotations)
         self._corrected_nets = np.empty(len(self._recording.seats), np.float32)
         self._log_ids = {name: number for number, name in enumerate(schedule.players)}
-        self._step = 8  # deals between ticks
+        self._pace = Pace(tick)
         self._scores = np.zeros(len(work), SCORE)
         self._audits = np.zeros((len(work), self._config.seats, *AUDIT_SHAPE))
         self.conduct = np.zeros((len(work), self._config.seats), CONDUCT)
@@ -142,7 +144,8 @@ class _Unit:
             scores = with_field(scores, "audit", self._audits[:stretches])
         return scores
 
-    def play(self, number: int, driver: Driver) -> None:
+    def play(self, number: int, driver: Driver, floor: Floor | None = None) -> None:
+        """With a `floor`, in waves."""
         stretch, score = self._work[number], self._scores[number : number + 1]
         game, state = self._config.new_game(), self._state_of(stretch)
         score["session"], corrected = stretch.session, np.zeros(MAX_SEATS)
@@ -155,18 +158,11 @@ class _Unit:
             state["corrector"] = corrector.address
             state["corrector_state"] = record_address(corrector.state)
             corrected = corrector.state["corrected"]
-            driver.ask = corrector.ask if corrector.asks else None
+            driver.ask = corrector.ask if any(corrector.is_noted) else None
         self._seat(driver, state)
-        arguments = (game.base, state.base, score, corrected, self._recording, self._corrected_nets)
-        while True:
-            deal, start = int(state["deal"]), time.perf_counter()
-            state["stop"] = min(stretch.stop, deal + self._step)
-            status = driver.run(game, play_deals, *arguments)
-            self._pace(int(state["deal"]) - deal, time.perf_counter() - start)
-            if status == RECORDING_FULL:
-                self._flush()
-            if state["deal"] == stretch.stop:
-                break
+        outputs = (score, corrected, self._recording, self._corrected_nets)
+        play = InPlay(driver, game, state, outputs, self._flush, self._pace)
+        (Waves(play, floor, corrector) if floor else play).play_to(stretch.stop)
         if corrector and corrector.state["audit"].any():
             self._audits[number] = corrector.state["audit"][: self._config.seats]
 
@@ -190,13 +186,6 @@ class _Unit:
         state["reports_hands"] = driver.in_python
         by_rotation = driver.seated.reshape(-1, self._config.seats)
         state["agents"][: len(by_rotation), : self._config.seats] = by_rotation
-
-    def _pace(self, deals: int, seconds: float) -> None:
-        if seconds > _SECONDS_BETWEEN_TICKS:
-            self._step = max(1, self._step // 2)
-        elif deals == self._step:
-            self._step *= 2
-        self._tick(deals * self._schedule.rotations)
 
     def _flush(self) -> None:
         """Hand over the hands recorded so far."""

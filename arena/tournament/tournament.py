@@ -15,9 +15,10 @@ from arena.runner.contest import Round, Unit
 from arena.runner.standings import Standings, in_order
 from arena.stats.intervals import LEAST_DEALS, LEAST_SESSIONS
 from arena.tournament.ranking import cross_table, ranking
-from arena.tournament.schedule import LEARNER_REPEATS, Schedule, Stretch
+from arena.tournament.schedule import LEARNER_REPEATS, Matchup, Schedule, Stretch
 from arena.tournament.scores import MatchupScores
 from arena.tournament.session import TournamentPlan
+from arena_envs.agent.contract import PythonBlueprint
 from arena_envs.agent.faults import AgentError
 from arena_envs.agent.outside.forked import ForkedBlueprint
 from arena_envs.errors import InputError
@@ -161,5 +162,32 @@ class Tournament:
                 "Under `faults`, `aivat` leaves in the luck of your own agents' dice: "
                 "their probabilities do not allow for faults."
             )
+        if unbatched := next(filter(None, map(_why_not_in_batches, self.schedule.matchups)), None):
+            yield unbatched
         if len(self.by_matchup) > MAX_CURVES:
             yield f"Bankroll curves are kept for the first {MAX_CURVES} matchups."
+
+
+def _why_not_in_batches(matchup: Matchup) -> str | None:
+    """For a matchup in which an agent's `act_many` goes unused."""
+    able = [
+        entrant.name
+        for entrant in matchup.entrants
+        if isinstance(entrant.blueprint, PythonBlueprint) and entrant.blueprint.acts_for_many
+    ]
+    if not able or matchup.is_played_in_waves:
+        return None
+    cause = "stacks carry over"
+    for name, blueprint in zip(matchup.names, matchup.blueprints, strict=True):
+        if isinstance(blueprint, ForkedBlueprint):
+            cause = "`faults` holds each decision to its rules"
+        elif blueprint.remembers:
+            is_class = isinstance(blueprint, PythonBlueprint)
+            cause = f"{name} " + ("does not say `remembers = False`" if is_class else "has memory")
+        elif not blueprint.plays_side_by_side:
+            is_class = isinstance(blueprint, PythonBlueprint)
+            cause = f"{name} " + ("takes no batches" if is_class else "plays one hand at a time")
+    return (
+        f"In {' v '.join(matchup.names)}, {able[0]} was asked one decision at a time and not in "
+        f"batches, since {cause}."
+    )

@@ -40,6 +40,10 @@ class _Blueprint(CompiledBlueprint):
     def remembers(self) -> bool:
         return False  # its `memory` only saves work
 
+    @property
+    def plays_side_by_side(self) -> bool:
+        return self.probabilities is probabilities  # a search would have to be done again each turn
+
     def addresses(self) -> tuple[int, int, int]:
         load_tables()  # here, so that a worker process has them too
         return super().addresses()

@@ -55,6 +55,10 @@ class Action:
         return f"Action.raise_to({self.code})" if self.kind == "raise" else f"Action.{self.kind}()"
 
 
+def action_with(code: int) -> Action:
+    return Action.raise_to(code) if code > CALL_ACTION else _CALL if code == CALL_ACTION else _FOLD
+
+
 _FOLD, _CALL = Action(FOLD_ACTION), Action(CALL_ACTION)
 _RAISES: dict[int, Action] = {}  # looking one up is five times faster than making it
 _MOST_KEPT = 1 << 14

@@ -1,7 +1,8 @@
 """The agent contract: one shape for Python callers, over compiled functions or a Python class."""
 
+import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -36,6 +37,12 @@ from arena_envs.jit.records import (
     record_of,
 )
 from arena_envs.jit.streams import STREAM, hand_key, subkey
+
+Rngs = Callable[[], list[np.random.Generator]]  # gives the dice for each of some views
+
+
+class WantsOneAtATime(BaseException):
+    """An agent rolled its one `rng` for many hands, so its answers are void. It is no fault."""
 
 
 class Agent(ABC):
@@ -84,6 +91,11 @@ class Blueprint(ABC):
     @abstractmethod
     def states_probabilities(self) -> bool: ...
 
+    @property
+    def plays_side_by_side(self) -> bool:
+        """Whether one agent can be in the middle of many hands at once."""
+        return False
+
     def check_table(self, table: TableConfig) -> str | None:
         """Raise InputError if it cannot play there. Returns what is left to its user, if any."""
         return None
@@ -115,6 +127,10 @@ class CompiledBlueprint(Blueprint):
     @property
     def states_probabilities(self) -> bool:
         return self.probabilities is not None
+
+    @property
+    def plays_side_by_side(self) -> bool:
+        return not self.remembers
 
     @cached_property
     def is_users(self) -> bool:
@@ -258,6 +274,20 @@ class PythonBlueprint(Blueprint):
     def states_probabilities(self) -> bool:
         return hasattr(self.player_class, "probabilities")
 
+    @property
+    def acts_for_many(self) -> bool:
+        return callable(getattr(self.player_class, "act_many", None))
+
+    @property
+    def plays_side_by_side(self) -> bool:
+        """With `act` alone it may keep a plan for the hand, though it has no memory."""
+        return self.acts_for_many and not self.remembers
+
+    @cached_property
+    def takes_rngs(self) -> bool:
+        player_class: Any = self.player_class
+        return self.acts_for_many and "rngs" in inspect.signature(player_class.act_many).parameters
+
     def fresh(self, seed: int = 0, session: int = 0, copy: int = 0) -> "PythonAgent":
         return PythonAgent(self, seed, session, copy)
 
@@ -270,11 +300,17 @@ class PythonAgent(Agent):
         self.blueprint = blueprint
         self.dice: Dice | None = None
         keywords = deepcopy(dict(blueprint.keywords))
-        if blueprint.takes_rng:
+        if blueprint.takes_rng or blueprint.takes_rngs:
             self.dice = Dice(seed, session, copy)
+        if self.dice and blueprint.takes_rng:
             keywords["rng"] = self.dice.rng
         catch_hard_exits()
+        before = self._dice_state()
         self.player = blueprint.player_class(**keywords)
+        self.is_like_others = self._dice_state() == before  # of its blueprint
+
+    def _dice_state(self) -> Any:
+        return self.dice.rng.bit_generator.state if self.dice else None
 
     def _key_rng(self, view: View | HandResult) -> None:
         if self.dice:
@@ -288,6 +324,21 @@ class PythonAgent(Agent):
         self._key_rng(view)
         action: Action = self.player.act(view)
         return action
+
+    def act_many(self, views: Sequence[View], rngs: Rngs) -> list[Action]:
+        given = {"rngs": rngs()} if self.blueprint.takes_rngs else {}
+        may_roll_own = self.dice and self.dice.rng in given.get("rngs", ())
+        before = self._dice_state()
+        answer = self.player.act_many(list(views), **given)
+        if not isinstance(answer, Iterable):
+            raise InputError(f"act_many(views) should return a list of actions, not {answer!r}")
+        actions = list(answer)
+        if self.dice and not may_roll_own and self._dice_state() != before:
+            self.dice.rng.bit_generator.state = before
+            raise WantsOneAtATime
+        if len(actions) != len(views):
+            raise InputError(f"act_many(views) gave {len(actions)} actions for {len(views)} views")
+        return actions
 
     def hand_ended(self, result: HandResult) -> None:
         if hasattr(self.player, "hand_ended"):

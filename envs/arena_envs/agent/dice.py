@@ -53,6 +53,34 @@ class Dice:
         self.record["hand_number"] = _NO_HAND
 
 
+class DicePool:
+    """Generators for hands that are played side by side: one for each table and player."""
+
+    def __init__(self) -> None:
+        self._keys = 0, 0
+        self._by_player: dict[int, tuple[list[np.random.Generator], NDArray[Any]]] = {}
+
+    def reset(self, seed: int, session: int) -> None:
+        """For new hands at all the tables."""
+        self._keys = seed, session
+        for _, records in self._by_player.values():
+            records["seed"], records["session"], records["hand_number"] = seed, session, _NO_HAND
+
+    def rngs_at(
+        self, games: NDArray[Any], tables: NDArray[np.intp], player: int
+    ) -> list[np.random.Generator]:
+        """Each goes on with the stream of the seat to act."""
+        rngs, records = self._by_player.get(player, ([], np.zeros(0, DICE)))
+        if len(rngs) < len(games):
+            seeds = np.random.SeedSequence(0)  # shared, as hashing one is most of the cost
+            more = [Generator(np.random.PCG64(seeds)) for _ in range(len(games) - len(rngs))]
+            rows = [(*self._keys, _NO_HAND, 0, *addresses_in(rng)) for rng in more]
+            rngs, records = rngs + more, np.append(records, np.array(rows, DICE))
+            self._by_player[player] = rngs, records
+        _turn_each(records, games, tables)
+        return [rngs[table] for table in tables.tolist()]
+
+
 def addresses_in(rng: np.random.Generator) -> tuple[int, ...]:
     """Those of its words, as a DICE ends."""
     return tuple(id(rng.bit_generator) + offset for offset in _offsets())
@@ -85,6 +113,12 @@ def turn_to(dice: Record, hand_number: int, seat: int) -> None:
     _word_at(dice.step_high).bits = key >> np.uint64(63)
     _word_at(dice.step_low).bits = key << np.uint64(1) | np.uint64(1)
     _word_at(dice.spare).bits = 0
+
+
+@kernel
+def _turn_each(dice: NDArray[Any], games: NDArray[Any], tables: NDArray[np.intp]) -> None:
+    for i in tables:
+        turn_to(dice[i], games[i].table.hand_number, games[i].table.to_act)
 
 
 @kernel

@@ -5,19 +5,20 @@ one of its first hands is put to it again, on copies of them. It is refused only
 plays that hand one way with its first variables, and another way with its present ones.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.agent.action import Action
-from arena_envs.agent.contract import Agent, PythonAgent
+from arena_envs.agent.contract import Agent, PythonAgent, Rngs
 from arena_envs.agent.variables import Key, Values, Variables
-from arena_envs.agent.view import HandResult, View
+from arena_envs.agent.view import HandResult, View, packed
 from arena_envs.errors import InputError
 
 _KEPT_HANDS = 128
 _LEAST_GAP = 4  # hands between two probes; the gap grows with the hands played
+_LEAST_GAP_IN_BATCHES = 256  # a probe takes about as long as a whole batch
 _REPEATS = 16  # dice of its own would have to fall one way so often, and the other way as often
 _MOST_FALSE_ALARMS = 8
 
@@ -38,9 +39,9 @@ class AuditedAgent(Agent):
         self.player, self.dice = agent.player, agent.dice
         self._at_first = self._variables.copy()
         self._kept: list[_Hand] = []
-        self._hand: _Hand = []
+        self._in_play: dict[int, _Hand] = {}  # by number
         self._hands = self._probes = self._false_alarms = 0
-        self._next_probe = _LEAST_GAP
+        self._next_probe = self._least_gap = _LEAST_GAP
 
     @property
     def keeps_hands(self) -> bool:
@@ -56,8 +57,24 @@ class AuditedAgent(Agent):
     def act(self, view: View) -> Action:
         action = self._agent.act(view)
         if self.keeps_hands:
-            self._hand.append((view, action))
+            self._keep(view, action)
         return action
+
+    def act_many(self, views: Sequence[View], rngs: Rngs) -> list[Action]:
+        self._least_gap = _LEAST_GAP_IN_BATCHES
+        actions = self._agent.act_many(views, rngs)
+        if self.keeps_hands:
+            for view, action in zip(views[:_KEPT_HANDS], actions, strict=False):
+                self._keep(view, action)
+        return actions
+
+    def _keep(self, view: View, action: Action) -> None:
+        number = view.hand_number
+        if number in self._in_play or len(self._kept) + len(self._in_play) < _KEPT_HANDS:
+            hand = self._in_play.setdefault(number, [])
+            if hand and len(packed(view)) <= len(packed(hand[-1][0])):
+                hand.clear()  # it is being played again, after a batch that was void
+            hand.append((view, action))
 
     def probabilities(self, view: View, holdings: ArrayLike) -> dict[Action, NDArray[np.float64]]:
         return self._agent.probabilities(view, holdings)
@@ -69,13 +86,12 @@ class AuditedAgent(Agent):
         self._agent.hand_ended(result)
         self._hands += 1
         if self._hands >= self._next_probe and self._kept:
-            self._next_probe = self._hands + max(_LEAST_GAP, self._hands // _KEPT_HANDS)
+            self._next_probe = self._hands + max(self._least_gap, self._hands // _KEPT_HANDS)
             if self._false_alarms < _MOST_FALSE_ALARMS:
                 self._probe(self._kept[self._probes % len(self._kept)])
             self._probes += 1
-        if self._hand:
-            self._kept.append(self._hand)
-            self._hand = []
+        if self._in_play and (hand := self._in_play.pop(result.hand_number, None)):
+            self._kept.append(hand)
 
     def _probe(self, hand: _Hand) -> None:
         now = self._variables.copy()

@@ -6,6 +6,7 @@ and links the agents, answers for the Python ones, tells them results, and close
 """
 
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, Self
@@ -14,15 +15,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena_envs.agent.action import Action
+from arena_envs.agent.batches import give_answers, views_at
 from arena_envs.agent.callbacks import Ask, Callback
-from arena_envs.agent.contract import Agent, CompiledBlueprint, PythonAgent
+from arena_envs.agent.contract import Agent, CompiledBlueprint, PythonAgent, Rngs, WantsOneAtATime
 from arena_envs.agent.faults import AGENT_FAULTS, AgentError
 from arena_envs.agent.linking import Copies
 from arena_envs.agent.memory_audit import AuditedAgent
 from arena_envs.agent.outside.supervised import Supervised
 from arena_envs.agent.player import Player as Player
 from arena_envs.agent.referee import Referee, as_seated
-from arena_envs.agent.view import HandResult, View, checked_action
+from arena_envs.agent.view import HandResult, View, checked_action, refusal
 from arena_envs.agent.witness import Witness
 from arena_envs.engine.dealer import start_hand
 from arena_envs.engine.loop import FINISHED, PAUSED, REFUSED, advance, teach_agents
@@ -37,6 +39,10 @@ from arena_envs.jit.records import Record
 HAND_ENDED = REFUSED + 1
 
 _STUCK_SECONDS = 0.5  # an agent that Ctrl-C finds at one task for so long is named
+_ROLLS_ITS_OWN = (
+    "the agent {!r} is asked one decision at a time, since its act_many draws from the `rng` of "
+    "one hand; write act_many(self, views, rngs), which is given a generator for each view"
+)
 _HIDDEN_MEMORY = (
     "it wrote to its `params` or to an undeclared `memory`, which would carry from hand to hand "
     "unseen; keep what changes in the `memory` of a CompiledBlueprint"
@@ -120,6 +126,11 @@ class Driver:
             callback.link(self.seated[number], self.ask)
 
     @property
+    def is_called_back(self) -> NDArray[np.bool_]:
+        """By player."""
+        return np.isin(np.arange(len(self.players)), list(self._callbacks))
+
+    @property
     def in_python(self) -> bool:
         """Whether a loop has to come back with HAND_ENDED."""
         return bool(self._unlinked)
@@ -201,6 +212,29 @@ class Driver:
         finally:
             self._witness.task = None
         return True
+
+    def answer_many(
+        self, games: NDArray[Any], tables: NDArray[np.intp], player: int, rngs: Rngs
+    ) -> None:
+        """Have one agent decide at all these tables at once. It may raise WantsOneAtATime."""
+        agent, views, conduct = self.agent(player), views_at(games, tables), self._conduct[player]
+        assert isinstance(agent, PythonAgent | AuditedAgent)
+        began = time.perf_counter()
+        try:
+            with self._witness.blaming(player, f"in act_many for {len(views):,} hands"):
+                actions = agent.act_many(views, rngs)
+        except WantsOneAtATime:
+            warnings.warn(_ROLLS_ITS_OWN.format(self.players[player].name), stacklevel=1)
+            raise
+        except KeyboardInterrupt as interrupt:
+            if time.perf_counter() - began > _STUCK_SECONDS:
+                self._witness.note_stuck(interrupt, games[tables[0]], views[0].seat)
+            raise
+        conduct.seconds += time.perf_counter() - began
+        conduct.decisions += len(views)
+        if (row := give_answers(games, tables, actions)) is not None:
+            asked = int(games[tables[row]]["agents"][views[row].seat]["player"])
+            raise self._witness.error(asked, views[row], refusal(views[row], actions[row]))
 
     def _decide(self, player: int, view: View) -> Action:
         agent = self._show(player, view)

@@ -45,15 +45,21 @@ _read_number = struct.Struct("q").unpack_from
 
 
 @inline_kernel
+def size_of(snapshot: Record) -> int:
+    """How many of its bytes count."""
+    return int(HISTORY_AT + snapshot.table.history_size * _ENTRY_BYTES)
+
+
+@inline_kernel
 def take_snapshot(game: Game, seat: int, is_view: bool, snapshot: Record) -> int:
-    """Fill a SNAPSHOT, and say how many of its bytes count."""
+    """Fill a SNAPSHOT, and give its size."""
     rules, cards = game.rules, game.pockets[seat].cards
     snapshot.is_view, snapshot.seat = is_view, seat
     snapshot.cards[0], snapshot.cards[1] = cards[0], cards[1]
     snapshot.rake_without_flop = rules.rake_without_flop
     snapshot.rake_per_million, snapshot.rake_cap = rules.rake_per_million, rules.rake_cap
     copy_table(game.table, snapshot.table)
-    return int(HISTORY_AT + game.table.history_size * _ENTRY_BYTES)
+    return size_of(snapshot)
 
 
 def snapshot_of(game: Game, seat: int, is_view: bool) -> bytes:

@@ -152,6 +152,11 @@ def copy_table(source: Table, target: Table) -> None:
     copy_bytes(source, target, STATE_BYTES + source.history_size * _ENTRY_BYTES)
 
 
+@inline_kernel
+def copy_game_to(source: Game, target: Game) -> None:
+    copy_bytes(source, target, _GAME_STATE_BYTES + source.table.history_size * _ENTRY_BYTES)
+
+
 def copy_game(game: Game) -> Game:
     """A new game at the same point, with the same cards, random streams and seated agents."""
     size = _GAME_STATE_BYTES + int(game["table"]["history_size"]) * _ENTRY_BYTES

@@ -13,6 +13,7 @@ from arena_envs.errors import InputError
 from arena_envs.jit.records import copy_record, new_record
 from arena_envs.jit.streams import checked_seed
 from arena_envs.rl import stepping
+from arena_envs.rl.batching import Batching
 from arena_envs.rl.options import HandContext, HandWriter, Options, checked_writer
 from arena_envs.rl.seating import CALLER, Opponent, draw_opponents, pool_of
 from arena_envs.rl.spot import Spot, checked_spot, deal_spot
@@ -73,6 +74,7 @@ class Tables:
         if opponents:
             self.seating[:, 1:] = np.arange(count * free).reshape(count, free) % len(opponents)
         self._driver = Driver([])
+        self._batching = Batching(self._driver)
         self._seeded = self.under_way = False
 
     @property
@@ -116,6 +118,7 @@ class Tables:
             self.games["agents"]["player"][:, :seats] = np.arange(self.seating.size).reshape(
                 -1, seats
             )
+        self._batching = Batching(self._driver)
         self._link()
 
     def _seated_players(self) -> list[Player]:
@@ -228,9 +231,12 @@ class Tables:
             np.zeros(count, np.bool_),
             np.empty((count, size), np.float32),
         )
-        self.setup["tell_python"] = bool(self._driver.in_python or self.recorder or spot)
+        self.setup["tell_python"] = bool(self._batching.needs_results or self.recorder or spot)
         self.under_way = False  # and it stays so if an opponent fails
         while self._run_compiled(outcome):
+            if self._batching.is_used:
+                waiting = np.flatnonzero(self.slots["phase"] == stepping.DRIVER_ANSWERS)
+                self.slots["phase"][self._batching.answer(self.games, waiting)] = stepping.PLAY
             for table in np.flatnonzero(self.slots["phase"] > stepping.OVER).tolist():
                 self._serve(table, spot)
         self.under_way = bool(self.setup["autoreset"]) or not outcome.ended[0]
