@@ -1,0 +1,95 @@
+"""What a Python agent is handed from inside the compiled loop."""
+
+import copy
+import gc
+import pickle
+import sys
+
+import numpy as np
+import pytest
+
+import arena as api
+from arena_envs import Action, HandResult, View
+from arena_envs.agent.contract import PythonBlueprint
+from arena_envs.agent.dice import Dice
+from arena_envs.agent.generator import Generator
+from arena_envs.agent.session import Driver, Player
+from arena_envs.agent.view import packed
+from arena_envs.engine.config import TableConfig
+from arena_envs.jit.streams import hand_key, subkey
+
+TABLE = {"seats": 3, "stack": 5000, "rake": {"rate": 0.05, "cap": 7}}
+KEPT = []
+
+
+class Hoarder:
+    def __init__(self, rng):
+        self.rng = rng
+
+    def act(self, view):
+        KEPT.append((view, roll := self.rng.integers(4)))
+        if view.can_raise and roll == 0:
+            return Action.raise_to(min(view.min_raise_to + view.pot, view.max_raise_to))
+        return Action.fold() if roll == 1 else Action.call()
+
+    def hand_ended(self, result):
+        KEPT.append((result, self.rng.random()))
+
+
+@pytest.fixture
+def kept():
+    KEPT.clear()
+    api.run({"agents": {"bot": Hoarder}, "table": TABLE, "matchups": [["bot"] * 3], "repeats": 1},
+            hands=60, workers=1)  # fmt: skip
+    seen = KEPT.copy()
+    KEPT.clear()
+    return seen
+
+
+def test_kept_views_and_dice_are_those_of_an_engine_that_pauses(kept):
+    game = TableConfig.checked(TABLE).new_game()
+    with Driver([Player("bot", PythonBlueprint(Hoarder, {}, takes_rng=True))] * 3) as driver:
+        game["agents"][:3] = driver.seated
+        for hand in range(60):
+            list(driver.play_hand(game, 0, 0, hand))
+            driver.finish_hand(game)
+    for (seen, roll), (expected, expected_roll) in zip(kept, KEPT, strict=True):
+        assert (packed(seen), roll) == (packed(expected), expected_roll)
+        assert repr(seen.to_dict()) == repr(expected.to_dict())
+
+
+def test_a_view_holds_only_numbers_and_its_own_bytes_and_we_let_go_of_it(kept):
+    views = [seen for seen, _ in kept]
+    kept.clear()
+    assert {type(each) for each in gc.get_referents(*views)} == {int, bool, bytes, type}
+    assert {sys.getrefcount(views[i]) for i in range(len(views))} == {2}
+
+
+def test_views_and_results_can_be_copied(kept):
+    for kind in (View, HandResult):
+        seen = next(seen for seen, _ in kept if type(seen) is kind)
+        seen.note = "mine"
+        for twin in (copy.deepcopy(seen), pickle.loads(pickle.dumps(seen))):
+            assert (type(twin), twin.to_dict(), twin.note) == (kind, seen.to_dict(), "mine")
+
+
+def test_the_dice_are_keyed_as_numpy_would_be_told_to():
+    dice = Dice(5, 6, 0)
+    for hand in range(20):
+        dice = pickle.loads(pickle.dumps(dice)) if hand == 10 else dice
+        dice.rng.integers(3)  # which leaves half a number over
+        dice.turn_to(hand, 1)
+        key, state = subkey(hand_key(5, 6, hand), 1) % 2**64, dice.rng.bit_generator.state
+        assert state["state"] == {"state": key << 64 | key, "inc": key << 1 | 1}
+        assert not state["has_uint32"]
+
+
+def test_the_generators_short_cut_gives_numpys_numbers():
+    ours, numpys = Generator(np.random.PCG64(0)), np.random.default_rng(0)
+    for arguments in [(3,), (1,), (2, 9), (256,), (257,), (-1, 2), (0, 3, 2), (np.int8(5),)] * 200:
+        assert repr(ours.integers(*arguments)) == repr(numpys.integers(*arguments))
+        assert (ours.random(), ours.choice(7)) == (numpys.random(), numpys.choice(7))
+    for rng in (ours, numpys):  # a draw of 0 is one that has to be made again
+        rng.bit_generator.state |= {"has_uint32": 1, "uinteger": 0}
+    assert ours.integers(255) == numpys.integers(255)
+    assert ours.bit_generator.state == numpys.bit_generator.state
