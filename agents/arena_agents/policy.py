@@ -8,7 +8,7 @@ import pydantic
 from numpy.typing import NDArray
 from pydantic import Field
 
-from arena_agents._loading.user_code import load_object
+from arena_agents._loading.user_modules import load_object
 from arena_envs.agent.action import Action, action_with
 from arena_envs.agent.contract import PythonBlueprint
 from arena_envs.agent.encoding import Encoding
@@ -90,7 +90,8 @@ class PolicyPlayer(StatesMany):
                 f"the policy's {answers[row].tolist()} are not probabilities of the actions "
                 f"that the mask {masks[row].tolist()} allows"
             )
-        return legal / totals
+        legal /= totals
+        return legal
 
     def _answers(self, decisions: Decisions) -> NDArray[np.float64]:
         policy, masks = self._parameters.function.call, decisions.masks.copy()

@@ -108,7 +108,7 @@ class Waves:
             raise self._driver.blame(games[table : table + 1][0], error) from error
         for table in tables[(statuses != FINISHED) & (statuses != PAUSED)]:
             self._driver.answer(games[table : table + 1][0])  # which refuses the action
-        return tables[statuses == PAUSED]
+        return np.compress(statuses == PAUSED, tables)
 
     def _ask(self, games: NDArray[Any], tables: NDArray[np.intp], player: int) -> None:
         driver, in_matchup = self._driver, player % self._seats

@@ -21,7 +21,7 @@ class Generator(np.random.Generator):
         interface = self.bit_generator.ctypes
         return functools.partial(ctypes.cast(interface.next_uint32, _NEXT_BITS), interface.state)
 
-    def integers(  # type: ignore[override]
+    def integers(
         self,
         low: Any,
         high: Any = None,

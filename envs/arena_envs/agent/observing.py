@@ -56,9 +56,10 @@ def _write_decisions(
     menus: NDArray[np.int64],
     masks: NDArray[np.int8],
 ) -> None:
-    pocket, start = _new_pocket(), 0
+    pocket = _new_pocket()
+    address: Any = np.int64(snapshots.ctypes.data)
     for row in range(len(observations)):
-        snapshot = _snapshot_at(np.int64(snapshots.ctypes.data) + start)
+        snapshot = _snapshot_at(address)
         pocket.seat = snapshot.seat
         for i in range(2):
             pocket.cards[i] = holdings[row, i] if len(holdings) else snapshot.cards[i]
@@ -66,4 +67,4 @@ def _write_decisions(
         table = snapshot.table
         write_decision(table, pocket, encodings[0], observations[row], menus[row], masks[row])
         if not len(holdings):
-            start += size_of(snapshot)
+            address += size_of(snapshot)

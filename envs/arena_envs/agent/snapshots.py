@@ -64,7 +64,7 @@ def take_snapshot(game: Game, seat: int, is_view: bool, snapshot: Record) -> int
 
 def snapshot_of(game: Game, seat: int, is_view: bool) -> bytes:
     """The same from Python."""
-    raw = game.base.view(np.uint8).data
+    raw: memoryview = game.base.view(np.uint8).data
     cards_at = _CARDS_AT + seat * POCKET.itemsize
     rake = raw[_NO_FLOP_AT], *_read_number(raw, _RATE_AT), *_read_number(raw, _CAP_AT)
     head = _pack_head(is_view, seat, raw[cards_at], raw[cards_at + 1], *rake)
