@@ -78,10 +78,12 @@ class HoldemVector(ManyEnvs):
         opponents: Any = "random",
         recorder: HandWriter | None = None,
         draw: bool | Sequence[float] = False,
+        workers: int | None = 1,
         **options: Any,
     ) -> None:
         drawn = _Drawing.checked({"draw": draw}).draw
-        super().__init__(num_envs, *_table(opponents, drawn, options), recorder, draws=bool(drawn))
+        table = _table(opponents, drawn, options)
+        super().__init__(num_envs, *table, recorder, draws=bool(drawn), workers=workers)
 
 
 gymnasium.register(

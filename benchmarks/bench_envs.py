@@ -129,7 +129,7 @@ def our_aec(seats: int, play: Play) -> Callable[[], int]:
 def measure() -> Iterator[Row]:
     contests = (
         ("AEC environment", our_aec, "PettingZoo", pettingzoo, "rlcard", 10),
-        (f"Vector environment, {TABLES} tables", vector, "OpenSpiel", open_spiel, "pyspiel", 4),
+        (f"Vector environment, {TABLES} tables", vector, "OpenSpiel", open_spiel, "pyspiel", 16),
     )
     for (name, ours, peer, theirs, module, target), seats in itertools.product(contests, (2, 6)):
         work, our_play, their_play = f"{name}, {seats} seats", Play(), Play()

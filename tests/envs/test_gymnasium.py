@@ -26,6 +26,10 @@ class Counter:
     def hand_ended(self, result):
         self.hands += 1
 
+class Picky:
+    def act(self, view):
+        return Action.fold() if view.to_call > 9 else Action.call()
+
 class Deaf:
     def act(self, view):
         return Action.fold()
@@ -43,6 +47,13 @@ def act(table, pocket, params, memory, stream):
 @njit
 def learn(table, pocket, params, memory):
     memory.hands += 1
+
+@njit
+def ponder(table, pocket, params, memory, stream):
+    mood = 0
+    for _ in range(300):  # long enough for another thread to get at a table that they shared
+        mood = (3 * mood + pocket.cards[0] + table.stacks[mood % 2]) % 7
+    return -1 if mood < 2 and table.to_call else 0
 
 counter = CompiledBlueprint(act=act, learn=learn, memory=record_of(hands=0))
 """
@@ -128,14 +139,49 @@ def test_opponents_remember_at_each_table_until_a_new_seed(bots, opponent):
         ("crash", "in hand 0 of session 1:(?s:.*)no idea"),
     ],
 )
-def test_an_opponent_that_fails_is_named(bots, agent, message):
+@pytest.mark.parametrize("workers", [1, 2])
+def test_an_opponent_that_fails_is_named(bots, agent, message, workers):
     opponents = {"good": "always-call", "bad": f"counting_bots:{agent}"}
-    envs = gymnasium.make_vec(ID, 2, opponents=opponents, seats=2, stack=8)
+    envs = gymnasium.make_vec(ID, 2, opponents=opponents, seats=2, stack=8, workers=workers)
     envs.reset(seed=0)
     with pytest.raises(InputError) as raised:
         envs.step([1, 1])
     assert raised.match("the agent 'bad' failed") and raised.match(message)
     assert not isinstance(raised.value, IllegalActionError)  # that one is for the caller's actions
+
+
+def steps_of(envs, count):
+    rng, mask = np.random.default_rng(0), envs.unwrapped.action_masks()
+    for _ in range(count):
+        observations, rewards, ended, _, info = envs.step((mask * rng.random(mask.shape)).argmax(1))
+        mask = info["action_mask"]
+        yield observations, rewards, ended, mask, info["rewards"], *info["final_obs"][ended]
+
+
+@pytest.mark.parametrize(
+    ("tables", "keywords"),
+    [
+        (1001, {"opponents": "self-play", "seats": 6}),
+        (1001, {"opponents": ["counting_bots:ponder", "q-learning"], "hands": 3}),
+        (1001, {"opponents": ["counting_bots:ponder", "random"], "seats": 4, "draw": True}),
+        (7, {"opponents": ["counting_bots:Picky", "aggressive"]}),
+    ],
+)
+def test_the_number_of_workers_changes_nothing(bots, tables, keywords):
+    one, three = (gymnasium.make_vec(ID, tables, workers=each, **keywords) for each in (1, 3))
+    assert np.array_equal(one.reset(seed=0)[0], three.reset(seed=0)[0])
+    for alone, shared in zip(steps_of(one, 8), steps_of(three, 8), strict=True):
+        assert len(alone) == len(shared) and all(map(np.array_equal, alone, shared))
+    copied = copy.deepcopy(three)
+    assert np.array_equal(next(steps_of(copied, 1))[0], next(steps_of(one, 1))[0])
+    three.close()
+    copied.close()
+
+
+@pytest.mark.parametrize("workers", [0, 1.5, "all", 10**6])
+def test_a_wrong_number_of_workers(workers):
+    with pytest.raises(InputError, match="workers should be from 1 to"):
+        gymnasium.make_vec(ID, 4, workers=workers)
 
 
 def test_the_masks_can_be_sampled_from():

@@ -12,10 +12,10 @@ from pydantic import Field
 
 from arena_envs.agent import compact
 from arena_envs.agent.pocket import strength
-from arena_envs.engine.betting import is_in_hand
-from arena_envs.engine.codes import ANTE, BET, FOLD, MAX_CHIPS, MAX_SEATS
+from arena_envs.engine.codes import ANTE, BET, CALL, CHECK, MAX_CHIPS, MAX_SEATS, RAISE
 from arena_envs.engine.sizes import BET_SIZES, MASKED, BetSizes, write_menu
 from arena_envs.engine.state import Pocket, Table
+from arena_envs.jit.hints import select, short_range, small
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record, new_record
 
@@ -57,6 +57,9 @@ _IN_CHIPS = ("pot", "to_call", "min_raise_to", "max_raise_to", "stacks", "bets",
     _HISTORY,
 ) = np.cumsum(list(_FIXED_PARTS.values())).tolist()
 _WHO, _CALLED, _RAISED, _SIZE, _SLOT_WIDTH = range(5)
+_WHO_VALUES = (np.arange(1, MAX_SEATS + 1) * (1 / MAX_SEATS)).astype(np.float32)
+_CALLED_VALUES = np.isin(range(ANTE), (CHECK, CALL)).astype(np.float32)  # by kind
+_RAISED_VALUES = np.isin(range(ANTE), (BET, RAISE)).astype(np.float32)
 
 ENCODING = np.dtype(
     [
@@ -108,31 +111,31 @@ class Encoding(BetSizes):
 
 @inline_kernel
 def _places_left(table: Table, start: int, seat: int) -> int:
-    return int(seat - start if seat >= start else seat - start + table.seats)
+    return int(small(seat - start + select(seat < start, table.seats, 0)))
 
 
 @inline_kernel
 def _write_history(table: Table, me: int, slots: int, out: NDArray[np.float32]) -> None:
     """A street with more decisions than slots keeps its latest ones."""
-    # The streets' counts share one integer, 16 bits each, so that the loops hardly branch.
-    totals = seen = pot = 0
-    for i in range(table.history_size if table.history_size > slots else 0):
-        entry = table.history[np.uint64(i)]
-        totals += int(entry.kind < ANTE) << 16 * entry.street
-    for i in range(table.history_size):
-        entry = table.history[np.uint64(i)]
+    pot = street = used = 0
+    for i in short_range(table.history_size if slots else 0):
+        entry = table.history[i]
         pot += entry.amount
-        if entry.kind >= ANTE:
+        kind, size = small(entry.kind), entry.amount / pot
+        if kind >= ANTE:
             continue
-        shift = 16 * entry.street
-        slot = (seen >> shift & 0xFFFF) - max(0, (totals >> shift & 0xFFFF) - slots)
-        seen += 1 << shift
-        if slot >= 0:
-            at = _HISTORY + (entry.street * slots + slot) * _SLOT_WIDTH
-            out[np.uint64(at + _WHO)] = (_places_left(table, me, entry.seat) + 1) * (1 / MAX_SEATS)
-            out[np.uint64(at + _CALLED)] = (entry.kind > FOLD) & (entry.kind < BET)
-            out[np.uint64(at + _RAISED)] = entry.kind >= BET
-            out[np.uint64(at + _SIZE)] = entry.amount / pot
+        used, street = select(entry.street == street, used, 0), entry.street
+        first = _HISTORY + street * slots * _SLOT_WIDTH
+        if used == slots:  # the oldest makes room
+            used -= 1
+            for j in short_range(used * _SLOT_WIDTH):
+                out[np.uint64(first + j)] = out[np.uint64(first + j + _SLOT_WIDTH)]
+        at = first + used * _SLOT_WIDTH
+        used += 1
+        out[np.uint64(at + _WHO)] = _WHO_VALUES[_places_left(table, me, entry.seat)]
+        out[np.uint64(at + _CALLED)] = _CALLED_VALUES[kind]
+        out[np.uint64(at + _RAISED)] = _RAISED_VALUES[kind]
+        out[np.uint64(at + _SIZE)] = size
 
 
 @kernel
@@ -147,7 +150,7 @@ def write_observation(
         return
     me, unit = pocket.seat, 1 / (BIG_BLINDS_PER_UNIT * table.big_blind)
     out[pocket.cards[0]] = out[pocket.cards[1]] = 1
-    for i in range(table.board_size):
+    for i in short_range(table.board_size):
         out[_BOARD + table.board[i]] = 1
         if i >= 3:
             out[_TURN_AND_RIVER + i - 3] = (table.board[i] + 1) * (1 / 52)
@@ -160,10 +163,10 @@ def write_observation(
         if table.can_raise:
             out[_MIN_RAISE_TO] = table.min_raise_to * unit
             out[_MAX_RAISE_TO] = table.max_raise_to * unit
-    for seat in range(table.seats):
+    for seat in short_range(table.seats):
         place = _places_left(table, me, seat)
         out[_SEATED + place] = 1
-        out[_IN_HAND + place] = is_in_hand(table, seat)
+        out[_IN_HAND + place] = table.in_hand >> seat & 1
         out[_STACKS + place] = table.stacks[seat] * unit
         out[_BETS + place] = table.bets[seat] * unit
         out[_COMMITTED + place] = table.committed[seat] * unit
@@ -185,5 +188,5 @@ def write_decision(
     write_observation(table, pocket, encoding, observation)
     if table.to_act == pocket.seat:
         write_menu(table, encoding.sizes, menu)
-        for i in range(len(menu)):
+        for i in short_range(len(menu)):
             mask[i] = menu[i] != MASKED

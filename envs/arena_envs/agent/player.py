@@ -15,6 +15,7 @@ class Player(NamedTuple):
     copy: int = 0  # tells a session's agents apart, so that they draw differently as they start
     alias: str = ""  # its name in the log, if that is another
     dealt_as: int | None = None  # the session whose cards and dice it gets, if that is another
+    worker: int = 0  # compiled agents share a workspace only with those of the same thread
 
     @property
     def keys(self) -> tuple[int, int, int]:

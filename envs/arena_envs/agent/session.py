@@ -86,14 +86,14 @@ class Driver:
         self._agents: dict[int, Agent] = {}
         self._unlinked: set[int] = set()
         self._callbacks: dict[int, Callback] = {}
-        compiled: dict[CompiledBlueprint, list[int]] = {}
+        compiled: dict[tuple[CompiledBlueprint, int], list[int]] = {}
         for number, player in enumerate(players):
             blueprint = player.blueprint and as_seated(player.blueprint, self.referee.rules)
             if isinstance(blueprint, CompiledBlueprint) and not stepwise:
-                compiled.setdefault(blueprint, []).append(number)
+                compiled.setdefault((blueprint, player.worker), []).append(number)
             elif blueprint is not None:
                 self._unlinked.add(number)
-        self._linked = [(each, Copies(plan, len(each))) for plan, each in compiled.items()]
+        self._linked = [(each, Copies(plan, len(each))) for (plan, _), each in compiled.items()]
         self._link()
         with ExitStack() as on_failure:
             on_failure.push(self)

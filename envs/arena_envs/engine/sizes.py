@@ -16,6 +16,7 @@ from pydantic import Field
 
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
 from arena_envs.engine.state import Table
+from arena_envs.jit.hints import short_range
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record, new_record
 from arena_envs.settings import Settings
@@ -174,7 +175,7 @@ def write_menu(table: Table, sizes: Record, menu: NDArray[Any]) -> None:
     menu[_FOLD_ENTRY] = FOLD_ACTION if table.to_call else MASKED
     menu[_CALL_ENTRY] = CALL_ACTION
     last = CALL_ACTION
-    for i in range(sizes.count):
+    for i in short_range(sizes.count):
         total = pot_raise(table, sizes.pot_fractions[i])
         repeats = total == last or (sizes.all_in and total == table.max_raise_to)
         menu[_FIRST_RAISE_ENTRY + i] = MASKED if repeats else total

@@ -1,4 +1,4 @@
-"""What a hot kernel can tell LLVM about its loops and branches."""
+"""What a hot kernel can tell LLVM about its loops, branches and memory."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from numba import extending, types
 from numba.core import cgutils, imputils
 
 _WORD = ir.IntType(64)
+_LINE_BYTES = 64
 
 
 def _select(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
@@ -23,6 +24,28 @@ def _small(context: Any, number: Any) -> Any:
         return builder.and_(arguments[0], _WORD(15))
 
     return types.int64(types.int64), generate
+
+
+def _prefetch(context: Any, record: Any, start: Any, stop: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]  # to read, to keep, and data
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *(flag.type for flag in flags)])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        first = builder.bitcast(arguments[0], cgutils.voidptr_t)
+        with cgutils.for_range_slice(builder, *arguments[1:], _WORD(_LINE_BYTES)) as (offset, _):
+            builder.call(fetch, [builder.gep(first, [offset]), *flags])
+        return context.get_dummy_value()
+
+    return types.none(record, types.int64, types.int64), generate
+
+
+def _borrowed(context: Any, array: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        uncounted = context.make_array(array)(context, builder, arguments[0])
+        uncounted.meminfo = uncounted.meminfo.type(None)
+        return uncounted._getvalue()
+
+    return array(array), generate
 
 
 class _Loop(types.SimpleIteratorType):  # type: ignore[misc]
@@ -78,6 +101,11 @@ extending.lower_builtin("iternext", _Loop)(
 select = extending.intrinsic(_select)
 # small(n) is n, for n from 0 to 15, such as a seat. As an index it cannot count from the end.
 small = extending.intrinsic(_small)
+# prefetch(record, start, stop) has these bytes of a record brought into the processor's cache.
+prefetch = extending.intrinsic(_prefetch)
+# borrowed(array) is an argument that the caller keeps alive. Its rows are taken without counting
+# references, which is slow, and slower still where threads share the count.
+borrowed = extending.intrinsic(_borrowed)
 # short_range(n) is range(n), never unrolled or vectorised: over a few seats, that only costs.
 short_range = extending.intrinsic(_short_range)
 # `for seat in members(mask)` goes through the bits that are set, from the lowest.

@@ -12,6 +12,7 @@ from arena_envs.engine.all_in import (
 )
 from arena_envs.engine.codes import PREFLOP
 from arena_envs.engine.state import Game
+from arena_envs.jit.hints import short_range
 from arena_envs.jit.kernels import inline_kernel, kernel
 
 _PREFLOP_BOARDS = 256  # they leave a sixteenth of the luck, and the exact sum takes a millisecond
@@ -24,7 +25,7 @@ def add_rewards(game: Game, all_in_equity: bool, totals: NDArray[np.float64]) ->
     if all_in_equity and is_all_in(table):
         _add_equities(game, totals)
         return
-    for seat in range(table.seats):
+    for seat in short_range(table.seats):
         totals[seat] += table.net[seat] / table.big_blind
 
 

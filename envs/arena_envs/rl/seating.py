@@ -21,7 +21,7 @@ POOL = np.dtype(
         ("reach", "f8"),  # the chance of drawing this opponent or an earlier one
         ("is_caller", "?"),
         ("first_player", "i8"),  # its number with the driver
-        ("has_copies", "?"),  # a player for each free seat of each table, and not one for all
+        ("has_copies", "?"),  # a player for each free seat of each table, and not for each worker
     ],
     align=True,
 )
@@ -37,7 +37,7 @@ class Opponent(NamedTuple):
     weight: float = 1.0
 
 
-def pool_of(opponents: Sequence[Opponent], free_seats: int) -> NDArray[Any]:
+def pool_of(opponents: Sequence[Opponent], free_seats: int, workers: int) -> NDArray[Any]:
     """Player 0 is the caller. A compiled agent without memory is the same in any seat."""
     pool = np.zeros(len(opponents), POOL)
     weights = [opponent.weight for opponent in opponents]
@@ -49,7 +49,7 @@ def pool_of(opponents: Sequence[Opponent], free_seats: int) -> NDArray[Any]:
             continue
         entry["has_copies"] = blueprint.remembers or not isinstance(blueprint, CompiledBlueprint)
         entry["first_player"] = players
-        players += free_seats if entry["has_copies"] else 1
+        players += free_seats if entry["has_copies"] else workers
     return pool
 
 
@@ -69,7 +69,7 @@ def draw_opponents(
     for seat in range(1, free + 1):
         index = int(np.searchsorted(pool["reach"][:-1], uniform(dice), side="right"))
         drawn = pool[index]
-        copy = table * free + seat - 1 if drawn.has_copies else 0
+        copy = table * free + seat - 1 if drawn.has_copies else slot.worker
         game.agents[seat] = seated[drawn.first_player + copy]
         game.table.player_ids[seat] = index * free + seat
         slot.callers |= drawn.is_caller << seat

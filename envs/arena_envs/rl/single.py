@@ -63,7 +63,7 @@ class SingleEnv(gymnasium.Env[Observation, Any]):
         tables.take(codes, codes)
         outcome = tables.run()
         ended = bool(outcome.ended[0])
-        observation = (outcome.last_observations if ended else outcome.observations)[0]
+        observation = (tables.last_observations(outcome) if ended else outcome.observations)[0]
         info = {"action_mask": outcome.masks[0], "hands": int(outcome.hands[0])}
         if self.render_mode == "human":
             self.render()

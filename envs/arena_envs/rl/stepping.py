@@ -11,9 +11,10 @@ from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.loop import FINISHED, PAUSED, advance, teach_agents
 from arena_envs.engine.sizes import MASKED, nearest_legal, nearest_on_menu
-from arena_envs.engine.state import Game
+from arena_envs.engine.state import ENTRY, GAME, POCKET, SEATED, STATE_BYTES, Game
+from arena_envs.jit.hints import borrowed, prefetch, short_range
 from arena_envs.jit.kernels import inline_kernel, kernel
-from arena_envs.jit.records import Record
+from arena_envs.jit.records import Record, offset_of
 from arena_envs.rl.rewards import add_rewards
 from arena_envs.rl.seating import draw_opponents
 
@@ -40,6 +41,7 @@ SLOT = np.dtype(
         ("callers", "i8"),  # the seats that the caller plays, as a bit mask
         ("seat", "i8"),  # the caller's seat to act
         ("actor", "i8"),  # the seat that made the caller's last action
+        ("worker", "i8"),
         ("seed", "i8"),
         ("session", "i8"),  # of that seed
         ("next_hand", "i8"),
@@ -51,6 +53,11 @@ SLOT = np.dtype(
     ],
     align=True,
 )
+
+_SLOT_BYTES, _POCKET_BYTES, _AGENT_BYTES = SLOT.itemsize, POCKET.itemsize, SEATED.itemsize
+_POCKETS_AT, _AGENTS_AT = offset_of(GAME, "pockets"), offset_of(GAME, "agents")
+_ANSWERED_AT = offset_of(GAME, "answered")
+_USUAL_END = offset_of(GAME, "table") + STATE_BYTES + 16 * ENTRY.itemsize
 
 
 @kernel
@@ -102,8 +109,19 @@ def _play_on(game: Game, slot: Record, setup: Record) -> None:
         slot.phase = DRIVER_ANSWERS
 
 
+@inline_kernel
+def _fetch(game: Game, slot: Record, seats: int) -> None:
+    """Ask for what a step reads before it does: many tables overflow the nearest caches."""
+    prefetch(slot, 0, _SLOT_BYTES)
+    prefetch(game, 0, _POCKETS_AT + seats * _POCKET_BYTES)
+    prefetch(game, _AGENTS_AT, _AGENTS_AT + seats * _AGENT_BYTES)
+    prefetch(game, _ANSWERED_AT, _USUAL_END)
+
+
 @kernel
 def run_tables(
+    start: int,
+    stop: int,
     games: NDArray[Any],
     slots: NDArray[Any],
     setups: NDArray[Any],
@@ -111,21 +129,29 @@ def run_tables(
     pool: NDArray[Any],
     seated: NDArray[Any],
     seating: NDArray[np.int64],
+    last_observations: NDArray[np.float32],
     observations: NDArray[np.float32],
     masks: NDArray[np.int8],
     rewards: NDArray[np.float64],
     won: NDArray[np.float64],
     hands: NDArray[np.int64],
     ended: NDArray[np.bool_],
-    last_observations: NDArray[np.float32],
+    last_rows: NDArray[np.int64],
 ) -> int:
-    """Run each table as far as compiled code can, and count those that then wait for Python.
+    """Run a range of tables as far as compiled code can, and count those that wait for Python.
 
     With a `pool`, each episode's opponents are drawn from it. The outputs, but for the
-    observations, start as zeros.
+    observations, start as zeros. Episodes' last observations fill the rows from `start` on.
     """
-    setup, waiting = setups[0], 0
-    for i in range(len(games)):
+    pool, seated, seating = borrowed(pool), borrowed(seated), borrowed(seating)
+    menus, masks = borrowed(menus), borrowed(masks)
+    observations, last_observations = borrowed(observations), borrowed(last_observations)
+    setup, waiting, free_row = setups[0], 0, start
+    for i in range(start, stop):
+        free_row += ended[i]
+    for i in range(start, stop):
+        ahead = min(i + 2, stop - 1)
+        _fetch(games[ahead], slots[ahead], seating.shape[1])
         game, slot = games[i], slots[i]
         table = game.table
         while slot.phase < CALLER:
@@ -133,9 +159,10 @@ def run_tables(
                 slot.actor, slot.acted = table.to_act, True
                 play_action(game, slot.code)
             elif slot.phase == SETTLED and slot.acted and slot.hands_played >= setup.hands:
-                ended[i] = True
+                ended[i], last_rows[i] = True, free_row
                 pocket = game.pockets[slot.actor]
-                write_observation(table, pocket, setup.encoding, last_observations[i])
+                write_observation(table, pocket, setup.encoding, last_observations[free_row])
+                free_row += 1
                 slot.phase = DEAL if setup.autoreset else OVER
                 slot.hands_played, slot.acted = 0, False
                 continue
@@ -144,7 +171,7 @@ def run_tables(
                     slot.phase = IDLE
                     break
                 if slot.phase == DEAL:  # an episode starts from fresh stacks
-                    for seat in range(table.seats):
+                    for seat in short_range(table.seats):
                         table.stacks[seat] = 0
                     if len(pool):
                         draw_opponents(game, slot, i, pool, seated, seating[i])
@@ -152,7 +179,7 @@ def run_tables(
                 slot.next_hand += 1
             _play_on(game, slot, setup)
             if slot.acted and slot.owed_hands:
-                for seat in range(table.seats):
+                for seat in short_range(table.seats):
                     won[i, seat] += slot.owed[seat]
                     slot.owed[seat] = 0
                 rewards[i] = won[i, slot.actor]

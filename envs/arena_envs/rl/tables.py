@@ -1,6 +1,7 @@
 """Tables with agents seated at them: what the Gymnasium and vector environments both step."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from arena_envs.rl.batching import Batching
 from arena_envs.rl.options import HandContext, HandWriter, Options, checked_writer
 from arena_envs.rl.seating import CALLER, Opponent, draw_opponents, pool_of
 from arena_envs.rl.spot import Spot, checked_spot, deal_spot
+from arena_envs.rl.workers import Workers
 
 MAX_TABLES = 32_768
 _MAX_REDEALS = 1000
@@ -33,7 +35,7 @@ class StepOutputs(NamedTuple):
     won: NDArray[np.float64]
     hands: NDArray[np.int64]
     ended: NDArray[np.bool_]
-    last_observations: NDArray[np.float32]  # filled only where an episode ended
+    last_rows: NDArray[np.int64]  # where an episode ended, for `Tables.last_observations`
 
 
 class Tables:
@@ -50,6 +52,7 @@ class Tables:
         recorder: HandWriter | None,
         autoreset: bool,
         draws: bool = False,
+        workers: int | None = 1,
     ) -> None:
         if not isinstance(count, int | np.integer) or not 1 <= count <= MAX_TABLES:
             raise InputError(f"num_envs should be from 1 to {MAX_TABLES:,}, not {count!r}")
@@ -68,7 +71,9 @@ class Tables:
         self.setup["autoreset"] = autoreset
         self.setup["nearest"] = options.illegal == "nearest"
         self.setup["all_in_equity"] = options.all_in_equity
-        self._pool = pool_of(opponents if draws else [], count * free)
+        self._workers = Workers(workers, int(count))
+        self._pool = pool_of(opponents if draws else [], count * free, len(self._workers.shares))
+        self._last_observations = np.zeros((count, options.size), np.float32)
         # The index of the opponent in each seat.
         self.seating = np.full((count, options.seats), CALLER)
         if opponents:
@@ -123,27 +128,29 @@ class Tables:
 
     def _seated_players(self) -> list[Player]:
         players = []
-        streams = self.slots[["seed", "session"]].tolist()
+        streams = self.slots[["seed", "session", "worker"]].tolist()
         for table, seating in enumerate(self.seating.tolist()):
-            seed, session = streams[table]
+            seed, session, worker = streams[table]
             for seat, (name, index) in enumerate(zip(self.names(table), seating, strict=True)):
                 blueprint = None if index == CALLER else self.opponents[index].blueprint
-                players.append(Player(name, blueprint, seed, session, copy=seat - 1))
+                players.append(Player(name, blueprint, seed, session, copy=seat - 1, worker=worker))
         return players
 
     def _pooled_players(self) -> list[Player]:
         """In the order that `pool_of` numbers them."""
         players, free = [Player("learner", None)], self.options.seats - 1
-        streams = self.slots[["seed", "session"]].tolist()
+        streams = self.slots[["seed", "session", "worker"]].tolist()
         for index, (name, blueprint, _) in enumerate(self.opponents):
             if self._pool["has_copies"][index]:
                 players += [
-                    Player(name, blueprint, seed, session, copy=index * free + seat)
-                    for seed, session in streams
+                    Player(name, blueprint, seed, session, copy=index * free + seat, worker=worker)
+                    for seed, session, worker in streams
                     for seat in range(free)
                 ]
             elif blueprint is not None:
-                players.append(Player(name, blueprint))
+                players += [
+                    Player(name, blueprint, worker=i) for i in range(len(self._workers.shares))
+                ]
         return players
 
     def _link(self) -> None:
@@ -178,6 +185,7 @@ class Tables:
             self._seed_each(seed)
         else:
             self._seed_all(seed)
+        self.slots["worker"] = self._workers.of_table
         self._seat_fresh_agents()
         self._seeded = True
 
@@ -229,11 +237,11 @@ class Tables:
             np.zeros(self.seating.shape),
             np.zeros(count, np.int64),
             np.zeros(count, np.bool_),
-            np.empty((count, size), np.float32),
+            np.empty(count, np.int64),
         )
         self.setup["tell_python"] = bool(self._batching.needs_results or self.recorder or spot)
         self.under_way = False  # and it stays so if an opponent fails
-        while self._run_compiled(outcome):
+        while self._workers.add_up(partial(self._run_compiled, outcome)):
             if self._batching.is_used:
                 waiting = np.flatnonzero(self.slots["phase"] == stepping.DRIVER_ANSWERS)
                 self.slots["phase"][self._batching.answer(self.games, waiting)] = stepping.PLAY
@@ -242,9 +250,15 @@ class Tables:
         self.under_way = bool(self.setup["autoreset"]) or not outcome.ended[0]
         return outcome
 
-    def _run_compiled(self, outcome: StepOutputs) -> int:
+    def last_observations(self, outcome: StepOutputs) -> NDArray[np.float32]:
+        """Of the episodes that the latest `run` ended, in the order of their tables."""
+        return self._last_observations.take(outcome.last_rows[outcome.ended], axis=0)
+
+    def _run_compiled(self, outcome: StepOutputs, share: range) -> int:
         try:
             return stepping.run_tables(
+                share.start,
+                share.stop,
                 self.games,
                 self.slots,
                 self.setup.base,
@@ -252,11 +266,12 @@ class Tables:
                 self._pool,
                 self._driver.seated,
                 self.seating,
+                self._last_observations,
                 *outcome,
             )
         except Exception as error:
             # Tables are run in order, so it stopped at the first that waits for nobody.
-            table = int((self.slots["phase"] < stepping.CALLER).argmax())
+            table = next(i for i in share if self.slots["phase"][i] < stepping.CALLER)
             raise self._driver.blame(self.game(table), error) from error
 
     def _serve(self, table: int, spot: Spot | None) -> None:
@@ -283,4 +298,5 @@ class Tables:
     def close(self) -> None:
         if self.recorder:
             self.recorder.close()
+        self._workers.close()
         self._driver.close()

@@ -36,8 +36,11 @@ class ManyEnvs(VectorEnv[Array, Any, Array]):
         opponents: Opponents,
         recorder: HandWriter | None = None,
         draws: bool = False,
+        workers: int | None = 1,
     ) -> None:
-        self.tables = Tables(num_envs, options, opponents, recorder, autoreset=True, draws=draws)
+        self.tables = Tables(
+            num_envs, options, opponents, recorder, autoreset=True, draws=draws, workers=workers
+        )
         self.num_envs, self.render_mode = int(num_envs), options.render_mode
         self.action_names, self.layout = options.action_names, options.layout
         self.single_observation_space = observation_box(options)
@@ -74,7 +77,7 @@ class ManyEnvs(VectorEnv[Array, Any, Array]):
             np.empty(self.num_envs, object),
             outcome.ended.copy(),
         )
-        last = outcome.last_observations[outcome.ended]
+        last = self.tables.last_observations(outcome)
         info["final_obs"][outcome.ended] = np.fromiter(last, object, len(last))
         info["final_info"] = {"hands": outcome.hands.copy(), "_hands": outcome.ended.copy()}
         info["_final_info"] = outcome.ended.copy()
