@@ -12,6 +12,8 @@ from arena.log.currencies import CHIPS, CURRENCIES
 _AMOUNT = re.compile(
     rf"[{''.join(CURRENCIES)}]\s?\d|(?<![\w+#:/.,])\d++(?:[.,]\d++)*+(?![\w:/])", re.ASCII
 )
+# A line with no plain space, as from a web page. A no-break space among plain ones is a name's.
+_UNBROKEN = re.compile(r"^[^ \n]++$", re.MULTILINE)
 
 
 def read_hands(
@@ -44,6 +46,8 @@ def cut_hands(
     """
     landmarks = re.compile(landmark, re.MULTILINE)
     for line, section, is_hand in sections(pieces, starts):
+        if "\xa0" in section:
+            section = _UNBROKEN.sub(lambda whole: whole[0].replace("\xa0", " "), section)
         has_strays = len(landmarks.findall(section)) > is_hand
         # Where files were joined, a blank line or a second deal follows the hand.
         end, other_site = _end_of_own_site(section, "\n" if has_strays else "\n\n")

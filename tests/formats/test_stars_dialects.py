@@ -78,6 +78,12 @@ def test_loose_text_is_the_same_hand(edits):
     assert nets(only_hand(STEAL)) == {"wren": -100, "kite": -600, "heron": 640}
 
 
+def test_no_break_spaces_are_spaces_unless_in_a_name():
+    first, _, rest = STEAL.partition("\n")
+    assert only_hand(f"{first}\n" + rest.replace(" ", "\xa0")) == only_hand(STEAL)
+    assert "red\xa0kite" in nets(only_hand(edited(STEAL, "kite", "red\xa0kite")))
+
+
 def test_one_card_of_two_is_not_a_shown_hand():
     hand = only_hand(edited(STEAL, "*** SUMMARY", "kite: shows [XX As]\n*** SUMMARY"))
     assert (hand.seats[1].card1, hand.seats[1].card2, hand.seats[1].shown) == (51, -1, False)

@@ -100,7 +100,7 @@ def read_total(line: str) -> tuple[int, int, int, int]:
     """The pot, the rake, all other deductions, and the tax among them."""
     total = _TOTAL.match(line)
     if total is None:
-        raise HandError("cut off", "its summary has no total pot")
+        raise HandError("cut off", f"its summary has no total pot, but {excerpt(line)}")
     taken = {name.lower(): cents(amount) for name, amount in _DEDUCTION.findall(total[2])}
     rake = taken.pop("rake", UNSTATED)
     return cents(total[1]), rake, sum(taken.values()), taken.get("tax", 0)
