@@ -39,7 +39,7 @@ def hand_numbers(batch: Batch, log_fingerprint: int) -> pa.Array:
 
 def _hashes(batch: Batch, salt: int) -> Hashes:
     seats = np.zeros(batch.seat_offsets[-1], np.uint64)
-    for column in ("seat_number", "seat_player", "seat_stack", "seat_card1", "seat_card2"):
+    for column in ("seat_number", "seat_stack", "seat_card1", "seat_card2"):
         seats = _mixed(seats, batch[column])
     hashes = np.add.reduceat(_mixed(seats, batch["seat_net"]), batch.seat_offsets[:-1])
     ids = np.fromiter(map(zlib.crc32, map(str.encode, batch["hand_id"])), np.int64)
