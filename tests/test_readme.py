@@ -53,10 +53,10 @@ def test_write_and_judge_a_bot(follow):
 @pytest.mark.skipif(not importlib.util.find_spec("sb3_contrib"), reason="needs the extra rl")
 def test_train_an_agent(follow):
     # A file in the working folder comes before the bundled one, which takes minutes.
-    short = yaml.safe_load(find_experiment("ppo").read_text())
+    short = yaml.safe_load(find_experiment("self-play").read_text())
     short["train"] |= {"steps": 2048, "tables": 64, "hidden": [8]}
-    Path("ppo").write_text(yaml.dump(short))
-    assert "learned v shark" in follow("Train an agent")
+    Path("self-play").write_text(yaml.dump(short | {"judge_hands": 100}))
+    assert re.search(r"(?s)against +hands.*cfr.*step-0+2048 v shark", follow("Train an agent"))
 
 
 def test_analyse_your_own_hands(follow):

@@ -6,7 +6,6 @@ does this for the cards, and an action correction for an agent whose probabiliti
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arena.luck.audit import AUDIT_SHAPE, add_decision
 from arena.luck.rewind import betting_goes_on, branch_off, copy_deal, rewind
@@ -22,12 +21,8 @@ from arena.luck.weights import (
 )
 from arena_agents._parts.coarse import LEVELS
 from arena_envs.agent.choices import settle_offers
-from arena_envs.cards.evaluator import sum_cards
 from arena_envs.engine.all_in import (
-    all_in_nets,
-    is_all_in,
-    last_betting_street,
-    sampled_all_in_nets,
+    pay_at_equity,
 )
 from arena_envs.engine.betting import apply_action, next_street
 from arena_envs.engine.codes import MAX_ACTIONS, MAX_SEATS, NOBODY, PREFLOP, STREETS
@@ -36,7 +31,7 @@ from arena_envs.engine.replay import action_of
 from arena_envs.engine.state import CHOICES, GAME, TABLE, Choices, Game, Table
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record
-from arena_envs.jit.streams import Stream, open_stream
+from arena_envs.jit.streams import open_stream
 
 # Where a player's action probabilities come from.
 UNSTATED, COMPILED, NOTED = range(3)
@@ -158,29 +153,16 @@ def _add_corrections(game: Game, state: Record, key: int) -> None:
 
 
 @kernel
-def pay_at_equity(game: Game, boards: int, stream: Stream, nets: NDArray[np.float64]) -> None:
-    """Fill `nets` for a finished hand. Before the flop, an all-in is run on `boards` boards."""
-    table, dealt = game.table, 0
-    for seat in range(table.seats):
-        nets[seat] = table.net[seat]
-        dealt |= sum_cards(game.pockets[seat].cards, 2)[1]
-    if is_all_in(table) and last_betting_street(table) == PREFLOP:
-        open_stream(stream, _key_of(game), len(STREETS))
-        sampled_all_in_nets(table, dealt, boards, stream, nets)
-    elif is_all_in(table):
-        all_in_nets(table, dealt, nets)
-
-
-@kernel
 def correct_all_in(game: Game, state: Record) -> None:
     """Fill `state.corrected`, with only an all-in's luck taken out. No other hand affects it."""
+    open_stream(state.runouts.stream, _key_of(game), len(STREETS))
     pay_at_equity(game, state.all_in_boards, state.runouts.stream, state.corrected)
 
 
 @kernel
 def correct_hand(game: Game, state: Record) -> None:
     """Fill `state.corrected` for a finished hand, before any agent has learnt from it."""
-    pay_at_equity(game, state.all_in_boards, state.runouts.stream, state.corrected)
+    correct_all_in(game, state)
     state.corrections.fill(0.0)
     copy_deal(game, state.rewound)
     rewind(game.table, state.rewound, 0)

@@ -14,7 +14,7 @@ from arena_envs.cards.evaluator import CARD_KEYS, CARD_MASKS, sum_cards, value_w
 from arena_envs.engine.betting import board_size_on, is_in_hand
 from arena_envs.engine.codes import PREFLOP, RIVER
 from arena_envs.engine.pots import after_rake, cut_side_pot
-from arena_envs.engine.state import Table
+from arena_envs.engine.state import Game, Table
 from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.streams import Stream, below
@@ -117,3 +117,16 @@ def sampled_all_in_nets(
                 if (masks[pot] >> hand) & 1 and values[hand] == best:
                     shares[pot, hand] += 1 / (winners * boards)
     _pay(table, shares, chips, nets)
+
+
+@kernel
+def pay_at_equity(game: Game, boards: int, stream: Stream, nets: NDArray[np.float64]) -> None:
+    """Fill `nets` for any finished hand. Before the flop, an all-in is run on `boards` boards."""
+    table, dealt = game.table, 0
+    for seat in range(table.seats):
+        nets[seat] = table.net[seat]
+        dealt |= sum_cards(game.pockets[seat].cards, 2)[1]
+    if is_all_in(table) and last_betting_street(table) == PREFLOP:
+        sampled_all_in_nets(table, dealt, boards, stream, nets)
+    elif is_all_in(table):
+        all_in_nets(table, dealt, nets)

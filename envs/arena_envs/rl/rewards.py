@@ -3,14 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.cards.evaluator import CARD_MASKS
-from arena_envs.engine.all_in import (
-    all_in_nets,
-    is_all_in,
-    last_betting_street,
-    sampled_all_in_nets,
-)
-from arena_envs.engine.codes import PREFLOP
+from arena_envs.engine.all_in import is_all_in, pay_at_equity
 from arena_envs.engine.state import Game
 from arena_envs.jit.hints import short_range
 from arena_envs.jit.kernels import inline_kernel, kernel
@@ -31,14 +24,8 @@ def add_rewards(game: Game, all_in_equity: bool, totals: NDArray[np.float64]) ->
 
 @kernel
 def _add_equities(game: Game, totals: NDArray[np.float64]) -> None:
-    table, dealt = game.table, 0
-    for seat in range(table.seats):
-        cards = game.pockets[seat].cards
-        dealt |= CARD_MASKS[cards[0]] | CARD_MASKS[cards[1]]
+    table = game.table
     nets = np.empty(table.seats)
-    if last_betting_street(table) == PREFLOP:
-        sampled_all_in_nets(table, dealt, _PREFLOP_BOARDS, game.dealer, nets)
-    else:
-        all_in_nets(table, dealt, nets)
+    pay_at_equity(game, _PREFLOP_BOARDS, game.dealer, nets)
     for seat in range(table.seats):
         totals[seat] += nets[seat] / table.big_blind
