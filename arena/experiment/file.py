@@ -112,7 +112,9 @@ class Experiment(Lineup):
     variance_reduction: Literal["none", "chance", "aivat"] = "none"
     faults: FaultRules | None = None
     shared_deals: bool = False
-    session_numbers: list[tuple[_SessionNumber, pydantic.PositiveInt]] | None = None
+    session_numbers: list[tuple[_SessionNumber, pydantic.PositiveInt]] | None = Field(
+        None, repr=False
+    )
 
     @pydantic.field_validator("matchups", mode="before")
     @classmethod

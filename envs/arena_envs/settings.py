@@ -98,7 +98,9 @@ def _keys_at(model: type[pydantic.BaseModel], place: Place) -> list[str]:
         fields = [each.model_fields[str(key)] for each in models if key in each.model_fields]
         leaves = [leaf for field in fields for leaf in _leaves(field.annotation)]
         models = [leaf for leaf in leaves if hasattr(leaf, "model_fields")] or models
-    return [field.alias or name for each in models for name, field in each.model_fields.items()]
+    # A key that only we write has `repr=False`, and is never what a user meant.
+    named = [item for each in models for item in each.model_fields.items()]
+    return [field.alias or name for name, field in named if field.repr]
 
 
 def _place_in(values: Any, error: Any) -> Place:

@@ -197,3 +197,9 @@ def test_bad_session_numbers_are_refused(numbers, message):
 def test_the_flag_needs_resume(arena):
     refused = arena("run", "demo", "--no-log", "--allow-changes")
     assert (refused.status, "goes with --resume" in refused.err) == (2, True)
+
+
+def test_a_key_that_only_runs_write_is_not_suggested():
+    with pytest.raises(api.InputError, match="sessions: unknown key") as error:
+        api.run(LEAGUE | {"sessions": 2})
+    assert "session_numbers" not in str(error.value)
