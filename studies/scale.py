@@ -1,6 +1,7 @@
 """CPU time and peak memory on a long log: `python -m studies.scale [HANDS]`."""
 
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -13,12 +14,23 @@ EXPERIMENT = (
     "agents: [aggressive, optimistic, conservative]\ntable: {seats: 6}\nmatchups: all-profiles"
 )
 MATCHUPS = 28
+PLAYER = "--player aggressive#1"
+# As the page shows each command, and the options that it leaves out.
+READERS = {
+    "players": "",
+    "analyze": "",
+    "winrate": PLAYER,
+    "breakdown --by position": PLAYER,
+    "hands --where three_bet --sort net_bb": PLAYER,
+    "export --format csv": "--out {out}",
+    "export --format decisions": "--out {out}",
+}
 
 PAGE = """\
 # Time and memory on a long log
 
-`arena run` writes a six-seat log of the mixture agents, and each other command reads it. Times are
-CPU seconds on {hardware}, and memory is the peak.
+`arena run` writes a six-seat log of the mixture agents, and each other command reads it, for
+one player where it needs one. Times are CPU seconds on {hardware}, and memory is the peak.
 
 {commands}
 """
@@ -37,15 +49,14 @@ def measure(hands: int) -> dict[str, str]:
     warn(f"{hands:,} hands")
     with tempfile.TemporaryDirectory() as scratch:
         file, log = Path(scratch, "scale.yaml"), Path(scratch, "log")
-        csv = Path(scratch, "out.csv")
+        out = Path(scratch, "out")
         file.write_text(EXPERIMENT)
-        return {
-            "run": measured("run", file, "--hands", -(-hands // MATCHUPS), "--out", log),
-            "players": measured("players", log),
-            "analyze": measured("analyze", log),
-            "winrate": measured("winrate", log, "--player", "aggressive#1"),
-            "export --format csv": measured("export", log, "--format", "csv", "--out", csv),
-        }
+        cells = {"run": measured("run", file, "--hands", -(-hands // MATCHUPS), "--out", log)}
+        for command, more in READERS.items():
+            name, *options = shlex.split(command)
+            cells[command] = measured(name, log, *options, *more.format(out=out).split())
+            out.unlink(missing_ok=True)
+        return cells
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ import yaml
 from matplotlib.figure import Figure
 
 import arena
-from arena.experiment.file import find_experiment
+from arena.experiment.bundled import find_experiment
 from arena.plots.figures import COLOURS, MUTED, styled
 from arena_agents.human.population import Population, load_population, save_population
 from studies.curves import read_curves
