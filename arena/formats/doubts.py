@@ -63,16 +63,19 @@ class Doubts:
 
     def _bias_warnings(self, lost: list[tuple[str, str]]) -> list[str]:
         """One for each source, since a large one would hide the losses of a small one."""
-        commonest = max(self._sound, key=self._sound.__getitem__, default="")
+        # A file without one readable hand tells no source, so it is counted against all hands.
+        unknown = next(iter(self._sound)) if len(self._sound) == 1 else ""
         causes: dict[str, Counter[str]] = {}
         for file, cause in lost:
-            causes.setdefault(self._source_of.get(file, commonest), Counter())[cause] += 1
+            causes.setdefault(self._source_of.get(file, unknown), Counter())[cause] += 1
         said = []
         for source, counts in causes.items():
-            refused, hands = counts.total(), counts.total() + self._sound[source]
+            refused = counts.total()
+            hands = refused + (self._sound[source] if source else self._sound.total())
+            what = f"{source} hands".lstrip()
             if _BIASING_SHARE * hands < refused < hands:
                 said.append(
-                    f"{refused:,} of {hands:,} {source} hands ({refused / hands:.1%}) were "
+                    f"{refused:,} of {hands:,} {what} ({refused / hands:.1%}) were "
                     f"skipped, most often for {counts.most_common(1)[0][0]!r}. Such hands are "
                     "seldom typical, so winrates and statistics from the rest may be biased."
                 )

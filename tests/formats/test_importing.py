@@ -241,3 +241,22 @@ def test_every_pluribus_hand_reaches_its_stacks(shared, tmp_path):
     assert sum(hand.decimals for hand in hands) == 8
     nets = [s.net / 10**h.decimals for h in hands for s in h.seats if s.player == "Pluribus"]
     assert sum(nets) == -70_864
+
+
+CUT_GG = GG.partition("*** SUMMARY")[0]
+
+
+@pytest.mark.parametrize(
+    ("files", "warning"),
+    [
+        ([STARS, GG + "\n\n" + CUT_GG], "1 of 2 ggpoker hands (50.0%)"),
+        ([GG, CUT_GG], "1 of 2 ggpoker hands (50.0%)"),
+        ([STARS, CAPPED, GG, CUT_GG], "1 of 4 hands (25.0%)"),
+    ],
+    ids=["its file's source", "the only source", "no known source"],
+)
+def test_skipped_hands_are_set_against_their_own_source(files, warning, tmp_path):
+    for number, text in enumerate(files):
+        (tmp_path / f"{number}.txt").write_text(text, encoding="utf-8")
+    (said,) = import_hands(tmp_path, tmp_path / "log").warnings
+    assert said.startswith(f"{warning} were skipped, most often for 'cut off'")

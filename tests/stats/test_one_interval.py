@@ -53,11 +53,14 @@ def test_run_players_and_winrate_agree(case, tmp_path):
 @pytest.mark.parametrize("case", ["29 deals", "1,000 deals"])
 def test_the_page_shows_one_interval(case, tmp_path):
     folder = play(case, tmp_path / "run").folder
-    arena.write_report(folder, tmp_path / "page.html", arena.Filters(player="shark"))
-    page = (tmp_path / "page.html").read_text(encoding="utf-8").replace("−", "-")
-    rows = re.findall("<tr.*?</tr>", page, re.DOTALL)
-    rows = [row for row in rows if re.search(">(raw|shark)</td>", row)]
-    assert len(rows) >= 3  # among the estimators, in the ranking, and among the players
+    rows = []
+    for filters in (arena.Filters(player="shark"), arena.Filters()):
+        arena.write_report(folder, tmp_path / "page.html", filters)
+        page = (tmp_path / "page.html").read_text(encoding="utf-8").replace("−", "-")
+        rows += re.findall("<tr>(.*?)(?=<tr>|</tbody>)", page, re.DOTALL)
+    if CASES[case][2]:  # otherwise no row at all may have one
+        rows = [row for row in rows if re.search(">(real result|shark)<", row)]
+    assert len(rows) >= 3  # among the estimators, in the ranking, and among the matchups
     shown = {ends for row in rows for ends in re.findall(r"([-+][\d.]+) to ([-+][\d.]+)", row)}
     expected = tuple(f"{end:+.1f}" for end in textbook_interval(folder))
     assert shown == ({expected} if CASES[case][2] else set())

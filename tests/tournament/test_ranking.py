@@ -27,7 +27,7 @@ def test_an_agent_stands_above_one_that_it_beat_whatever_their_means(arena, tmp_
     findings = api.write_report(tmp_path / "run", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert findings[0].startswith("No agent is shown to be best. Only a is unbeaten")
-    assert findings[1].endswith("a beats x; x beats b.")
+    assert findings[1].endswith("a beats x. x beats b.")
     for text, cells in ((page, 2), (arena(*words, "--no-log").out, 1)):
         assert "Not compared, since they never met: a and b." in text
         assert text.count("not compared") == cells
