@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from arena.cardroom.pace import fit_pace
 from arena.cardroom.site import LINE_UP, SITTING, RealTables, Site, plain_site
 from arena.experiment.pool import Pool
-from arena.formats.draft import UNKNOWN_STACK
 from arena.log.batch import Batch
 from arena.log.notes import Note
 from arena.log.pots import pots_in_big_blinds
-from arena.log.schema import ANONYMOUS
+from arena.log.schema import ANONYMOUS, UNKNOWN_STACK
 from arena.log.walk import DEAL_COLUMNS, HISTORY_COLUMNS
 from arena.stats import table_sessions
 from arena_envs.engine.codes import ANTE, MAX_CHIPS, POSTED_BLIND

@@ -47,7 +47,9 @@ def export_hands(
     if format not in _SUFFIXES:
         raise InputError(f"--format: {format!r} is unknown; {suggest(format, _SUFFIXES)}")
     log = open_log(log, filters)
-    seer = None if hero is None else _find_hero(log, hero)
+    seer = (
+        None if hero is None else log.roster.only(log.roster.matching(hero), repr(hero), "--hero")
+    )
     name = DECISIONS if format == DECISIONS else "hands"
     file = Path(out, name + _SUFFIXES[format]) if Path(out).is_dir() else Path(out)
     if file.exists() and not file.is_file():
@@ -81,14 +83,6 @@ def _write_text(log: Log, writer: Writer, layout: Layout, file: Path, stream: Bi
             raise InputError(f"{file}: a .phh file holds one hand; name it .phhs")
         stream.write(bytes(text).partition(b"\n")[2] if holds_one_hand else text)
     return layout.hands_done
-
-
-def _find_hero(log: Log, name: str) -> int:
-    found = log.roster.matching(name)
-    if len(found) > 1:
-        names = ", ".join(repr(log.players[player]) for player in found[:10])
-        raise InputError(f"--hero: {name!r} could be any of {names}")
-    return found[0]
 
 
 def _filled_buffers(log: Log, writer: Writer, layout: Layout) -> Iterator[memoryview]:

@@ -7,7 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.formats.draft import MAX_BOARDS, UNKNOWN_STACK
+from arena.formats.draft import MAX_BOARDS
+from arena.log.schema import UNKNOWN_STACK
 from arena.log.walk import Histories, load_history
 from arena.util.text_buffer import TextBuffer
 from arena_envs.engine import codes

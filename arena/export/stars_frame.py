@@ -1,7 +1,7 @@
 """Writing PokerStars text: a hand's header and summary."""
 
 from arena.export.records import NEVER, Row, Rows, is_stack_unknown
-from arena.formats.draft import UNKNOWN_STACK
+from arena.log.schema import UNKNOWN_STACK
 from arena.util.text_buffer import (
     MAX_TEXT_BYTES,
     TextBuffer,

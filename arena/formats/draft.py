@@ -13,7 +13,6 @@ from arena_envs.engine import codes
 from arena_envs.engine.codes import DEAD_BLIND, MAX_ACTIONS, MAX_CHIPS, MAX_SEATS, POSTED_BLIND
 
 UNSTATED = -1
-UNKNOWN_STACK = MAX_CHIPS
 MAX_BOARDS = 3
 MAX_NAME = 1000
 # Stacks that carry over outgrow MAX_CHIPS. A table of these still adds up in 64 bits.

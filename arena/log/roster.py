@@ -63,8 +63,8 @@ class Roster:
         for name in names:
             yield from [name] if name in known else map(str.strip, name.split(","))
 
-    def only(self, numbers: list[int], what: str) -> int:
+    def only(self, numbers: list[int], what: str, option: str = "--player") -> int:
         if len(numbers) > 1:
             names = ", ".join(repr(self.names[number]) for number in numbers[:10])
-            raise InputError(f"{what} could be any of {names}; name one with --player")
+            raise InputError(f"{what} could be any of {names}; name one with {option}")
         return numbers[0]

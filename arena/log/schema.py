@@ -13,7 +13,8 @@ SIMULATED = "arena"  # the source of hands that the engine dealt
 NO_TIME = int(np.iinfo(np.int64).min)
 ANONYMOUS = -1  # the player id of a seat whose name does not stand for one person
 MAX_OTHER_BOARDS = 2
-DEEPEST_KNOWN_STACK = MAX_CHIPS // 2  # an unknown one is stored as MAX_CHIPS
+UNKNOWN_STACK = MAX_CHIPS
+DEEPEST_KNOWN_STACK = UNKNOWN_STACK // 2  # an unknown one stays above this, whatever it bets
 
 NAME = pa.dictionary(pa.int32(), pa.string())
 

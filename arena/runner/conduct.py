@@ -4,6 +4,7 @@ import math
 import statistics
 from collections import Counter, defaultdict
 
+from arena.log.roster import agent_of
 from arena.results.cells import Cell, counted
 from arena.results.table import Column, ResultTable, Row
 from arena.runner.remarks import FAULTS_FOLDER
@@ -15,7 +16,7 @@ def conduct_table(standings: Standings) -> ResultTable:
     faults: dict[str, Counter[str]] = defaultdict(Counter)
     times: dict[str, list[float]] = defaultdict(list)
     for row in standings.rows["results"]:
-        agent = _agent_of(row)
+        agent = agent_of(row["player"])
         if not math.isnan(row["seconds_per_decision"]):
             times[agent].append(row["seconds_per_decision"])
         if row["faults"] or agent in times:
@@ -48,11 +49,6 @@ def fault_notes(standings: Standings, is_kept: bool) -> list[str]:
     if is_kept:
         note += f" The first few are in {FAULTS_FOLDER}/ in the run's folder, with their hands."
     return [note]
-
-
-def _agent_of(row: Row) -> str:
-    player: str = row["player"]
-    return player if player in row["matchup"] else player.rpartition("#")[0]
 
 
 def _by_kind(faults: dict[str, int]) -> str:

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from arena.formats.draft import UNKNOWN_STACK
+from arena.log.schema import UNKNOWN_STACK
 from arena_envs.cards.notation import CARD_NAMES
 from tests.formats.samples import edited, nets, only_hand, only_refusal, read
 from tests.formats.site_samples import (

@@ -12,7 +12,6 @@ from arena_envs.engine import codes
 from arena_envs.engine.betting import (
     apply_action,
     clear_table,
-    is_in_hand,
     is_open_to,
     next_street,
     open_round,
@@ -20,6 +19,7 @@ from arena_envs.engine.betting import (
     rival_can_exceed,
 )
 from arena_envs.engine.replay import ask_full_blind
+from arena_envs.engine.rivals import deepest_rival
 from arena_envs.engine.state import Table
 from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import kernel
@@ -83,15 +83,6 @@ def _post_blinds(table: Table, hand: Stated, entries: NDArray[Any]) -> int:
 
 
 @kernel
-def _most_that_rivals_can_bet(table: Table, seat: int) -> int:
-    most = 0
-    for rival in range(table.seats):
-        if rival != seat and is_in_hand(table, rival):
-            most = max(most, table.bets[rival] + table.stacks[rival])
-    return most
-
-
-@kernel
 def _play(table: Table, hand: Stated, entry: Stated) -> int:
     """Play the entry of the seat whose turn it is, unless it is illegal."""
     seat, kind, amount = entry.seat, entry.kind, entry.amount
@@ -109,7 +100,7 @@ def _play(table: Table, hand: Stated, entry: Stated) -> int:
         if not (has_callers and (is_open_to(table, seat) or hand.reopens_freely)):
             return records.CANNOT_RAISE
         # Less than a full raise will do if it puts everyone else all-in.
-        rivals_most = _most_that_rivals_can_bet(table, seat)
+        rivals_most = deepest_rival(table, seat)
         hand.due = max(min(table.min_raise_to, rivals_most), table.top_bet + 1)
         # Sites also let a short all-in be made up to one big blind.
         completes = hand.loose_raises and table.top_bet < hand.big_blind <= amount

@@ -9,15 +9,7 @@ from collections.abc import Iterable, Iterator
 from datetime import tzinfo
 from itertools import takewhile
 
-from arena.formats.draft import (
-    ALL_IN,
-    FINISHING_STACKS,
-    UNKNOWN_STACK,
-    Draft,
-    HandError,
-    Refusal,
-    excerpt,
-)
+from arena.formats.draft import ALL_IN, FINISHING_STACKS, Draft, HandError, Refusal, excerpt
 from arena.formats.money import currency_of, local_cents
 from arena.formats.site import ReadOptions
 from arena.formats.sites import _moves
@@ -26,6 +18,7 @@ from arena.formats.sites.party.header import PARTYPOKER, Header, hand_starts, re
 from arena.formats.sites.party.lines import BALANCE, MONEY, RAKE, read_line
 from arena.formats.sites.party.newcomers import seat_newcomers
 from arena.formats.text_hands import pass_over, read_hands
+from arena.log.schema import UNKNOWN_STACK
 from arena_envs.engine import codes
 
 _SEAT = re.compile(rf"[Ss]eat ?(\d\d?): (.+?) \( *({MONEY}) *\)")

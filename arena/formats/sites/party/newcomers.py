@@ -1,7 +1,8 @@
 """Players whom PartyPoker deals in after it has listed the seats."""
 
-from arena.formats.draft import ALL_IN, UNKNOWN_STACK, HandError
+from arena.formats.draft import ALL_IN, HandError
 from arena.formats.sites._moves import Move, Seat
+from arena.log.schema import UNKNOWN_STACK
 from arena_envs.engine import codes
 
 

@@ -3,8 +3,9 @@
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from arena.formats.draft import MAX_AMOUNT, UNKNOWN_STACK, HandError, excerpt
+from arena.formats.draft import MAX_AMOUNT, HandError, excerpt
 from arena.formats.typed_fields import TypedFields, wrong_value
+from arena.log.schema import UNKNOWN_STACK
 from arena_envs.engine.codes import MAX_SEATS
 
 MAX_DECIMALS = 6
