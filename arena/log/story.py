@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
-from arena.log.currencies import CHIPS, SYMBOLS
+from arena.log.currencies import CHIPS, money_text
 from arena.log.filters import Filters
 from arena.log.hand import Hand
 from arena.log.notes import Note, has_note
@@ -39,11 +40,9 @@ class Step:
 def money(hand: Hand, amount: int) -> str:
     if has_note(hand.notes, Note.UNKNOWN_STACK) and amount > DEEPEST_KNOWN_STACK:
         return "?"
-    sign = "" if hand.currency == CHIPS else SYMBOLS.get(hand.currency, f"{hand.currency} ")
-    whole, part = divmod(abs(amount), 10**hand.decimals)
-    fraction = f".{part:0{hand.decimals}}" if part or (hand.decimals and sign) else ""
-    minus = "-" if amount < 0 else ""
-    return f"{minus}{sign}{whole:,}{fraction}"
+    exact = Decimal(int(amount)).scaleb(-hand.decimals)
+    text = money_text(exact, hand.currency, signed=False, decimals=hand.decimals)
+    return text.removesuffix(f" {CHIPS}")
 
 
 def gain(hand: Hand, amount: int) -> str:

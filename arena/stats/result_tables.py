@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 
-from arena.log.currencies import CHIPS
+from arena.log.currencies import money_text
 from arena.results.cells import RATE, Cell, interval_cell, number_cell
 from arena.results.table import WINRATE_COLUMNS, Column, ResultTable, Row, join_ends
 from arena.stats.catalogue import OPPORTUNITIES, STATISTICS
@@ -73,8 +73,7 @@ def _net_cell(row: Row) -> Cell:
     net = row["net"]
     if math.isnan(net):
         return number_cell(None)
-    decimals = 0 if row["currency"] == CHIPS and net.is_integer() else 2
-    return Cell(f"{net:+,.{decimals}f} {row['currency']}", net)
+    return Cell(money_text(net, row["currency"]), net)
 
 
 def _agr_cell(row: Row) -> Cell:
