@@ -19,7 +19,6 @@ from arena.winrate.money import LINES
 from arena.winrate.names import ESTIMATOR_NAMES
 from arena.winrate.regression import in_words
 from arena.winrate.report import WinrateReport
-from arena_envs.files import write_whole
 
 # The colours are those of players' trackers: green, yellow, blue and red.
 _LINE_STYLES: dict[str, dict[str, Any]] = {
@@ -45,15 +44,9 @@ def winrate_figures(report: WinrateReport) -> dict[str, Figure]:
     return figures
 
 
-def save_winrate(report: WinrateReport, folder: Path) -> None:
+def save_figures(report: WinrateReport, folder: Path) -> None:
     for name, figure in winrate_figures(report).items():
         save(figure, folder, name)
-    write_whole(folder / "winnings.csv", report.money.graph.to_csv(index=False))
-    write_whole(folder / "estimators.csv", report.estimators.to_csv())
-    write_whole(folder / "centrewire.csv", report.centrewire.to_csv(index=False))
-    write_whole(folder / "regression.csv", report.regression.to_csv(index=False))
-    if report.starting_hands is not None:
-        write_whole(folder / "starting-hands.csv", report.starting_hands.to_csv(index=False))
 
 
 @styled

@@ -18,7 +18,15 @@ from arena.stats.catalogue import OPPORTUNITIES
 from arena.stats.result_tables import player_rows, style_columns
 from arena.winrate.analysis import estimate_winrate
 from arena.winrate.breakdown import UNNAMED, break_down
-from arena.winrate.findings import habit_findings, what_was_won, where_it_goes
+from arena.winrate.findings import (
+    bot_advice,
+    habit_findings,
+    luck,
+    starting_hand_findings,
+    verdict,
+    what_was_won,
+    where_it_goes,
+)
 from arena.winrate.money import LINES
 from arena.winrate.names import ESTIMATOR_NAMES
 from arena.winrate.report import WinrateReport
@@ -79,7 +87,7 @@ class PersonSections:
 
     def _skill(self) -> Section:
         report = self._report
-        answer = Answer("Is it skill?", _skill_in_short(report), report.verdict())
+        answer = Answer("Is it skill?", _skill_in_short(report), verdict(report))
         section = Section("skill", "Skill or luck", answer)
         if doubt := report.estimators["doubt"][report.headline]:
             section.blocks.append(f"This winrate cannot be told from luck: {doubt}.")
@@ -90,7 +98,7 @@ class PersonSections:
         rows = [row for row in table.rows if row["estimator"] in steps and row["reliable"]]
         note = "The winrate as luck is taken out of it. The one in bold is the best estimate."
         section.blocks += [
-            *report.luck(),
+            *luck(report),
             ResultTable([*table.columns[:2], Column.interval()], rows, note=note),
             self._advice("For other estimates, and their course over time", "winrate"),
         ]
@@ -123,7 +131,7 @@ class PersonSections:
 
     def _leaks(self) -> Section:
         report = self._report
-        findings = habit_findings(report.habits, report.regulars) + report.starting_hand_findings()
+        findings = habit_findings(report.habits, report.regulars) + starting_hand_findings(report)
         section = Section("leaks", "Leaks")
         if leaks := sentences(findings, Kind.LEAK):
             found = counted(len(leaks), "leak")
@@ -138,7 +146,7 @@ class PersonSections:
         if hands is not None and hands["detectable"].notna().mean() > _LEAST_JUDGED:
             caption = "Winrate by starting hand. Any leak is ringed, and other colours may be luck."
             section.blocks.append(Picture(caption, partial(actual_hands_figure, report)))
-        section.blocks += report.advice()
+        section.blocks += bot_advice(report)
         return section
 
     def _examples(self) -> Iterator[Citation]:

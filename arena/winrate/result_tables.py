@@ -1,6 +1,7 @@
-"""A player's report, as tables and as JSON."""
+"""A player's report, as tables, CSV files and JSON."""
 
 import math
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -13,8 +14,18 @@ from arena.winrate.money import LINES
 from arena.winrate.names import ESTIMATOR_NAMES
 from arena.winrate.regression import in_words
 from arena.winrate.report import WinrateReport
+from arena_envs.files import write_whole
 
 _COUNTLESS = 100_000_000  # near a winrate of zero the hands needed run away
+
+
+def save_tables(report: WinrateReport, folder: Path) -> None:
+    write_whole(folder / "winnings.csv", report.money.graph.to_csv(index=False))
+    write_whole(folder / "estimators.csv", report.estimators.to_csv())
+    write_whole(folder / "centrewire.csv", report.centrewire.to_csv(index=False))
+    write_whole(folder / "regression.csv", report.regression.to_csv(index=False))
+    if report.starting_hands is not None:
+        write_whole(folder / "starting-hands.csv", report.starting_hands.to_csv(index=False))
 
 
 def winrate_document(report: WinrateReport) -> dict[str, Any]:

@@ -36,7 +36,7 @@ def command(
     """
     from arena.cli.caveats import warn_of_winrates
     from arena.winrate.analysis import estimate_winrate
-    from arena.winrate.result_tables import winrate_document
+    from arena.winrate.result_tables import save_tables, winrate_document
     from arena_envs.errors import InputError
 
     if out is not None and out.is_file():
@@ -48,9 +48,10 @@ def command(
         _print(report)
     warn_of_winrates(log, replace(filters, player=report.player))
     if out is not None:
-        from arena.plots.winrate import save_winrate
+        from arena.plots.winrate import save_figures
 
-        save_winrate(report, out)
+        save_figures(report, out)
+        save_tables(report, out)
         warn(f"Saved the pictures and tables in {out}")
     elif not as_json:
         say("`arena breakdown` splits the result, and `arena hands` finds the hands behind it.")
