@@ -4,6 +4,7 @@ from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel
 
 _ALL_RANKS = 0x1FFF
+_EVERY_SUIT = 0x0001_0001_0001_0001
 _ACE = 12
 _FIVE_IN_A_ROW = 0b11111
 _STRAIGHTS = 10
@@ -12,6 +13,11 @@ _STRAIGHTS = 10
 @inline_kernel
 def ranks_in(cards: int) -> int:
     return (cards | cards >> 16 | cards >> 32 | cards >> 48) & _ALL_RANKS
+
+
+@inline_kernel
+def count_of_rank(cards: int, rank: int) -> int:
+    return int(count_bits((cards >> rank) & _EVERY_SUIT))
 
 
 @inline_kernel

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arena_envs.cards.draws import count_of_rank
 from arena_envs.cards.evaluator import (
     CARD_KEYS,
     CARD_MASKS,
@@ -33,7 +34,7 @@ def _draw(row: int, size: int, cards: int) -> tuple[int, int, int]:
     for i in range(size):
         rank = np.int64(_DRAWS[row, i])
         repeats = repeats + 1 if (ranks >> rank) & 1 else 0
-        ways *= count_bits((cards >> rank) & 0x0001000100010001) - repeats
+        ways *= count_of_rank(cards, rank) - repeats
         if ways == 0:
             return 0, 0, 0
         orders *= repeats + 1
@@ -43,14 +44,21 @@ def _draw(row: int, size: int, cards: int) -> tuple[int, int, int]:
 
 
 @inline_kernel
+def best_among(values: NDArray[Any], contenders: int) -> tuple[int, int]:
+    """The best value in a set of hands, and how many of them have it."""
+    best = winners = 0
+    for hand in range(len(values)):
+        if (contenders >> hand) & 1:
+            winners = 1 if values[hand] > best else winners + (values[hand] == best)
+            best = max(best, values[hand])
+    return best, winners
+
+
+@inline_kernel
 def _split(values: NDArray[Any], pots: NDArray[Any], ways: int, shares: NDArray[Any]) -> None:
     """Add `ways` to the winners of each pot. 2520 divides evenly among up to ten of them."""
     for pot in range(len(pots)):
-        best = winners = 0
-        for hand in range(len(values)):
-            if (pots[pot] >> hand) & 1:
-                winners = 1 if values[hand] > best else winners + (values[hand] == best)
-                best = max(best, values[hand])
+        best, winners = best_among(values, pots[pot])
         share = ways * (2520 if winners == 1 else 2520 // winners)
         for hand in range(len(values)):
             if (pots[pot] >> hand) & 1 and values[hand] == best:
@@ -179,7 +187,7 @@ def sampled_equity(
         for _ in range(5 - len(board)):
             card, used = _draw_card(stream, used)
             key, mask = key + CARD_KEYS[card], mask | CARD_MASKS[card]
-        best = winners = 0
+        best = winners = 0  # as `best_among`, which is slower in a pass of its own
         for hand in range(len(values)):
             if hand < known:
                 values[hand] = value_with(key, mask, holes[hand, 0], holes[hand, 1])

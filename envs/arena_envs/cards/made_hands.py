@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from arena_envs.cards.draws import has_flush_draw, ranks_in, straight_top
+from arena_envs.cards.draws import count_of_rank, has_flush_draw, ranks_in, straight_top
 from arena_envs.cards.evaluator import (
     CARD_MASKS,
     CATEGORIES,
@@ -15,7 +15,6 @@ from arena_envs.cards.evaluator import (
     value_with,
 )
 from arena_envs.errors import InputError, suggest
-from arena_envs.jit.bits import count_bits
 from arena_envs.jit.kernels import inline_kernel, kernel
 
 
@@ -80,11 +79,6 @@ _FOUR_OF_A_KIND = CATEGORIES.index("four of a kind")
 
 
 @inline_kernel
-def _of_rank(cards: int, rank: int) -> int:
-    return int(count_bits((cards >> rank) & 0x0001000100010001))
-
-
-@inline_kernel
 def _one_pair(rank: int, board_ranks: int) -> int:
     on_board = (board_ranks >> rank) & 1
     if board_ranks >> (rank + 1) == 0:
@@ -99,7 +93,7 @@ def _pairs(first_rank: int, second_rank: int, cards: int, board_ranks: int) -> i
     """Only the two highest pairs play, so one of the board's can counterfeit the hand's own."""
     made, playing = MadeHand.NOTHING.value, 0
     for rank in range(12, -1, -1):
-        if playing < 2 and _of_rank(cards, rank) == 2:
+        if playing < 2 and count_of_rank(cards, rank) == 2:
             playing += 1
             if rank in (first_rank, second_rank):
                 made = MadeHand.TWO_PAIR.value if made else _one_pair(rank, board_ranks)
@@ -116,7 +110,7 @@ def made_hand_of(first: int, second: int, board: NDArray[Any]) -> int:
     cards = board_mask | CARD_MASKS[first] | CARD_MASKS[second]
     value = value_with(board_key, board_mask, first, second)
     kind = category(value)
-    most_alike = max(_of_rank(cards, first >> 2), _of_rank(cards, second >> 2))
+    most_alike = max(count_of_rank(cards, first >> 2), count_of_rank(cards, second >> 2))
     if kind < _THREE_OF_A_KIND:
         return _pairs(first >> 2, second >> 2, cards, ranks_in(board_mask))
     if kind == _THREE_OF_A_KIND:

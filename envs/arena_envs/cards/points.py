@@ -1,5 +1,6 @@
 """Scoring a hand against every holding: two half-points for a win, and one for a tie."""
 
+from arena_envs.cards.draws import count_of_rank
 from arena_envs.cards.evaluator import RANK_KEYS, value_of_flush, value_of_ranks
 from arena_envs.jit.bits import count_bits, lowest_bit
 from arena_envs.jit.kernels import inline_kernel, kernel
@@ -13,7 +14,7 @@ def _half_points(mine: int, theirs: int) -> int:
 @inline_kernel
 def _unseen(seen: int, rank: int) -> int:
     """How many cards of a rank are not in the mask."""
-    return 4 - int(count_bits((seen >> rank) & 0x0001000100010001))
+    return 4 - count_of_rank(seen, rank)
 
 
 @kernel

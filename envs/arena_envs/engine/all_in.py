@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.cards.equity import pot_shares
+from arena_envs.cards.equity import best_among, pot_shares
 from arena_envs.cards.evaluator import CARD_KEYS, CARD_MASKS, sum_cards, value_with
 from arena_envs.engine.betting import board_size_on, is_in_hand
 from arena_envs.engine.codes import PREFLOP, RIVER
@@ -108,11 +108,7 @@ def sampled_all_in_nets(
         for hand in range(len(holes)):
             values[hand] = value_with(key, mask, holes[hand, 0], holes[hand, 1])
         for pot in range(len(masks)):
-            best = winners = 0
-            for hand in range(len(holes)):
-                if (masks[pot] >> hand) & 1:
-                    winners = 1 if values[hand] > best else winners + (values[hand] == best)
-                    best = max(best, values[hand])
+            best, winners = best_among(values, masks[pot])
             for hand in range(len(holes)):
                 if (masks[pot] >> hand) & 1 and values[hand] == best:
                     shares[pot, hand] += 1 / (winners * boards)

@@ -42,22 +42,31 @@ def decide(agent: Seated, table: Table, pocket: Pocket, choices: Choices, stream
     return roll(choices, stream)
 
 
+@inline_kernel
+def ask_seat(game: Game) -> tuple[int, int]:
+    """FINISHED and the legal action of the seat to act, or else PAUSED or REFUSED."""
+    table = game.table
+    seat = small(table.to_act)
+    agent = game.agents[seat]
+    if agent.act or agent.probabilities:
+        action = decide(agent, table, game.pockets[seat], game.choices, game.streams[seat])
+    elif game.answered:
+        action, game.answered = game.answer, False
+    else:
+        return PAUSED, 0
+    if not is_legal(table, action):
+        game.refused_action = action
+        return REFUSED, 0
+    return FINISHED, action
+
+
 @kernel
 def advance(game: Game) -> int:
     """Play on until FINISHED, PAUSED at a seat with no compiled agent, or an action is REFUSED."""
-    table = game.table
-    while not table.finished:
-        seat = small(table.to_act)
-        agent = game.agents[seat]
-        if agent.act or agent.probabilities:
-            action = decide(agent, table, game.pockets[seat], game.choices, game.streams[seat])
-        elif game.answered:
-            action, game.answered = game.answer, False
-        else:
-            return PAUSED
-        if not is_legal(table, action):
-            game.refused_action = action
-            return REFUSED
+    while not game.table.finished:
+        status, action = ask_seat(game)
+        if status != FINISHED:
+            return status
         play_action(game, action)
     return FINISHED
 

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from arena_envs.engine.betting import is_legal
 from arena_envs.engine.codes import MAX_SEATS
-from arena_envs.engine.loop import decide
+from arena_envs.engine.loop import FINISHED, ask_seat
 from arena_envs.engine.state import TABLE, Game, copy_state
 from arena_envs.jit.kernels import inline_kernel
 from arena_envs.jit.records import Record
@@ -17,20 +16,8 @@ FORK = np.dtype([("streams", "u8", (MAX_SEATS,)), ("table", TABLE)], align=True)
 @inline_kernel
 def next_action(game: Game) -> int:
     """The action of the seat to act, or NO_ACTION if the driver must answer for it or refuse it."""
-    table = game.table
-    seat = table.to_act
-    agent = game.agents[seat]
-    if agent.act or agent.probabilities:
-        action = decide(agent, table, game.pockets[seat], game.choices, game.streams[seat])
-    elif game.answered:
-        action = game.answer
-        game.answered = False
-    else:
-        return NO_ACTION
-    if not is_legal(table, action):
-        game.refused_action = action
-        return NO_ACTION
-    return action
+    status, action = ask_seat(game)
+    return action if status == FINISHED else NO_ACTION
 
 
 @inline_kernel
