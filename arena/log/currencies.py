@@ -14,7 +14,7 @@ def money_text(
     size = f"{abs(amount):,.{decimals}f}"
     if currency == CHIPS:
         size = size.removesuffix("." + "0" * decimals)
-    sign = "-" if round(amount, decimals) < 0 else "+" if signed else ""
+    sign = "-" if round(float(amount), decimals) < 0 else "+" if signed else ""
     if currency in SYMBOLS:
         return f"{sign}{SYMBOLS[currency]}{size}"
     return f"{sign}{size} {currency}"

@@ -34,7 +34,7 @@ def _draw(row: int, size: int, cards: int) -> tuple[int, int, int]:
     for i in range(size):
         rank = np.int64(_DRAWS[row, i])
         repeats = repeats + 1 if (ranks >> rank) & 1 else 0
-        ways *= count_of_rank(cards, rank) - repeats
+        ways *= count_of_rank(cards, int(rank)) - repeats
         if ways == 0:
             return 0, 0, 0
         orders *= repeats + 1
