@@ -1,6 +1,7 @@
 """A decision at the table."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
 from arena_envs.errors import IllegalActionError
@@ -55,6 +56,7 @@ class Action:
         return f"Action.raise_to({self.code})" if self.kind == "raise" else f"Action.{self.kind}()"
 
 
+@lru_cache(maxsize=1024)
 def action_with(code: int) -> Action:
     return Action.raise_to(code) if code > CALL_ACTION else _CALL if code == CALL_ACTION else _FOLD
 
