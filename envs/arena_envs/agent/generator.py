@@ -1,4 +1,7 @@
-"""NumPy's generator, with a short cut for the commonest roll: one small whole number."""
+"""NumPy's generator, with short cuts for the commonest rolls: one fraction, one small integer.
+
+They give the very numbers that NumPy would, which spends far longer on its arguments.
+"""
 
 import ctypes
 import functools
@@ -7,38 +10,71 @@ from typing import Any
 
 import numpy as np
 
+from arena_envs.jit.calls import c_function_giving, entry_point
+from arena_envs.jit.kernels import kernel
+from arena_envs.jit.memory import record_at
+
 _LIMIT = 256
-_NUMBERS = list(np.arange(_LIMIT, dtype=np.int64))
-_LOW_BITS = (1 << 32) - 1
-_NEXT_BITS = ctypes.PYFUNCTYPE(ctypes.c_uint32, ctypes.c_void_p)
+_INT64, _FLOAT64 = np.int64, np.float64
+_INTEGERS = list(np.arange(_LIMIT, dtype=_INT64))
+
+# The `bitgen_t` of NumPy's C API.
+_FIELDS = ("state", "next_uint64", "next_uint32", "next_double")
+_source_at = record_at(np.dtype([(name, "i8") for name in _FIELDS]))
+_address_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
+_call_for_bits = c_function_giving(np.uint32)
+_call_for_fraction = c_function_giving(np.float64)
 
 
 class Generator(np.random.Generator):
-    """It gives the very numbers that its base would, which spends long on its arguments."""
+    __slots__ = ("_below", "_fraction", "_source")
 
-    @functools.cached_property
-    def _next_bits(self) -> Callable[[], int]:
-        interface = self.bit_generator.ctypes
-        return functools.partial(ctypes.cast(interface.next_uint32, _NEXT_BITS), interface.state)
+    def __init__(self, bit_generator: np.random.BitGenerator) -> None:
+        super().__init__(bit_generator)
+        self._source = _address_in(bit_generator.capsule, b"BitGenerator")
+        self._fraction, self._below = _entry_points()
+
+    def random(self, size: Any = None, dtype: Any = _FLOAT64, out: Any = None) -> Any:
+        if size is None and dtype is _FLOAT64 and out is None:
+            return self._fraction(self._source)
+        return super().random(size, dtype, out)
 
     def integers(
         self,
         low: Any,
         high: Any = None,
         size: Any = None,
-        dtype: Any = np.int64,
+        dtype: Any = _INT64,
         endpoint: bool = False,
     ) -> Any:
         if high is None:
             first, stop = 0, low
         else:
             first, stop = low, high
-        is_plain = type(first) is type(stop) is int and size is None and dtype is np.int64
-        if not is_plain or endpoint or not 0 <= first < stop - 1 < _LIMIT:
-            return super().integers(low, high, size, dtype, endpoint)
-        # Lemire's method (2019). The few draws that would favour some numbers are made again.
-        count = stop - first
-        scaled = self._next_bits() * count
-        while scaled & _LOW_BITS < count and scaled & _LOW_BITS < (1 << 32) % count:
-            scaled = self._next_bits() * count
-        return _NUMBERS[first + (scaled >> 32)]
+        is_plain = type(first) is type(stop) is int and size is None and dtype is _INT64
+        if is_plain and not endpoint and 0 <= first < stop - 1 < _LIMIT:
+            return _INTEGERS[first + self._below(self._source, stop - first)]
+        return super().integers(low, high, size, dtype, endpoint)
+
+
+@functools.cache
+def _entry_points() -> tuple[Callable[[int], float], Callable[[int, int], int]]:
+    return entry_point(_fraction, integers=1), entry_point(_below, integers=2)
+
+
+@kernel
+def _fraction(address: int) -> float:
+    source = _source_at(address)
+    return float(_call_for_fraction(source.next_double, source.state))
+
+
+@kernel
+def _below(address: int, count: int) -> int:
+    """Lemire's method (2019). The few draws that would favour some numbers are made again."""
+    source = _source_at(address)
+    while True:
+        scaled = np.int64(_call_for_bits(source.next_uint32, source.state)) * count
+        if scaled & 0xFFFFFFFF >= (1 << 32) % count:
+            return int(scaled >> 32)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 
@@ -51,3 +52,26 @@ def function_address(
     dispatcher.compile((types.int64 if returns_action else types.none)(*arguments))
     compiled = dispatcher.overloads[arguments]
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+def entry_point(function: Callable[..., Any], integers: int) -> Callable[..., Any]:
+    """A kernel of so many integers, for Python to call in half the time, as no types are sought."""
+    dispatcher: Any = function
+    compiled: Callable[..., Any] = dispatcher.compile((types.int64,) * integers)
+    return compiled
+
+
+def c_function_giving(dtype: type[np.generic]) -> Callable[[int, int], Any]:
+    """A function for kernels that calls the C function at an address, with another address."""
+    result = numba.from_dtype(np.dtype(dtype))
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address, argument = arguments
+        function_type = ir.FunctionType(context.get_value_type(result), [argument.type])
+        return builder.call(builder.inttoptr(address, function_type.as_pointer()), [argument])
+
+    def call(context: Any, address: Any, argument: Any) -> Any:
+        return result(types.int64, types.int64), generate
+
+    caller: Callable[[int, int], Any] = extending.intrinsic(call)
+    return caller
