@@ -142,7 +142,7 @@ class Harmless(Plain):
 
 class Leaves(Plain):
     def act(self, view):
-        os._exit(0)
+        return os._exit(0) if view.hand_number == 500 else Action.call()
 
 class LeavesByName(Plain):
     def hand_ended(self, result):
@@ -280,14 +280,14 @@ def test_caches_counters_and_plans_for_one_hand_are_no_memory(own_dice):
     assert sorted(slips.SEEN) == slips.SEEN  # the probes left no trace
 
 
-@pytest.mark.parametrize("bot", ["Leaves", "LeavesByName"])
-def test_a_hard_exit_is_the_agents_fault(folder, bot):
+@pytest.mark.parametrize(("bot", "hand"), [("Leaves", 500), ("LeavesByName", 0)])
+def test_a_hard_exit_is_the_agents_fault(folder, bot, hand):
     file = folder / f"{bot}.yaml"
     file.write_text(f"agents: {{bot: 'slips:{bot}', other: always-call}}")
     command = [sys.executable, "-m", "arena", "run", file, "--no-log", "--workers", "1"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 2
-    assert "the agent 'bot' failed in hand 0" in done.stderr
+    assert f"the agent 'bot' failed in hand {hand} " in done.stderr
 
 
 def test_an_agent_that_changes_folder_does_not_move_the_output(tmp_path):
