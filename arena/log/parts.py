@@ -1,39 +1,24 @@
 """Writing one Parquet file of a log. Any worker can do this; only a LogWriter can add it."""
 
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from arena.log.arrow_arrays import to_arrow
 from arena.log.batch import Batch
 from arena.log.manifest import Part, checksum
+from arena.log.parquet.file import ParquetWriter
 from arena.log.roster import PlayerKey
 from arena.log.schema import NO_TIME, SCHEMA
 from arena_envs.files import synced
 
 ROW_GROUP_HANDS = 1 << 15
-
-# Counters shrink as differences, and the busiest small numbers are written faster that way.
-# Everything else repeats, and gets a dictionary.
-_ENCODINGS = {
-    "hand_id": "DELTA_BYTE_ARRAY",
-    "hand_number": "DELTA_BINARY_PACKED",
-    "time": "DELTA_BINARY_PACKED",
-    "board.list.element": "DELTA_BINARY_PACKED",
-    "action_seat.list.element": "DELTA_BINARY_PACKED",
-    "action_kind.list.element": "DELTA_BINARY_PACKED",
-    "action_street.list.element": "PLAIN",
-    "seat_corrected.list.element": "PLAIN",
-}
-_PATHS = [field.name + ".list.element" * pa.types.is_list(field.type) for field in SCHEMA]
-_DICTIONARIES = [path for path in _PATHS if path not in _ENCODINGS]
 
 
 @dataclass(frozen=True)
@@ -54,20 +39,8 @@ class PartWriter:
         self._players: dict[PlayerKey, None] = {}
 
     def __enter__(self) -> Self:
-        with ExitStack() as opened:
-            writer = pq.ParquetWriter(
-                opened.enter_context(synced(self._path)),
-                SCHEMA,
-                compression="zstd",
-                compression_level=1,
-                use_dictionary=_DICTIONARIES,
-                column_encoding=_ENCODINGS,
-                write_statistics=["time"],
-                write_batch_size=1 << 14,
-                store_schema=False,
-            )
-            self._writer = opened.enter_context(writer)
-            self._opened = opened.pop_all()
+        self._opened = ExitStack()
+        self._writer = self._opened.enter_context(_parquet_file(self._path))
         return self
 
     def __exit__(self, *failure: Any) -> None:
@@ -77,7 +50,8 @@ class PartWriter:
         if not len(batch):
             return
         table = _with_ids(batch.table, self._hands_before + self._hands)
-        self._writer.write_table(table, ROW_GROUP_HANDS)
+        for rows in table.to_batches(ROW_GROUP_HANDS):
+            self._writer.write_row_group(rows)
         if not self._hands:
             self._first_time = int(batch["time"][0])
         self._last_time = int(batch["time"][-1])
@@ -89,6 +63,13 @@ class PartWriter:
         size, crc = self._path.stat().st_size, checksum(self._path)
         part = Part("", self._hands, size, crc, self._first_time, self._last_time)
         return StagedPart(self._path, part, list(self._players))
+
+
+@contextmanager
+def _parquet_file(path: Path) -> Iterator[ParquetWriter]:
+    with synced(path) as file:
+        yield (writer := ParquetWriter(file, SCHEMA, counters=["hand_number"]))
+        writer.finish()
 
 
 def _with_ids(table: pa.Table, hands_before: int) -> pa.Table:

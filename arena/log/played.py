@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.log.batch import Batch
 from arena.log.schema import SIMULATED
@@ -29,21 +30,20 @@ def batch_of_played(
         "big_blind": big_blind,
         "max_seats": config.seats,
     }
-    _refuse_lost_chips(recording)
-    return Batch.of(
-        players,
-        np.append(0, np.cumsum(hands["seats"])),
-        np.append(0, np.cumsum(hands["actions"])),
-        **(fixed | played | columns),
-    )
+    seat_offsets, action_offsets = _offsets(hands["seats"]), _offsets(hands["actions"])
+    _refuse_lost_chips(hands, np.add.reduceat(played["seat_net"], seat_offsets[:-1]))
+    return Batch.of(players, seat_offsets, action_offsets, **(fixed | played | columns))
 
 
-def _refuse_lost_chips(recording: Recording) -> None:
+def _offsets(lengths: NDArray[np.int32]) -> NDArray[np.int32]:
+    offsets = np.zeros(len(lengths) + 1, np.int32)
+    lengths.cumsum(out=offsets[1:], dtype=np.int32)
+    return offsets
+
+
+def _refuse_lost_chips(hands: NDArray[Any], total_nets: NDArray[np.int64]) -> None:
     """The rules keep every chip, so only something that wrote over the table can lose one."""
-    used = recording.used[0]
-    hands, nets = recording.hands[: used["hands"]], recording.seats["net"][: used["seats"]]
-    totals = np.diff(nets.cumsum()[hands["seats"].cumsum() - 1], prepend=0)
-    if (lost := totals + hands["rake"]).any():
+    if (lost := total_nets + hands["rake"]).any():
         hand = hands[lost.nonzero()[0][0]]
         raise InputError(
             f"the chips of hand {hand['hand_number']} of session {hand['session']} do not add up, "

@@ -87,9 +87,12 @@ def _record(
 ) -> None:
     first = recording.used[0].seats
     record_hand(recording, game, session.number)
-    for i in range(first, recording.used[0].seats):
-        row = recording.seats[i]
-        row.player, kept[i] = session.log_ids[row.player], corrected[row.number - 1]
+    for position in short_range(game.table.seats):
+        place = np.uint64(first + position)
+        row = recording.seats[place]
+        row.player = session.log_ids[small(row.player)]
+        if session.corrector:
+            kept[place] = corrected[row.number - 1]
 
 
 @inline_kernel

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from arena_envs.engine.betting import left_of
 from arena_envs.engine.codes import MAX_ACTIONS
 from arena_envs.engine.state import ENTRY, Game
+from arena_envs.jit.hints import select, short_range, small
 from arena_envs.jit.kernels import inline_kernel
 
 HAND_ROW = np.dtype(
@@ -78,17 +79,17 @@ def record_hand(recording: Recording, game: Game, session: int) -> None:
     hand.seats, hand.actions, hand.board_size = table.seats, table.history_size, table.board_size
     for i in range(5):
         hand.board[i] = table.board[i]
-    seat = table.button
-    for position in range(table.seats):
-        seat = left_of(table, seat)
-        row, cards = recording.seats[used.seats + position], game.pockets[seat].cards
+    seat, first_seat, first_action = table.button, used.seats, used.actions
+    for position in short_range(table.seats):
+        seat = small(left_of(table, seat))
+        row, cards = recording.seats[np.uint64(first_seat + position)], game.pockets[seat].cards
         row.stack, row.net = table.starting_stacks[seat], table.net[seat]
         row.player, row.number = table.player_ids[seat], seat + 1
         row.card1, row.card2, row.shown = cards[0], cards[1], table.shown[seat, 0] >= 0
-    for i in range(table.history_size):
-        entry, action = table.history[i], recording.actions[used.actions + i]
+    for i in short_range(table.history_size):
+        entry, action = table.history[i], recording.actions[np.uint64(first_action + i)]
         position = entry.seat - table.button - 1
-        action.seat = position if position >= 0 else position + table.seats
+        action.seat = position + select(position < 0, table.seats, 0)
         action.street, action.kind, action.amount = entry.street, entry.kind, entry.amount
     used.hands += 1
     used.seats += table.seats
