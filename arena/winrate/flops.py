@@ -8,6 +8,7 @@ from arena_envs.cards.draws import has_flush_draw, straight_ranks
 from arena_envs.cards.evaluator import (
     CARD_KEYS,
     CARD_MASKS,
+    CATEGORIES,
     category,
     sum_cards,
     value_of,
@@ -16,14 +17,8 @@ from arena_envs.jit.kernels import inline_kernel, kernel
 
 DRAWS = ("no draw", "straight draw", "flush draw", "straight and flush draw")
 FLOP_CLASSES = (
-    *(f"{made}, {draw}" for made in ("high card", "pair") for draw in DRAWS),
-    "two pair",
-    "three of a kind",
-    "straight",
-    "flush",
-    "full house",
-    "four of a kind",
-    "straight flush",
+    *(f"{made}, {draw}" for made in CATEGORIES[:2] for draw in DRAWS),
+    *CATEGORIES[2:],
     "royal flush",
 )
 ON_FLOP = len(FLOP_CLASSES)
