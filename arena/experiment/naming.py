@@ -31,6 +31,7 @@ from arena_envs.settings import SettingError
 AnyAgent = str | Path | Mapping[str, Any] | Callable[..., Any]
 
 _YAML = (".yaml", ".yml")
+_RELATIVE = "."
 
 
 def enter_agent(agent: AnyAgent, folder: Path = Path(), *, is_version: bool = False) -> Entrant:
@@ -142,23 +143,31 @@ def _to_import(agent_type: str, folder: Path, is_version: bool) -> tuple[str, Pa
             return agent_type, folder  # it may be installed
         raise SettingError(("type",), f"there is no file {file}")
     home = next(each for each in path.parents if not (each / "__init__.py").is_file())
-    if is_module and not is_version and not _needs_neighbours(path, home, folder):
+    imported = _imported_by(path)
+    # A relative import needs a package, which a folder without `__init__.py` is only from outside.
+    prefers_home = is_version and not (_RELATIVE in imported and home == path.parent)
+    if is_module and not prefers_home and not _needs_home(imported - {_RELATIVE}, home, folder):
         return agent_type, folder
     return f"{path.relative_to(home).as_posix()}:{name}", home
 
 
-def _needs_neighbours(path: Path, home: Path, folder: Path) -> bool:
-    """Whether the file imports a module that is in `home`, and is not found without it."""
+def _imported_by(path: Path) -> set[str]:
+    """The top-level modules in a file's import statements."""
     imported = set()
     with suppress(SyntaxError, ValueError):  # importing it will say where
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 imported |= {alias.name.partition(".")[0] for alias in node.names}
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                imported.add(node.module.partition(".")[0])
+            elif isinstance(node, ast.ImportFrom):
+                imported.add(_RELATIVE if node.level else str(node.module).partition(".")[0])
+    return imported
+
+
+def _needs_home(modules: set[str], home: Path, folder: Path) -> bool:
+    """Whether one of them is in `home`, and is not found without it."""
     usual = [str(folder.resolve()), str(Path.cwd()), *site.getsitepackages()]
     PathFinder.invalidate_caches()
     return any(
         PathFinder.find_spec(name, [str(home)]) and not PathFinder.find_spec(name, usual)
-        for name in imported - sys.stdlib_module_names
+        for name in modules - sys.stdlib_module_names
     )

@@ -85,7 +85,7 @@ def test_which_neighbour_a_file_in_a_folder_imports(tmp_path, monkeypatch):
     write_bot(old, "by_namesake", "from in_both import SIZE")
     for file, size in {old / "only_here.py": 1, old / "in_both.py": 2, "in_both.py": 3}.items():
         Path(file).write_text(f"SIZE = {size}")
-    assert size_of("former/by_dot.py:Bot") == 1
+    assert size_of("former/by_dot.py:Bot") == size_of("former/by_dot.py:Bot", is_version=True) == 1
     assert size_of("former/by_name.py:Bot") == size_of({"type": "former/by_name.py:Bot"}) == 1
     assert size_of("former/by_namesake.py:Bot") == 3
     assert size_of("former/by_namesake.py:Bot", is_version=True) == 2
