@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from arena.evolution.polynomial import Polynomial
+from arena.evolution.polynomial import EXACT, Polynomial
 from arena.util.arrays import Floats, Ints
 
 EXTINCT = -60.0  # a log share that counts as none; products of smaller ones would be denormal
@@ -52,7 +52,11 @@ class Games:
         return np.asarray(amounts / (amounts @ self.same_population))
 
     def shares(self, logs: Floats) -> Floats:
-        return self.normalised(np.exp(np.clip(logs, EXTINCT, 1.0)))
+        # In place, here and in `growth`: new arrays of this size cost more than the arithmetic.
+        shares: Floats = np.clip(logs, EXTINCT, 1.0)
+        np.exp(shares, out=shares)
+        shares /= shares @ self.same_population
+        return shares
 
     def spread(self, count: int, seed: int = 0) -> Floats:
         """Mixes that cover the simplex evenly by volume: a Kronecker lattice, shifted at random."""
@@ -68,8 +72,9 @@ class Games:
         gaps = [np.diff(np.sort(part), prepend=0.0, append=1.0) for part in parts]
         return np.asarray(np.maximum(np.hstack(gaps), 1e-9))
 
-    def fitness(self, shares: Floats, game: Ints) -> Floats:
-        return self._polynomial.values(shares, game)
+    def fitness(self, shares: Floats, game: Ints, least: float = EXACT) -> Floats:
+        """Terms whose shares multiply to less than `least` may be left out."""
+        return self._polynomial.values(shares, game, least)
 
     def fitness_and_slopes(self, shares: Floats, game: Ints) -> tuple[Floats, Floats]:
         """Also [point, i, j]: how i's fitness changes with the log of j's share."""
@@ -79,7 +84,7 @@ class Games:
     def _polynomial(self) -> Polynomial:
         return Polynomial(self.factors, self.weights)
 
-    def growth(self, logs: Floats, game: Ints) -> Floats:
+    def growth(self, logs: Floats, game: Ints, least: float = EXACT) -> Floats:
         """The rate of change of each log share.
 
         These are equations 1 to 3 of Ponsen, Tuyls, Kaisers and Ramon (2008) when tau is 0, and
@@ -87,10 +92,12 @@ class Games:
         paths.
         """
         shares = self.shares(logs)
-        fitness = self.fitness(shares, game)
+        fitness = self.fitness(shares, game, least)
         if self.tau:
             fitness -= self.tau * logs  # mutation favours the rare
-        return fitness - self.population_mean(fitness, shares)
+        shares *= fitness
+        fitness -= shares @ self.same_population
+        return fitness
 
     def population_mean(self, values: Floats, shares: Floats) -> Floats:
         """For each strategy, the mean of `values` over its own population."""

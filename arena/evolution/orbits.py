@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from arena.evolution.game import Games
+from arena.evolution.polynomial import ROUGH
 from arena.util.arrays import Flags, Floats, Ints
 
 
@@ -16,7 +17,9 @@ def _solve(
     pace = pace.repeat(games.strategies)
 
     def rates(_: float, flat: Floats) -> Floats:
-        return games.growth(flat.reshape(logs.shape), game).ravel() * pace
+        growth = games.growth(flat.reshape(logs.shape), game, ROUGH).ravel()
+        growth *= pace
+        return growth
 
     # The solver bounds the root mean square error, in which one orbit of many could hide.
     tolerance = precision / len(logs) ** 0.25

@@ -7,17 +7,20 @@ far fewer, and the terms of strategies that have all but died out are skipped.
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeAlias
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.util.arrays import Floats, Ints
+from arena_envs.cores import usable_cores
 from arena_envs.jit.kernels import kernel
 from arena_envs.jit.lanes import LANES, add_product, broadcast_float64, load, store
 
 Indices: TypeAlias = NDArray[np.uint32]  # unsigned, so that Numba tests none for being negative
 
-_NEGLIGIBLE = 1e-18  # a product of shares that is lost in rounding
+# A product of shares below this is left out.
+EXACT = 1e-18  # it is lost in rounding
+ROUGH = 1e-12  # it is too small to move an orbit in the longest span, or to turn Newton's step
+
 _RUN = 8 * LANES  # points that share one list of the terms that matter
 _PIECE = 2_000_000  # points times terms that are worth a thread's while
 
@@ -36,15 +39,15 @@ class Polynomial:
         # A term's slope in a log share is the term times that share's power.
         self._powers = (factors == np.arange(strategies)[:, None, None]).sum(axis=2, dtype=float)
 
-    def values(self, shares: Floats, game: Ints) -> Floats:
+    def values(self, shares: Floats, game: Ints, least: float) -> Floats:
         """[point, strategy]"""
-        return self._sums(shares, game, np.ones((1, len(self._pairs))))[0]
+        return self._sums(shares, game, np.ones((1, len(self._pairs))), least)[0]
 
     def slopes(self, shares: Floats, game: Ints) -> Floats:
         """[point, i, j]: how i's value changes with the log of j's share."""
-        return self._sums(shares, game, self._powers).transpose(1, 2, 0)
+        return self._sums(shares, game, self._powers, ROUGH).transpose(1, 2, 0)
 
-    def _sums(self, shares: Floats, game: Ints, multiples: Floats) -> Floats:
+    def _sums(self, shares: Floats, game: Ints, multiples: Floats, least: float) -> Floats:
         """[sum, point, strategy], where each sum takes its own multiple of each term."""
         shares = np.ascontiguousarray(shares)
         sums = np.empty((len(multiples), *shares.shape))
@@ -54,13 +57,13 @@ class Polynomial:
         def fill(first: int) -> None:
             piece = slice(first, first + size)
             for multiple, own in zip(multiples, sums, strict=True):
-                terms = self._halves, self._pairs, multiple
+                terms = self._halves, self._pairs, multiple, least
                 _add_terms(*terms, self._weights, shares[piece], game[piece], own[piece])
 
         if len(shares) <= size:
             fill(0)
         else:
-            with ThreadPoolExecutor(numba.config.NUMBA_DEFAULT_NUM_THREADS) as pool:
+            with ThreadPoolExecutor(usable_cores()) as pool:
                 list(pool.map(fill, range(0, len(shares), size)))
         return sums
 
@@ -70,6 +73,7 @@ def _add_terms(
     halves: Indices,
     pairs: Indices,
     multiples: Floats,
+    least: float,
     weights: Floats,
     shares: Floats,
     game: Ints,
@@ -87,12 +91,12 @@ def _add_terms(
         end = first + 1
         while end < len(shares) and end - first < _RUN and game[end] == game[first]:
             end += 1
-        _bound_halves(shares[first:end], halves, largest, bounds)
+        _bound_halves(shares[first:end], halves, least, largest, bounds)
         count = 0
         for term in range(len(pairs)):
             terms[count] = term
             bound = bounds[pairs[term, 0]] * bounds[pairs[term, 1]]
-            count += (bound > _NEGLIGIBLE) & (multiples[term] != 0)
+            count += (bound > least) & (multiples[term] != 0)
         for start in range(first, end, LANES):
             points = min(LANES, end - start)
             for point in range(points):
@@ -107,7 +111,9 @@ def _add_terms(
 
 
 @kernel
-def _bound_halves(shares: Floats, halves: Indices, largest: Floats, bounds: Floats) -> None:
+def _bound_halves(
+    shares: Floats, halves: Indices, least: float, largest: Floats, bounds: Floats
+) -> None:
     """The most that each half can be at any of these points, or 0 if it never matters."""
     points, strategies = shares.shape
     for i in range(strategies):
@@ -120,7 +126,7 @@ def _bound_halves(shares: Floats, halves: Indices, largest: Floats, bounds: Floa
         bound = 1.0
         for place in range(halves.shape[1]):
             bound *= largest[halves[half, place]]
-        bounds[half] = bound if bound > _NEGLIGIBLE else 0.0
+        bounds[half] = bound if bound > least else 0.0
 
 
 @kernel

@@ -41,7 +41,7 @@ def write_report(
     log.verify()
     out.parent.mkdir(parents=True, exist_ok=True)
     subject = Subject(log, standings)
-    hands = sum(map(len, log.batches(["big_blind"])))
+    hands = log.stored_hands if is_whole_run else sum(map(len, log.batches(["big_blind"])))
     builders = list(_builders(subject))
     sections: list[Section] = []
     with progress("Writing the report", len(builders) + 1) as advance:

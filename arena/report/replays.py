@@ -35,13 +35,19 @@ def biggest_pots(log: Log, count: int, player: int | None) -> list[Hand]:
     """If a player is given, those that they fought for come first."""
     best: list[tuple[float, Hand]] = []
     for batch in log.batches(task="Finding the biggest pots"):
+        least = best[-1][0] if len(best) == count else 0
+        # Only hands into which enough chips went are worth replaying.
+        chips = np.append(0, batch["action_amount"].cumsum())[batch.action_offsets]
+        batch = batch.where(np.diff(chips) >= least * batch["big_blind"])
+        if not len(batch):
+            continue
         is_brief = np.diff(batch.action_offsets) <= _MOST_ENTRIES
         pots = np.where(is_brief, pots_in_big_blinds(batch), 0)
         if player is not None:
             pots = np.where(_contested_by(batch, player), pots, pots * _WEIGHT_IF_LEFT_EARLY)
         keep = np.zeros(len(batch), bool)
         keep[np.argsort(-pots, kind="stable")[:count]] = True
-        keep &= pots > (best[-1][0] if len(best) == count else 0)
+        keep &= pots > least
         if keep.any():
             found = zip(pots[keep].tolist(), hands_of(batch.where(keep)), strict=True)
             best = heapq.nlargest(count, [*best, *found], key=lambda pair: pair[0])
