@@ -4,6 +4,13 @@ import time
 from contextlib import suppress
 
 import psutil
+import pytest
+
+
+def slow(*cases):
+    """Cases of a parametrized test that only `make test-slow` runs."""
+    rows = (case if isinstance(case, tuple) else (case,) for case in cases)
+    return [pytest.param(*row, marks=pytest.mark.slow) for row in rows]
 
 
 def parts_of(folder):

@@ -18,7 +18,7 @@ from arena_envs.engine.dealer import give_cards, post_blinds
 from tests.acpc.bot import Rules
 from tests.acpc.support import Transcript, bot, game_file, heard
 from tests.hands import hands_in
-from tests.support import have_ended, parts_of, untimed
+from tests.support import have_ended, parts_of, slow, untimed
 
 
 def play(folder, style, *others, hands=20, log=None, workers=1, **keys):
@@ -39,7 +39,7 @@ def no_pictures(monkeypatch):
     monkeypatch.setattr("arena.running._draw", lambda *arguments: None)
 
 
-@pytest.mark.parametrize("seats", [2, 3])
+@pytest.mark.parametrize("seats", [*slow(2), 3])
 def test_we_send_the_real_dealers_lines(shared, tmp_path, seats):
     real = Transcript(shared, seats)
     (tmp_path / "script.json").write_text(json.dumps(real.answers))

@@ -38,6 +38,7 @@ def test_preflop_strength_is_a_percentile():
     assert np.mean([hand_strength(hole) for hole in HOLDINGS]) == pytest.approx(0.5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hand", "published"), [("AsAh", 0.8520), ("3s2h", 0.3230), ("AsKs", 0.6704)]
 )

@@ -1,4 +1,7 @@
-"""The same random hands in our engine and in pokerkit. ARENA_DIFFERENTIAL_HANDS sets how many."""
+"""The same random hands in our engine and in pokerkit.
+
+ARENA_DIFFERENTIAL_HANDS sets how many. Most are marked slow; `pytest -m ""` plays them all.
+"""
 
 import functools
 import os
@@ -12,6 +15,7 @@ from arena_envs.cards.notation import format_cards
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION, RAISE
 from arena_envs.engine.dealer import play_action
 from tests.engine.random_hands import random_action, random_game
+from tests.support import slow
 
 HANDS = int(os.environ.get("ARENA_DIFFERENTIAL_HANDS", 2000))
 BY_HAND = (Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING)
@@ -91,7 +95,7 @@ def compare_hand(rng):
     assert state.stacks == [table["stacks"][seat] for seat in order]
 
 
-@pytest.mark.parametrize("block", range(4))
+@pytest.mark.parametrize("block", [0, *slow(1, 2, 3)])
 def test_random_hands_agree_at_every_decision_and_at_the_end(block):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # pokerkit warns of cards that we chose for it

@@ -36,6 +36,7 @@ def test_intervals_cover_the_true_attractor():
     assert 3.2 < np.diff(ends).mean() / ends.mean(axis=1).std() < 5.6
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_true_basin():
     portraits = [noisy_portrait(STAG_HUNT, seed) for seed in range(30)]
     hares = [min(portrait.attractors, key=lambda point: point.x[0]) for portrait in portraits]

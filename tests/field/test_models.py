@@ -60,6 +60,7 @@ def test_one_player_is_not_their_own_prior():
     assert field_shrinkage(np.array([[40.0]]), np.array([[100.0]])).weight < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("linked", "least", "most"), [(True, 0, 0.7), (False, 0.97, 1.1)])
 def test_a_read_gains_only_where_statistics_tell_of_each_other(rng, linked, least, most):
     players, shape = 100, (100, BLOCKS + 1, len(NAMES))

@@ -233,6 +233,7 @@ def test_a_real_name_with_damaged_bytes_keeps_its_totals(shared, tmp_path):
     assert (len(nets), sum(nets)) == (int(row["hands"]), int(row["net_cents"]))
 
 
+@pytest.mark.slow
 def test_every_pluribus_hand_reaches_its_stacks(shared, tmp_path):
     result = import_hands(unpack(shared, "pluribus", tmp_path / "in"), tmp_path / "log")
     assert (result.imported, result.skipped) == (10_000, [])

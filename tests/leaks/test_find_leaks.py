@@ -112,6 +112,7 @@ def test_the_command_names_a_leak_and_its_hands_replay(arena):
     assert played["steps"][fork].startswith("always-call calls")
 
 
+@pytest.mark.slow
 def test_a_leak_planted_in_a_sound_bot_is_among_the_first_three():
     leaks = api.find_leaks("leaky:Planted", "cfr", hands=6000, workers=1).leaks
     assert ("turn", "fold") in [(leak.street, leak.does) for leak in leaks[:3]]

@@ -6,6 +6,7 @@ import pytest
 
 from studies import luck_honesty
 from studies.luck_honesty import AIVAT, CHANCE, DUPLICATE, HEADS_UP, LEARNER, SIX_SEATS, in_python
+from tests.support import slow
 
 TRUTHS = {
     HEADS_UP.name: HEADS_UP.experiment | {"hands": 2_000_000, "duplicate": True},
@@ -25,10 +26,12 @@ def truth(name):
     [
         (HEADS_UP, DUPLICATE | CHANCE | {"hands": 200}, None, 60),
         (HEADS_UP, DUPLICATE | AIVAT | {"hands": 200}, None, 60),
-        (HEADS_UP, AIVAT | {"hands": 200}, 20, 40),
-        (HEADS_UP, CHANCE | in_python("BlackBox"), None, 20),
-        (SIX_SEATS, AIVAT | {"hands": 240}, None, 20),
-        (LEARNER, AIVAT, 70, 20),
+        *slow(
+            (HEADS_UP, AIVAT | {"hands": 200}, 20, 40),
+            (HEADS_UP, CHANCE | in_python("BlackBox"), None, 20),
+            (SIX_SEATS, AIVAT | {"hands": 240}, None, 20),
+            (LEARNER, AIVAT, 70, 20),
+        ),
     ],
 )
 def test_means_agree_and_intervals_cover(setting, changes, until, replications):

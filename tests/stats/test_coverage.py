@@ -16,6 +16,7 @@ from arena.stats.samples import sums_of
 from arena_envs.engine.config import TableConfig
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shares", "seats"),
     [

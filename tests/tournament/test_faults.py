@@ -54,6 +54,7 @@ def assert_resumes_exactly(whole, out):
     pd.testing.assert_frame_equal(api.run(file, out, resume=True).curves, expected.curves)
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_lose_nothing(whole, tmp_path):
     rng = random.Random(0)
     for stop in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL):
@@ -126,6 +127,7 @@ def test_an_unfinished_run_is_reported_so_and_resumes_with_its_seconds(tmp_path,
     assert api.run(experiment, tmp_path, resume=True).seconds > 3600
 
 
+@pytest.mark.slow
 def test_processes_fill_a_cold_cache_at_once_and_never_write_to_the_install(tmp_path):
     root, install = Path(__file__).parents[2], tmp_path / "install"
     for package in ("arena", "agents/arena_agents", "envs/arena_envs"):

@@ -118,6 +118,7 @@ def test_intervals_cover_the_truth_of_a_mirror_match(agent):
     assert 0.92 <= ((results["low"] < 0) & (results["high"] > 0)).mean() <= 0.98
 
 
+@pytest.mark.slow
 def test_the_cross_table_rarely_parts_equal_agents_and_always_unequal_ones():
     agents = dict.fromkeys("abcde", "aggressive")
     runs = [api.run({"agents": agents, "hands": 500}, seed=seed, workers=1) for seed in range(100)]

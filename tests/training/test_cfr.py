@@ -20,6 +20,7 @@ def shares(path):
     return [COMBINATIONS @ each / COMBINATIONS.sum() for each in pushes_and_calls(path)]
 
 
+@pytest.mark.slow
 def test_it_finds_the_known_equilibrium_of_push_or_fold(tmp_path):
     path = train(tmp_path, iterations=6_000_000, threads=1)
     assert shares(path) == pytest.approx([KNOWN["pushes"], KNOWN["calls"]], abs=0.015)

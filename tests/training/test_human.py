@@ -154,6 +154,7 @@ def test_a_fit_finds_each_players_style_with_their_cards_hidden(people, tmp_path
     assert [STYLES[kinds[name]] for name in STYLES] == list(STYLES)
 
 
+@pytest.mark.slow
 def test_an_anonymous_pool_is_many_people_who_play_and_size_like_it(tmp_path):
     agents = {"a": {"type": "always-raise", "raise_size": 1.2}}
     agents |= dict.fromkeys("bcdef", "fish")

@@ -35,6 +35,7 @@ def test_each_seat_is_credited_with_its_own_hand():
     assert advantages_of(notes, 2, 0.0).tolist() == [3, 7, -13, 5, 1]
 
 
+@pytest.mark.slow
 def test_self_play_finds_the_push_or_fold_ranges(tmp_path):
     settings = {"steps": 300_000, "tables": 512, "pot_fractions": [], "learning_rate": 0.01}
     settings |= {"latest": 1, "all_in_equity": True, "critic_sees_cards": True, "magnet": 0.02}

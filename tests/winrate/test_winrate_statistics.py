@@ -118,6 +118,7 @@ def test_predictions_are_nearer_the_truth_than_the_results(l1_ratio):
     assert DEALT @ (predicted - WORTH) ** 2 < 0.4 * DEALT @ (won / dealt - WORTH) ** 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hands", [500, 4000])
 def test_few_hands_with_big_pots_still_put_aces_above_eights_above_seven_deuce(hands):
     rng = np.random.default_rng(8)
