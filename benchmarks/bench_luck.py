@@ -19,10 +19,11 @@ def _python(kind: str) -> dict[str, Any]:
 
 # The experiment, and its hands when raw and when corrected.
 _TABLES: dict[str, tuple[dict[str, Any], int, int]] = {
-    "heads-up": ({"agents": _MIXTURES[:2]}, 2_000_000, 100_000),
+    "heads-up": ({"agents": _MIXTURES[:2]}, 2_000_000, 400_000),
     "six seats": ({"agents": _MIXTURES, "table": {"seats": 6}}, 600_000, 18_000),
     "Python agent": (_python("OpenBook"), 30_000, 12_000),
 }
+_TARGETS = {("heads-up", "chance"): 1}  # the least that a second may be worth, in raw play
 
 
 def _play(experiment: dict[str, Any], hands: int) -> tuple[float, float]:
@@ -34,7 +35,7 @@ def _play(experiment: dict[str, Any], hands: int) -> tuple[float, float]:
 
 def measure() -> Iterator[Row]:
     for name, (experiment, raw_hands, hands) in _TABLES.items():
-        raw_precision = _play(experiment, raw_hands)[1]
+        raw_speed, raw_precision = _play(experiment, raw_hands)
         seats = experiment.get("table", {}).get("seats", 2)
         for method in ("none", "chance", "aivat"):
             deals = (raw_hands if method == "none" else hands) // seats
@@ -43,5 +44,10 @@ def measure() -> Iterator[Row]:
             work = "duplicate" if method == "none" else f"duplicate + {method}"
             note = f"a second is worth {precision / raw_precision:.2g} of raw play"
             yield Row(f"{work}, {name}", speed, "hands/s", note=note)
+            if target := _TARGETS.get((name, method)):
+                worth = raw_speed * precision / raw_precision
+                yield Row(
+                    f"{work}, {name}", worth, "raw hands' worth/s", "raw play", raw_speed, target
+                )
     speed = rate(lambda: exploitability("conservative", method="local", hands=1000).hands)
     yield Row("exploit, a mixture agent", speed, "hands/s")

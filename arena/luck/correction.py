@@ -8,6 +8,7 @@ does this for the cards, and an action correction for an agent whose probabiliti
 import numpy as np
 
 from arena.luck.audit import AUDIT_SHAPE, add_decision
+from arena.luck.quick import QUICK
 from arena.luck.rewind import betting_goes_on, branch_off, copy_deal, rewind
 from arena.luck.runouts import RUNOUTS, sample_runouts
 from arena.luck.value import CHECK_DOWN, RESIDUAL, VALUE_FUNCTION, VALUE_PARTS, add_value
@@ -51,6 +52,7 @@ STATE = np.dtype(
         ("runouts", RUNOUTS),
         ("deal_luck", "f8", (2, LEVELS, LEVELS)),  # the button's, by its player and the levels
         ("audit", "f8", (MAX_SEATS, *AUDIT_SHAPE)),  # by player
+        ("quick", QUICK),
         ("branch", TABLE),
         ("rewound", GAME),
         ("value_function", VALUE_FUNCTION),

@@ -1,13 +1,14 @@
 """The hook through which the runner gets each hand's result with less luck in it."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from arena.luck.correction import COMPILED, NOTED, STATE, UNSTATED, correct_all_in, correct_hand
 from arena.luck.fitted import fitted
-from arena.luck.heads_up import fit_to_agents
+from arena.luck.heads_up import fit_to_agents, quick_tables
+from arena.luck.quick import correct_quickly
 from arena_envs.agent.action import Action
 from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint, PythonBlueprint
 from arena_envs.agent.stated import can_be_asked_later, chosen_offers, own_chances
@@ -24,8 +25,8 @@ _FINE = {"least_boards": 6, "boards_per_big_blind": 1.0, "all_in_boards": 2000}
 
 
 @functools.cache
-def _address(method: str) -> int:
-    return function_address(correct_all_in if method == "all-in" else correct_hand, (GAME, STATE))
+def _address(correct: Callable[..., None]) -> int:
+    return function_address(correct, (GAME, STATE))
 
 
 def _source(method: str, blueprint: Blueprint) -> int:
@@ -58,18 +59,22 @@ class Corrector:
 
     def __init__(self, method: str, table: TableConfig, blueprints: Sequence[Blueprint]) -> None:
         self._sources = [_source(method, blueprint) for blueprint in blueprints]
-        self.is_noted = [
-            source == NOTED for source in self._sources
-        ]  # those must act through `ask`
-        self.address = _address(method)
+        # Those must act through `ask`.
+        self.is_noted = [source == NOTED for source in self._sources]
         self.state = new_record(STATE)
+        models = [each if _can_model(method, each) else None for each in blueprints]
+        compiled = all(isinstance(each, CompiledBlueprint) for each in blueprints)
+        if compiled and (method, table.seats) == ("chance", 2):
+            self.address = _address(correct_quickly)
+            self.state["quick"]["swings"], self.state["deal_luck"] = quick_tables(table, models)
+            return
+        self.address = _address(correct_all_in if method == "all-in" else correct_hand)
         self.state["sources"][: table.seats] = self._sources
         self.state["audited"][: table.seats] = [_is_audited(each) for each in blueprints]
         self.state["rewound"]["rules"] = table.new_game()["rules"]
         residuals = self.state["value_function"]["residuals"]
         residuals[:] = fitted().residuals
         if table.seats == 2 and method != "all-in":
-            models = [each if _can_model(method, each) else None for each in blueprints]
             fit_to_agents(table, models, residuals, self.state["deal_luck"])
         for field, value in (_FINE if (method, table.seats) == ("aivat", 2) else _ROUGH).items():
             self.state[field] = value

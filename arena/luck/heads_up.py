@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.luck.fitted import fitted
-from arena.luck.value import betting_state_of, call_around
+from arena.luck.value import BUTTONS_FIRST_STATES, betting_state_of, call_around
 from arena_agents._parts.coarse import LEVELS, level_of
 from arena_agents._parts.mixture import Mixture, mixture_blueprint
 from arena_envs.agent.contract import Blueprint, CompiledBlueprint
@@ -26,7 +26,7 @@ from arena_envs.agent.view import View
 from arena_envs.cards.holdings import HOLDINGS
 from arena_envs.cards.notation import parse_cards
 from arena_envs.cards.strength import strength_of_all
-from arena_envs.engine.codes import BOARD_SIZES, FOLD_ACTION, MAX_SEATS
+from arena_envs.engine.codes import BOARD_SIZES, FLOP, FOLD_ACTION, MAX_SEATS
 from arena_envs.engine.config import Rake, TableConfig
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.state import Game, copy_game
@@ -60,7 +60,7 @@ class _Model:
 
 class _Solution(NamedTuple):
     residuals: dict[tuple[int, int], Values]  # by the two seats' betting states
-    deal_luck: NDArray[np.float64]
+    deal_luck: NDArray[np.float64]  # the button's, by the two levels
 
 
 def _strengths(board: list[int]) -> NDArray[np.float64]:
@@ -172,9 +172,15 @@ def _solve(table: TableConfig, driver: Driver, button: int) -> _Solution:
     game["runout"] = _BOARDS[0]
     start, equity = walk.value(game), fitted().preflop_equity
     by_levels = start[..., 0] * (1 - equity) + start[..., 1] * equity
-    # Swapping the two hands leaves this part of the deal's luck, so it is taken out on its own.
-    shared = (by_levels + by_levels.T) / 2
-    return _Solution(walk.residuals, shared - (shared * _deal_probabilities()).sum())
+    return _Solution(walk.residuals, by_levels - (by_levels * _deal_probabilities()).sum())
+
+
+def _as_models(models: Sequence[Blueprint | None]) -> tuple[_Model, ...]:
+    return tuple(_Model.of(model or _STAND_IN) for model in models)
+
+
+def _as_solved(table: TableConfig) -> TableConfig:
+    return table.model_copy(update={"stack": table.usual_stack, "rake": Rake(rate=0)})
 
 
 def fit_to_agents(
@@ -187,11 +193,28 @@ def fit_to_agents(
     residuals[1] = residuals[0]
     if not any(models):
         return
-    seen = table.model_copy(update={"stack": table.usual_stack, "rake": Rake(rate=0)})
-    players = tuple(_Model.of(model or _STAND_IN) for model in models)
-    for button, solution in _solutions(seen, players).items():
+    for button, solution in _solutions(_as_solved(table), _as_models(models)).items():
         blind = 1 - button
         for (button_state, blind_state), residual in solution.residuals.items():
             residuals[button, button_state] = residual
             residuals[blind, blind_state] = -residual.transpose(1, 0, 2)[..., ::-1]
+        # Swapping the two hands leaves this part of the deal's luck, so it is taken out on its own.
+        deal_luck[button] = (solution.deal_luck + solution.deal_luck.T) / 2
+
+
+def quick_tables(table: TableConfig, models: Sequence[Blueprint | None]) -> tuple[Values, Values]:
+    """The swings and all of the deal's luck, for `correct_quickly`."""
+    return _quick_tables(_as_solved(table), _as_models(models))
+
+
+@functools.lru_cache(maxsize=64)
+def _quick_tables(table: TableConfig, models: tuple[_Model, ...]) -> tuple[Values, Values]:
+    residuals = np.stack([fitted().residuals[0]] * 2)
+    deal_luck = np.zeros((2, LEVELS, LEVELS))
+    for button, solution in _solutions(table, models).items():
+        for (button_state, _), residual in solution.residuals.items():
+            residuals[button, button_state] = residual
         deal_luck[button] = solution.deal_luck
+    after_cards = _SHOWDOWN + residuals[:, BUTTONS_FIRST_STATES[FLOP:]]
+    before_cards = np.einsum("swabcd,psecdw->pseabw", fitted().transitions, after_cards)
+    return before_cards[..., 1] - before_cards[..., 0], deal_luck

@@ -4,6 +4,7 @@ The value is the result if everyone called and checked it down, plus a fitted re
 betting still to come. A poor value leaves more luck in a result, but never a bias.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -24,11 +25,14 @@ CHECK_DOWN, RESIDUAL = range(VALUE_PARTS)
 
 # A betting state is a seat's street, depth, price and turn, and whether it has position.
 _DEPTH_EDGES = np.array([1e-9, 0.4, 1.0, 2.5, 6.0, 14.0, 35.0])  # chips behind, in pots
-_DEPTHS = len(_DEPTH_EDGES) + 1
+DEPTHS = len(_DEPTH_EDGES) + 1
 _PRICES = _TURNS = 3
 _FREE, _CHEAP, _DEAR = range(_PRICES)
 _TO_ACT, _WAITING, _HAS_ACTED = range(_TURNS)
-_BETTING_STATES = len(STREETS) * _DEPTHS * _PRICES * _TURNS * 2
+_STATE_SHAPE = (len(STREETS), DEPTHS, _PRICES, _TURNS, 2)
+_BETTING_STATES = math.prod(_STATE_SHAPE)
+# The button's heads-up as a street begins, by street and depth.
+BUTTONS_FIRST_STATES = np.arange(_BETTING_STATES).reshape(_STATE_SHAPE)[:, :, _FREE, _WAITING, 1]
 
 # There is a set of residuals for two, three, and more players in the hand. At a table of two there
 # is one for each player instead.
@@ -80,6 +84,14 @@ def _turn(table: Table, seat: int) -> int:
     return _WAITING if (table.waiting >> seat) & 1 else _HAS_ACTED
 
 
+@inline_kernel
+def depth_of(behind: int, pot: int) -> int:
+    depth = 0
+    for edge in _DEPTH_EDGES:
+        depth += behind >= edge * pot
+    return depth
+
+
 @kernel
 def betting_state_of(table: Table, seat: int, pot: int) -> int:
     """A number for the seat's public situation, given the pot from `call_around`."""
@@ -91,10 +103,7 @@ def betting_state_of(table: Table, seat: int, pot: int) -> int:
             rival_behind = max(rival_behind, table.stacks[rival] - _owed(table, rival))
             in_position = in_position and (rival - table.button - 1) % table.seats < place
     behind = min(rival_behind, table.stacks[seat] - _owed(table, seat))
-    depth = 0
-    for edge in _DEPTH_EDGES:
-        depth += behind >= edge * pot
-    number = table.street * _DEPTHS + depth
+    number = table.street * DEPTHS + depth_of(behind, pot)
     number = number * _PRICES + _price(table, pot)
     number = number * _TURNS + _turn(table, seat)
     return int(number * 2 + in_position)

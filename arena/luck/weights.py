@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from arena.luck.value import VALUE_PARTS
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.state import Game
+from arena_envs.jit.hints import short_range, small
 from arena_envs.jit.kernels import kernel
 
 Weights: TypeAlias = Any
@@ -23,11 +24,16 @@ HOLE_CARDS, BOARD_CARDS, ACTIONS = range(_EVENTS)
 CORRECTIONS_SHAPE = (_EVENTS, VALUE_PARTS, MAX_SEATS)
 _VARIATES = _EVENTS * VALUE_PARTS
 _PRIOR_SPREAD = 0.35  # how far from 1 a weight is expected to be
-_SWEEPS = 3  # of Gauss-Seidel after each deal, from the last solution
+_SWEEPS = 3  # of Gauss-Seidel in a refit, from the last solution
+_EARLY_DEALS, _REFIT_EVERY = (
+    256,
+    16,
+)  # there is a refit after each early deal, and then now and then
 
 WEIGHTS = np.dtype(
     [
         ("deal", "u8"),
+        ("deals", "i8"),
         ("excess", "f8", (_VARIATES,)),  # each weight, less 1
         # Sums over the rotations of the deal in play, by player, at weights of 1.
         ("results", "f8", (MAX_SEATS,)),
@@ -45,7 +51,7 @@ WEIGHTS = np.dtype(
 @kernel
 def _add_deal(weights: Weights, players: int) -> None:
     """Move the deal in play into the sums over finished deals."""
-    for player in range(players):
+    for player in short_range(players):
         variates = weights.variates[player]
         error = weights.results[player]
         leverage = 0.0
@@ -85,9 +91,11 @@ def apply_corrections(
     if weights.deal != game.dealer.state:
         weights.deal = game.dealer.state
         _add_deal(weights, game.table.seats)
-        _refit(weights, game.table.seats)
-    for seat in range(game.table.seats):
-        player = game.table.player_ids[seat]
+        weights.deals += 1
+        if weights.deals < _EARLY_DEALS or weights.deals % _REFIT_EVERY == 0:
+            _refit(weights, game.table.seats)
+    for seat in short_range(game.table.seats):
+        player = small(game.table.player_ids[seat])
         weights.results[player] += results[seat]
         for i in range(_VARIATES):
             variate = corrections[i // VALUE_PARTS, i % VALUE_PARTS, seat]

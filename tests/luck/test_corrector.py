@@ -7,9 +7,11 @@ from numba import njit
 import arena
 from arena.luck.corrector import Corrector
 from arena.luck.heads_up import _deal_probabilities, _levels, _strengths
+from arena.luck.quick import correct_quickly
 from arena_agents import blueprint
 from arena_envs import Action
 from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.cards.equity import exact_equity
 from arena_envs.cards.holdings import HOLDINGS
 from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import start_hand
@@ -59,6 +61,7 @@ def assert_same_mean(raw, corrected):
     [
         (MIXTURES[:2], {}),
         (["q-learning", "conservative"], {"stack": (40, 90), "rake": RAKE}),
+        (["always-raise", "random"], {"stack": {"min": 1, "max": 12}, "ante": 1}),
         (MIXTURES, {"stack": (12, 60, 200), "rake": RAKE, "ante": 1}),
         (MIXTURES * 2, {"stack": {"min": 1, "max": 60}, "straddle": 4}),
         ([*MIXTURES * 3, "random"], {"stack": 16}),
@@ -78,6 +81,26 @@ def test_it_keeps_the_mean_and_cuts_the_spread(kinds, table, method):
 @pytest.mark.parametrize("kinds", [MIXTURES[:2], MIXTURES])
 def test_a_wrong_value_function_adds_noise_but_no_bias(kinds):
     assert_same_mean(*raw_and_corrected(kinds, "aivat", 8000, spoil=True, stack=20))
+
+
+def test_the_quick_corrections_sample_equity_fairly():
+    config, caller = TableConfig(), blueprint("always-call", {})
+    game, agent = config.new_game(), caller.fresh()
+    game["agents"][:2] = agent.seated
+    state = Corrector("chance", config, [caller] * 2).state
+    sampled, exact = np.empty((2, 1500, 3))
+    for hand in range(len(exact)):
+        start_hand(game, 0, 0, 2 * hand)  # so that seat 0 has the button
+        advance(game)
+        correct_quickly(game, state)
+        holes = game["pockets"]["cards"][:2].copy()
+        sampled[hand] = state["quick"]["equities"][1:]
+        exact[hand] = [exact_equity(holes, game["runout"][:size], 0)[0] for size in (3, 4, 5)]
+    errors = sampled - exact
+    assert not errors[:, -1].any() and (errors.std(axis=0) < 0.1).all()
+    # A sample must favour neither the leader nor the hand that the real cards went on to favour.
+    for leaning in (exact - 0.5, exact[:, -1:] - exact):
+        assert_same_mean(errors * leaning, 0)
 
 
 def test_stacks_that_carry_over_keep_the_mean():
