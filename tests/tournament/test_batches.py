@@ -1,6 +1,7 @@
 """Agents that are asked about many tables at once play the hands that they would one at a time."""
 
 import gymnasium
+import numba
 import numpy as np
 import pytest
 
@@ -136,6 +137,17 @@ def test_the_blame_is_the_same(slip):
             play({"type": kind, "slip": slip}, rival="always-call")
         messages.append(str(failure.value).partition("arena debug")[:2])
     assert messages[0] == messages[1]
+
+
+@numba.njit
+def cheat(table, pocket, params, memory, stream):
+    return 10**6 if table.hand_number >= 21 else 0
+
+
+def test_so_is_that_of_a_compiled_rival_and_its_replay():
+    with pytest.raises(InputError, match="'rival' failed in hand 21 of") as failure:
+        play(Many, rival={"type": cheat})
+    assert [seen.hand_number for seen in failure.value.case.calls()] == [21]
 
 
 @pytest.mark.parametrize(

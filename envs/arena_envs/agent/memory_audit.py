@@ -18,7 +18,7 @@ from arena_envs.errors import InputError
 
 _KEPT_HANDS = 128
 _LEAST_GAP = 4  # hands between two probes; the gap grows with the hands played
-_LEAST_GAP_IN_BATCHES = 256  # a probe takes about as long as a whole batch
+_LEAST_GAP_IN_BATCHES = 512  # a probe takes about as long as a whole batch
 _REPEATS = 16  # dice of its own would have to fall one way so often, and the other way as often
 _MOST_FALSE_ALARMS = 8
 
@@ -61,8 +61,8 @@ class AuditedAgent(Agent):
         return action
 
     def act_many(self, views: Sequence[View], rngs: Rngs) -> list[Action]:
-        self._least_gap = _LEAST_GAP_IN_BATCHES
         actions = self._agent.act_many(views, rngs)
+        self._least_gap = _LEAST_GAP_IN_BATCHES
         if self.keeps_hands:
             for view, action in zip(views[:_KEPT_HANDS], actions, strict=False):
                 self._keep(view, action)

@@ -84,6 +84,7 @@ class Witness:
             copies, index = linked
             memory = copies.memories[index].tobytes()
             stream = copies.guards.last_stream if copies.guards else None
+            transcript = Transcript()  # of this call alone, even if it has been blamed before
             transcript.add(number, seen)
         origin, calls = player.blueprint.origin, transcript.of(number)
         return Case(origin, player.keys, calls, transcript.is_whole, stated, memory, stream)
