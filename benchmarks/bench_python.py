@@ -52,8 +52,8 @@ def network_rows() -> Iterator[Row]:
 
     work, peer = "A torch network of 2 × 256 units, in batches", "one at a time"
     for keys, words, target in (({}, "", 10), ({"variance_reduction": "aivat"}, ", `aivat`", 5)):
-        singly = hands_a_second(agents(batched=False), 4000, **keys)
-        together = hands_a_second(agents(batched=True), 100_000, **keys)
+        singly = hands_a_second(agents(batched=False), 2000, **keys)
+        together = hands_a_second(agents(batched=True), 50_000, **keys)
         yield Row(work + words, together, "hands/s", peer, singly, target)
 
 
