@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from arena.evolution.polynomial import EXACT, Polynomial
+from arena.evolution.polynomial import Polynomial
 from arena.util.arrays import Floats, Ints
 
 EXTINCT = -60.0  # a log share that counts as none; products of smaller ones would be denormal
@@ -72,9 +72,8 @@ class Games:
         gaps = [np.diff(np.sort(part), prepend=0.0, append=1.0) for part in parts]
         return np.asarray(np.maximum(np.hstack(gaps), 1e-9))
 
-    def fitness(self, shares: Floats, game: Ints, least: float = EXACT) -> Floats:
-        """Terms whose shares multiply to less than `least` may be left out."""
-        return self._polynomial.values(shares, game, least)
+    def fitness(self, shares: Floats, game: Ints) -> Floats:
+        return self._polynomial.values(shares, game)
 
     def fitness_and_slopes(self, shares: Floats, game: Ints) -> tuple[Floats, Floats]:
         """Also [point, i, j]: how i's fitness changes with the log of j's share."""
@@ -84,7 +83,7 @@ class Games:
     def _polynomial(self) -> Polynomial:
         return Polynomial(self.factors, self.weights)
 
-    def growth(self, logs: Floats, game: Ints, least: float = EXACT) -> Floats:
+    def growth(self, logs: Floats, game: Ints) -> Floats:
         """The rate of change of each log share.
 
         These are equations 1 to 3 of Ponsen, Tuyls, Kaisers and Ramon (2008) when tau is 0, and
@@ -92,7 +91,7 @@ class Games:
         paths.
         """
         shares = self.shares(logs)
-        fitness = self.fitness(shares, game, least)
+        fitness = self.fitness(shares, game)
         if self.tau:
             fitness -= self.tau * logs  # mutation favours the rare
         shares *= fitness

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from arena.evolution.game import Games
-from arena.evolution.polynomial import ROUGH
 from arena.util.arrays import Flags, Floats, Ints
 
 
@@ -17,7 +16,7 @@ def _solve(
     pace = pace.repeat(games.strategies)
 
     def rates(_: float, flat: Floats) -> Floats:
-        growth = games.growth(flat.reshape(logs.shape), game, ROUGH).ravel()
+        growth = games.growth(flat.reshape(logs.shape), game).ravel()
         growth *= pace
         return growth
 

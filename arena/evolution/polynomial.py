@@ -17,12 +17,14 @@ from arena_envs.jit.lanes import LANES, add_product, broadcast_float64, load, st
 
 Indices: TypeAlias = NDArray[np.uint32]  # unsigned, so that Numba tests none for being negative
 
-# A product of shares below this is left out.
-EXACT = 1e-18  # it is lost in rounding
-ROUGH = 1e-12  # it is too small to move an orbit in the longest span, or to turn Newton's step
-
+# A product of shares that is lost in rounding. An orbit that never settles would show any more.
+_NEGLIGIBLE = 1e-18
 _RUN = 8 * LANES  # points that share one list of the terms that matter
 _PIECE = 2_000_000  # points times terms that are worth a thread's while
+
+# A row of a list of terms: which weight is the term's, and which halves.
+_TERM, _LEFT, _RIGHT = range(3)
+_COLUMNS = 3
 
 
 class Polynomial:
@@ -33,32 +35,32 @@ class Polynomial:
         strategies = weights.shape[1]
         even = np.pad(factors, [(0, 0), (0, factors.shape[1] % 2)], constant_values=strategies)
         halves, pairs = np.unique(even.reshape(2 * len(factors), -1), axis=0, return_inverse=True)
-        self._halves = halves.astype(np.uint32)
-        self._pairs = pairs.reshape(-1, 2).astype(np.uint32)
-        self._weights = weights
-        # A term's slope in a log share is the term times that share's power.
-        self._powers = (factors == np.arange(strategies)[:, None, None]).sum(axis=2, dtype=float)
+        self._halves, self._weights = halves.astype(np.uint32), weights
+        terms = np.column_stack([np.arange(len(factors)), pairs.reshape(-1, 2)])
+        self._terms = np.ascontiguousarray(terms, np.uint32)
+        # The slope in a log share has each term as often as the term has that share.
+        powers = ((factors == j).sum(axis=1) for j in range(strategies))
+        self._slope_terms = [self._terms.repeat(power, axis=0) for power in powers]
 
-    def values(self, shares: Floats, game: Ints, least: float) -> Floats:
+    def values(self, shares: Floats, game: Ints) -> Floats:
         """[point, strategy]"""
-        return self._sums(shares, game, np.ones((1, len(self._pairs))), least)[0]
+        return np.asarray(self._sums([self._terms], shares, game)[0])
 
     def slopes(self, shares: Floats, game: Ints) -> Floats:
         """[point, i, j]: how i's value changes with the log of j's share."""
-        return self._sums(shares, game, self._powers, ROUGH).transpose(1, 2, 0)
+        return self._sums(self._slope_terms, shares, game).transpose(1, 2, 0)
 
-    def _sums(self, shares: Floats, game: Ints, multiples: Floats, least: float) -> Floats:
-        """[sum, point, strategy], where each sum takes its own multiple of each term."""
+    def _sums(self, lists: list[Indices], shares: Floats, game: Ints) -> Floats:
+        """[list of terms, point, strategy]"""
         shares = np.ascontiguousarray(shares)
-        sums = np.empty((len(multiples), *shares.shape))
+        sums = np.empty((len(lists), *shares.shape))
         # The pieces do not depend on the cores, so neither does the rounding.
-        size = _PIECE // multiples.size + _RUN
+        size = _PIECE // sum(map(len, lists)) + _RUN
 
         def fill(first: int) -> None:
             piece = slice(first, first + size)
-            for multiple, own in zip(multiples, sums, strict=True):
-                terms = self._halves, self._pairs, multiple, least
-                _add_terms(*terms, self._weights, shares[piece], game[piece], own[piece])
+            for terms, own in zip(lists, sums[:, piece], strict=True):
+                _add_terms(terms, self._halves, self._weights, shares[piece], game[piece], own)
 
         if len(shares) <= size:
             fill(0)
@@ -70,20 +72,14 @@ class Polynomial:
 
 @kernel
 def _add_terms(
-    halves: Indices,
-    pairs: Indices,
-    multiples: Floats,
-    least: float,
-    weights: Floats,
-    shares: Floats,
-    game: Ints,
-    sums: Floats,
+    terms: Indices, halves: Indices, weights: Floats, shares: Floats, game: Ints, sums: Floats
 ) -> None:
     """Neighbouring points of one game go through together, one to a lane."""
     strategies = shares.shape[1]
     lanes, totals = np.empty((strategies + 1) * LANES), np.empty((strategies + 3) * LANES)
-    products, bounds = np.empty(len(halves) * LANES), np.empty(len(halves))
-    largest, terms = np.empty(strategies + 1), np.empty(len(pairs), np.uint32)
+    largest, bounds = np.empty(strategies + 1), np.empty(len(halves))
+    products = np.empty(len(halves) * LANES)
+    live_halves, live_terms = np.empty(len(halves), np.uint32), np.empty(terms.size, np.uint32)
     for i in range(strategies + 1):
         store(lanes, i * LANES, broadcast_float64(1))
     first = 0
@@ -91,75 +87,84 @@ def _add_terms(
         end = first + 1
         while end < len(shares) and end - first < _RUN and game[end] == game[first]:
             end += 1
-        _bound_halves(shares[first:end], halves, least, largest, bounds)
-        count = 0
-        for term in range(len(pairs)):
-            terms[count] = term
-            bound = bounds[pairs[term, 0]] * bounds[pairs[term, 1]]
-            count += (bound > least) & (multiples[term] != 0)
+        _find_largest(shares[first:end], largest)
+        some_halves = live_halves[: _list_halves(halves, largest, bounds, live_halves)]
+        some_terms = live_terms[: _list_terms(terms, bounds, live_terms)]
+        own_weights = weights[game[first]]
         for start in range(first, end, LANES):
-            points = min(LANES, end - start)
-            for point in range(points):
+            stop = min(start + LANES, end)
+            given, found = shares[start:stop], sums[start:stop]
+            for point in range(len(given)):
                 for i in range(strategies):
-                    lanes[i * LANES + point] = shares[start + point, i]
-            _multiply_halves(lanes, halves, bounds, products)
-            _add_up(products, terms[:count], pairs, multiples, weights[game[first]], totals)
-            for point in range(points):
+                    lanes[np.uint64(i * LANES + point)] = given[point, i]
+            _multiply_halves(lanes, halves, some_halves, products)
+            _add_up(products, some_terms, own_weights, totals)
+            for point in range(len(found)):
                 for i in range(strategies):
-                    sums[start + point, i] = totals[i * LANES + point]
+                    found[point, i] = totals[np.uint64(i * LANES + point)]
         first = end
 
 
 @kernel
-def _bound_halves(
-    shares: Floats, halves: Indices, least: float, largest: Floats, bounds: Floats
-) -> None:
-    """The most that each half can be at any of these points, or 0 if it never matters."""
+def _find_largest(shares: Floats, largest: Floats) -> None:
+    """Each strategy's at any of these points, and then the 1 that pads."""
     points, strategies = shares.shape
     for i in range(strategies):
-        most = 0.0
-        for point in range(points):
-            most = shares[point, i] if shares[point, i] > most else most
-        largest[i] = most
+        largest[i] = 0.0
     largest[strategies] = 1.0
+    for point in range(points):
+        for i in range(strategies):
+            largest[i] = shares[point, i] if shares[point, i] > largest[i] else largest[i]
+
+
+@kernel
+def _list_halves(halves: Indices, largest: Floats, bounds: Floats, live: Indices) -> int:
+    """Those that may matter, and the most that each can be. Returns how many."""
+    count = 0
     for half in range(len(halves)):
         bound = 1.0
         for place in range(halves.shape[1]):
             bound *= largest[halves[half, place]]
-        bounds[half] = bound if bound > least else 0.0
+        matters = bound > _NEGLIGIBLE
+        bounds[half], live[count] = bound * matters, half
+        count += matters
+    return count
 
 
 @kernel
-def _multiply_halves(lanes: Floats, halves: Indices, bounds: Floats, products: Floats) -> None:
-    for half in range(len(halves)):
-        if bounds[half]:
-            product = broadcast_float64(1)
-            for place in range(halves.shape[1]):
-                product = product * load(lanes, halves[half, place] * LANES)
-            store(products, half * LANES, product)
+def _list_terms(terms: Indices, bounds: Floats, live: Indices) -> int:
+    """The rows of those that may matter, end to end. Returns their whole length."""
+    length = 0
+    for term in range(len(terms)):
+        if bounds[terms[term, _LEFT]] * bounds[terms[term, _RIGHT]] > _NEGLIGIBLE:
+            live[length + _TERM] = terms[term, _TERM]
+            live[length + _LEFT] = terms[term, _LEFT] * LANES
+            live[length + _RIGHT] = terms[term, _RIGHT] * LANES
+            length += _COLUMNS
+    return length
 
 
 @kernel
-def _add_up(
-    products: Floats,
-    terms: Indices,
-    pairs: Indices,
-    multiples: Floats,
-    weights: Floats,
-    totals: Floats,
-) -> None:
+def _multiply_halves(lanes: Floats, halves: Indices, live: Indices, products: Floats) -> None:
+    for half in live:
+        product = broadcast_float64(1)
+        for place in range(halves.shape[1]):
+            product = product * load(lanes, halves[half, place] * LANES)
+        store(products, half * LANES, product)
+
+
+@kernel
+def _add_up(products: Floats, live: Indices, weights: Floats, totals: Floats) -> None:
     """Four strategies at a time, whose totals fit in the processor's registers."""
     last = len(weights) - 1
     for i in range(0, len(weights), 4):
         of_a, of_b = weights[i], weights[min(i + 1, last)]
         of_c, of_d = weights[min(i + 2, last)], weights[min(i + 3, last)]
         a = b = c = d = broadcast_float64(0)
-        for k in range(len(terms)):
-            term = terms[k]
-            left, right = pairs[term, 0] * LANES, pairs[term, 1] * LANES
-            value = (
-                load(products, left) * load(products, right) * broadcast_float64(multiples[term])
-            )
+        for row in range(len(live) // _COLUMNS):
+            at = row * _COLUMNS
+            term = live[at + _TERM]
+            value = load(products, live[at + _LEFT]) * load(products, live[at + _RIGHT])
             a = add_product(a, broadcast_float64(of_a[term]), value)
             b = add_product(b, broadcast_float64(of_b[term]), value)
             c = add_product(c, broadcast_float64(of_c[term]), value)
