@@ -54,8 +54,8 @@ def _plain(kind: Any) -> Any:
 
 
 class Callee(registry.CPUDispatcher):  # type: ignore[misc]
-    def __init__(self, kernel: Any) -> None:
-        super().__init__(kernel.py_func, {}, kernel.targetoptions, _Compiler)
+    def __init__(self, function: Any, local_types: Any, options: Any) -> None:
+        super().__init__(function, local_types, options, _Compiler)
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         named = {name: _plain(kind) for name, kind in kws.items()}

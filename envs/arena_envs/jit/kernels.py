@@ -55,7 +55,7 @@ class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
 
     @functools.cached_property
     def _callee(self) -> Callee:
-        return Callee(self)
+        return Callee(self.py_func, {}, self.targetoptions)
 
     @property
     def _numba_type_(self) -> Any:
