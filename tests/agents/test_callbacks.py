@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import arena as api
-from arena_envs import Action, HandResult, View
+from arena_envs import Action, HandResult, View, hand_strength
 from arena_envs.agent.contract import PythonBlueprint
 from arena_envs.agent.dice import Dice
 from arena_envs.agent.generator import Generator
@@ -71,6 +71,45 @@ def test_views_and_results_can_be_copied(kept):
         seen.note = "mine"
         for twin in (copy.deepcopy(seen), pickle.loads(pickle.dumps(seen))):
             assert (type(twin), twin.to_dict(), twin.note) == (kind, seen.to_dict(), "mine")
+
+
+@pytest.mark.parametrize(
+    ("kind", "own"),
+    [(View, "bets to_act to_call can_raise min_raise_to max_raise_to"), (HandResult, "nets rake")],
+)
+def test_what_an_agent_sets_is_kept_in_copies(kept, kind, own):
+    shared = "seat seats button big_blind hand_number street pot stacks player_ids history strength"
+    original = next(seen for seen, _ in kept if type(seen) is kind)
+    for name in f"{shared} {own}".split():
+        seen = copy.copy(original)
+        setattr(seen, name, [0.5])
+        for twin in (seen, copy.copy(seen), pickle.loads(pickle.dumps(seen))):
+            assert getattr(twin, name) == [0.5] != getattr(original, name)
+
+
+def test_a_copy_with_other_hole_cards_has_their_strength(kept):
+    view = next(seen for seen, _ in kept if type(seen) is View and seen.street)
+    other = [card for card in np.arange(52, dtype=np.int8) if card not in view.board + view.hole]
+    twin = copy.copy(view)
+    twin.hole = other[:2]
+    assert twin.hole == tuple(other[:2]) != view.hole
+    assert twin.strength == hand_strength(other[:2], view.board) != view.strength
+
+
+class ListensForAWhile:
+    def act(self, view):
+        if view.hand_number == 5:
+            self.hand_ended = lambda result: KEPT.append(result.hand_number)
+        if view.hand_number == 8:
+            vars(self).pop("hand_ended", None)
+        return Action.call()
+
+
+def test_an_agent_may_take_up_hand_ended_and_drop_it():
+    KEPT.clear()
+    agents = {"bot": ListensForAWhile, "rival": "always-call"}
+    api.run({"agents": agents, "repeats": 1}, hands=12, workers=1)
+    assert KEPT == [5, 6, 7]
 
 
 def test_the_dice_are_keyed_as_numpy_would_be_told_to():

@@ -5,6 +5,7 @@ keys the agent's dice, adds to the transcript, and calls the user's method itsel
 has to be timed, audited or noted goes through our own Python.
 """
 
+import builtins
 from collections.abc import Callable
 from functools import cache
 from time import perf_counter
@@ -34,13 +35,14 @@ Ask = Callable[[Agent, View], Action]
 _QUICK_SECONDS = 1e-5
 _FIRST_TIMED = 32
 _UNTIMED = 30  # decisions between two that are timed
-_FOR_EVER = 1 << 62
 
 _CONSTANTS = {
     "view_class": View,
     "result_class": HandResult,
     "action_class": Action,
-    **{name: name for name in ("act", "hand_ended", "refuse", "code")},
+    "builtins": builtins,
+    "yes": True,
+    **{name: name for name in ("act", "hand_ended", "refuse", "code", "hasattr")},
 }
 _CALLBACK = np.dtype(
     [
@@ -78,7 +80,6 @@ class Callback:
         self._agent, self._conduct = agent, conduct
         self._audit = agent if isinstance(agent, AuditedAgent) else None
         self._ask: Ask | None = None
-        self._listens = hasattr(agent.player, "hand_ended")
         self._timed, self._seconds, self._untimed = 0, 0.0, 0
         self._page = transcript.page if transcript else None
         self._record = record = new_record(_CALLBACK)
@@ -88,7 +89,6 @@ class Callback:
         record["listener"] = id(self if self._audit else agent.player)
         record["dice"] = record_address(agent.dice.record) if agent.dice else 0
         record["page"] = record_address(self._page) if transcript else 0
-        record["quiet_hands"] = 0 if self._audit or self._listens else _FOR_EVER
         self._direct_decisions = record.base["direct_decisions"]
 
     def link(self, seated: Record, ask: Ask | None) -> None:
@@ -114,7 +114,7 @@ class Callback:
     def hand_ended(self, result: HandResult) -> None:
         assert self._audit is not None
         self._audit.hand_ended(result)
-        if not self._listens:
+        if not hasattr(self._agent.player, "hand_ended"):
             self._record["quiet_hands"] = self._audit.skip_quiet_hands()
 
     def refuse(self, view: View, answer: object) -> None:
@@ -174,10 +174,22 @@ def _act(table: Table, pocket: Pocket, callback: Record, memory: Record, stream:
     return code
 
 
+@inline_kernel
+def _listens(callback: Record) -> bool:
+    """An agent with memory may take up `hand_ended`, or drop it, at any hand."""
+    lock = python.take_lock()
+    answer = _call(callback.builtins, callback.hasattr, callback.listener, callback.hand_ended)
+    python.release(answer)
+    python.leave_python(lock)
+    return bool(answer == callback.yes)
+
+
 @kernel
 def _learn(table: Table, pocket: Pocket, callback: Record, memory: Record) -> None:
     if callback.quiet_hands:
         callback.quiet_hands -= 1
+        return
+    if not _listens(callback):
         return
     size = _prepare(table, pocket.seat, callback, False)
     lock = python.take_lock()

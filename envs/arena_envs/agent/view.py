@@ -75,18 +75,32 @@ def _reader_of(*names: str) -> Callable[[bytes], tuple[Any, ...]]:
     return struct.Struct(layout).unpack_from
 
 
-def _number(name: str) -> Any:
-    """A field of the table that is decoded only when it is read."""
-    read, at = struct.Struct(_code_of(name)).unpack_from, TABLE_AT + offset_of(TABLE, name)
-    return property(lambda self: read(self._content, at)[0])
+class _Number:
+    """A field of the table that is decoded only when it is read.
+
+    It is no `property`, so that an agent can put a value of its own in its place.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._read = struct.Struct(_code_of(name)).unpack_from
+        self._at = TABLE_AT + offset_of(TABLE, name)
+
+    def __get__(self, seen: "_Snapshot | None", owner: type) -> int:
+        number: Any = self if seen is None else self._read(seen._content, self._at)[0]
+        return number  # type: ignore[no-any-return]
 
 
-def _by_seat(name: str, each: int = 1) -> Any:
+class _BySeat:
     """The same for an array with `each` values a seat."""
-    layouts = (f"{each * seats}{_code_of(name)}" for seats in range(MAX_SEATS + 1))
-    readers = [struct.Struct(layout).unpack_from for layout in layouts]
-    at = TABLE_AT + offset_of(TABLE, name)
-    return property(lambda self: readers[self.seats](self._content, at))
+
+    def __init__(self, name: str, each: int = 1) -> None:
+        layouts = (f"{each * seats}{_code_of(name)}" for seats in range(MAX_SEATS + 1))
+        self._readers = [struct.Struct(layout).unpack_from for layout in layouts]
+        self._at = TABLE_AT + offset_of(TABLE, name)
+
+    def __get__(self, seen: "_Snapshot | None", owner: type) -> tuple[int, ...]:
+        numbers: Any = self if seen is None else self._readers[seen.seats](seen._content, self._at)
+        return numbers  # type: ignore[no-any-return]
 
 
 class _Snapshot:
@@ -98,19 +112,27 @@ class _Snapshot:
     seats: int
     street: int
     pot: int
-    button: int = _number("button")
-    big_blind: int = _number("big_blind")
-    hand_number: int = _number("hand_number")
-    stacks: tuple[int, ...] = _by_seat("stacks")
-    player_ids: tuple[int, ...] = _by_seat("player_ids")
-    _in_hand: int = _number("in_hand")
+    button = _Number("button")
+    big_blind = _Number("big_blind")
+    hand_number = _Number("hand_number")
+    stacks = _BySeat("stacks")
+    player_ids = _BySeat("player_ids")
+    _in_hand = _Number("in_hand")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return unpacked, (self._content,), vars(self) or None
+        """A copy keeps what an agent has set, in the slots too."""
+        return unpacked, (self._content,), self.__getstate__()
 
     @property
     def hole(self) -> tuple[Card, Card]:
         return DECK[self._content[_CARDS_AT]], DECK[self._content[_CARDS_AT + 1]]
+
+    @hole.setter
+    def hole(self, cards: Sequence[int]) -> None:
+        """In the bytes, so that all who are asked about this view see the other cards."""
+        content = bytearray(self._content)
+        content[_CARDS_AT], content[_CARDS_AT + 1] = map(Card, cards)
+        self._content = bytes(content)
 
     @property
     def board(self) -> tuple[Card, ...]:
@@ -184,8 +206,8 @@ class View(_Snapshot):
     can_raise: bool
     min_raise_to: int
     max_raise_to: int
-    bets: tuple[int, ...] = _by_seat("bets")
-    to_act: int = _number("to_act")
+    bets = _BySeat("bets")
+    to_act = _Number("to_act")
 
     def __new__(cls, game: Game, seat: int) -> "View":
         return view_from(snapshot_of(game, seat, is_view=True))
@@ -212,9 +234,9 @@ class View(_Snapshot):
 class HandResult(_Snapshot):
     """A finished hand from one seat."""
 
-    nets: tuple[int, ...] = _by_seat("net")
-    rake: int = _number("rake")
-    _shown: tuple[int, ...] = _by_seat("shown", each=2)
+    nets = _BySeat("net")
+    rake = _Number("rake")
+    _shown = _BySeat("shown", each=2)
 
     def __new__(cls, game: Game, seat: int) -> "HandResult":
         return result_from(snapshot_of(game, seat, is_view=False))
