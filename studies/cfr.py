@@ -77,7 +77,7 @@ def wins(ppo: Path) -> list[list[str]]:
     left_out = ("cfr", "policy", "trained", "command", "acpc")
     names = [name for name in built_in_types() if name not in left_out]
     opponents = {f"`{name}`": {"type": name} for name in names}
-    opponents["The [PPO agent](self-play.md)"] = {"type": "trained", "path": ppo}
+    opponents["PPO from [ppo.yaml](self-play.md)"] = {"type": "trained", "path": ppo}
     opponents["[A bot of ranges and pot odds](../../examples/jitted_range_agent.py)"] = RANGE_BOT
     return [[name, match(opponent, sessions=30)] for name, opponent in opponents.items()]
 

@@ -67,8 +67,8 @@ Each line is one seed, on the same deals at every checkpoint.
 ## What each idea adds
 
 Each row changes the recipe, and trains for {short:,} decisions on two seeds. The intervals are
-within ±{width:.0f}, so the seeds differ by more than the luck of play, and a gap of under 10 shows
-little.
+within ±{width:.0f}, but training has luck too: a gap between rows shows little unless it is wider
+than those between seeds.
 
 {changes}
 

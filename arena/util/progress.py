@@ -1,5 +1,6 @@
 """Progress on standard error, for work that turns out to be long."""
 
+import math
 import sys
 import threading
 import time
@@ -22,7 +23,7 @@ def progress(task: str, total: float | None = None) -> Iterator[Callable[[float]
 
     def advance(amount: float) -> None:
         with counting:
-            done[0] += amount
+            done[0] = min(done[0] + amount, total or math.inf)  # work may be rounded up
 
     show = _draw_bar if sys.stderr.isatty() else _write_lines
     painter = threading.Thread(target=show, args=(task, total, done, finished), daemon=True)
