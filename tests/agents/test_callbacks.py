@@ -5,6 +5,7 @@ import gc
 import pickle
 import sys
 
+import cloudpickle
 import numpy as np
 import pytest
 
@@ -132,3 +133,12 @@ def test_the_generators_short_cut_gives_numpys_numbers():
         rng.bit_generator.state |= {"has_uint32": 1, "uinteger": 0}
     assert ours.integers(255) == numpys.integers(255)
     assert ours.bit_generator.state == numpys.bit_generator.state
+
+
+@pytest.mark.parametrize(
+    "copied", [copy.deepcopy, lambda held: pickle.loads(cloudpickle.dumps(held))]
+)
+def test_an_agent_that_holds_methods_of_its_dice_can_be_copied(copied):
+    rng = Dice(5, 6, 0).rng
+    random, integers = copied([rng.random, rng.integers])
+    assert [random(), integers(6), random()] == [rng.random(), rng.integers(6), rng.random()]

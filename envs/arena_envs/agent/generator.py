@@ -15,7 +15,7 @@ from arena_envs.jit.kernels import kernel
 from arena_envs.jit.memory import record_at
 
 _LIMIT = 256
-_INT64, _FLOAT64 = np.int64, np.float64
+_NUMPY, _INT64, _FLOAT64 = np.random.Generator, np.int64, np.float64
 _INTEGERS = list(np.arange(_LIMIT, dtype=_INT64))
 
 # The `bitgen_t` of NumPy's C API.
@@ -29,6 +29,8 @@ _call_for_fraction = c_function_giving(np.float64)
 
 
 class Generator(np.random.Generator):
+    """Its copies are plain NumPy ones, and a copy of `rng.random` calls our method on one."""
+
     __slots__ = ("_below", "_fraction", "_source")
 
     def __init__(self, bit_generator: np.random.BitGenerator) -> None:
@@ -37,9 +39,9 @@ class Generator(np.random.Generator):
         self._fraction, self._below = _entry_points()
 
     def random(self, size: Any = None, dtype: Any = _FLOAT64, out: Any = None) -> Any:
-        if size is None and dtype is _FLOAT64 and out is None:
+        if size is None and dtype is _FLOAT64 and out is None and type(self) is Generator:
             return self._fraction(self._source)
-        return super().random(size, dtype, out)
+        return _NUMPY.random(self, size, dtype, out)
 
     def integers(
         self,
@@ -54,9 +56,9 @@ class Generator(np.random.Generator):
         else:
             first, stop = low, high
         is_plain = type(first) is type(stop) is int and size is None and dtype is _INT64
-        if is_plain and not endpoint and 0 <= first < stop - 1 < _LIMIT:
+        if is_plain and not endpoint and 0 <= first < stop - 1 < _LIMIT and type(self) is Generator:
             return _INTEGERS[first + self._below(self._source, stop - first)]
-        return super().integers(low, high, size, dtype, endpoint)
+        return _NUMPY.integers(self, low, high, size, dtype, endpoint)
 
 
 @functools.cache
