@@ -1,6 +1,7 @@
 """NumPy's generator, with short cuts for the commonest rolls: one fraction, one small integer.
 
-They give the very numbers that NumPy would, which spends far longer on its arguments.
+They give the very numbers that NumPy would, which spends far longer on its arguments. They
+hold the GIL in place of its lock, so that two threads do not draw the same number.
 """
 
 import ctypes
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from arena_envs.jit.calls import c_function_giving, entry_point
-from arena_envs.jit.kernels import kernel
+from arena_envs.jit.kernels import gil_kernel
 from arena_envs.jit.memory import record_at
 
 _LIMIT = 256
@@ -66,13 +67,13 @@ def _entry_points() -> tuple[Callable[[int], float], Callable[[int, int], int]]:
     return entry_point(_fraction, integers=1), entry_point(_below, integers=2)
 
 
-@kernel
+@gil_kernel
 def _fraction(address: int) -> float:
     source = _source_at(address)
     return float(_call_for_fraction(source.next_double, source.state))
 
 
-@kernel
+@gil_kernel
 def _below(address: int, count: int) -> int:
     """Lemire's method (2019). The few draws that would favour some numbers are made again."""
     source = _source_at(address)

@@ -80,6 +80,11 @@ def inline_kernel(function: Function) -> Function:
     return _compile(function, forceinline=True)
 
 
+def gil_kernel(function: Function) -> Function:
+    """A kernel that keeps the GIL, and so runs on one thread at a time."""
+    return _compile(function, nogil=False)
+
+
 def fast_math_kernel(function: Function) -> Function:
     """A kernel whose floating-point sums may be reordered, so that they vectorise."""
     return _compile(function, fastmath={"reassoc", "contract", "nsz"})
