@@ -21,8 +21,7 @@ def bankroll_figures(curves: Sequence[Curve]) -> dict[str, Figure]:
 def bankroll_figure(panels: list[Panel], look: Look) -> Figure:
     page = Page(panels, look)
     width, height = page.inches
-    figure = Figure(figsize=(width, height))
-    figure.set_layout_engine("none")
+    figure = Figure(figsize=(width, height), layout="none")
     grid = figure.add_gridspec(
         page.rows,
         page.columns,

@@ -114,7 +114,9 @@ def render(figure: "Figure", target: Any, kind: str, **options: Any) -> None:
     """Write a figure to a path or a binary file as `png`, `svg` or `pdf`."""
     import matplotlib
 
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+    # Saving gives a figure that has no layout the default one, and draws twice if it has any.
+    style = _STYLE | {"figure.constrained_layout.use": False, "figure.autolayout": False}
+    with matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # no installed font has it
         figure.savefig(target, format=kind, **options)
 
