@@ -21,7 +21,7 @@ def bankroll_figures(curves: Sequence[Curve]) -> dict[str, Figure]:
 def bankroll_figure(panels: list[Panel], look: Look) -> Figure:
     page = Page(panels, look)
     width, height = page.inches
-    figure = Figure(figsize=(width, height), layout="none")
+    figure = Figure(figsize=(width, height), layout="none")  # type: ignore[arg-type]
     grid = figure.add_gridspec(
         page.rows,
         page.columns,

@@ -5,11 +5,11 @@ tournament's panels. So these paint what `bankroll.py` draws, and a test compare
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,8 @@ _TITLE_PAD = 6 * POINT
 _EM = TEXT_SIZE * POINT
 _Y_MARGIN = 0.05
 _PREFIXES = {-2: "µ", -1: "m", 0: "", 1: "k", 2: "M", 3: "G", 4: "T", 5: "P"}
+
+_Scale = Callable[[Any], Any]  # from the values of an axis to pixels
 
 
 class _Box(NamedTuple):
@@ -88,10 +90,12 @@ def _spans(count: int, start: float, end: float, gap: float) -> list[tuple[float
 def _paint_panel(canvas: Canvas, box: _Box, lines: list[Line]) -> None:
     x_range = 0, max(line.hands[-1] for line in lines)
     y_range = _range_of(lines)
-    x_of = partial(np.interp, xp=x_range, fp=(box.left, box.right))
-    y_of = partial(np.interp, xp=y_range, fp=(box.bottom, box.top))
+    x_of: _Scale = partial(np.interp, xp=x_range, fp=(box.left, box.right))
+    y_of: _Scale = partial(np.interp, xp=y_range, fp=(box.bottom, box.top))
     for line in lines:
-        for run in np.ma.clump_unmasked(np.ma.masked_invalid(line.low)):
+        # A band has gaps where there is no interval.
+        edges = np.flatnonzero(np.diff(np.isfinite(line.low), prepend=False, append=False))
+        for run in map(slice, edges[::2], edges[1::2]):
             xs = np.append(line.hands[run], line.hands[run][::-1])
             ys = np.append(line.low[run], line.high[run][::-1])
             canvas.area(x_of(xs), y_of(ys), line.colour, pages.BANDS_OPACITY / len(lines))

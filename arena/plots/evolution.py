@@ -77,7 +77,7 @@ def _headed_figure(analysis: Analysis, width: float, height: float, note: str = 
         doubt = not_conclusive(analysis.doubt, analysis.survey)
         lines += [(line, _ALERT) for line in textwrap.wrap(doubt, letters)]
     height += 2 * _MARGIN + len(lines) * _LINE_HEIGHT
-    figure = Figure(figsize=(width, height), layout="none")
+    figure = Figure(figsize=(width, height), layout="none")  # type: ignore[arg-type]
     for number, (line, colour) in enumerate(lines):
         top = 1 - (_MARGIN + number * _LINE_HEIGHT) / height
         figure.text(0.5, top, line, color=colour, size=10, ha="center", va="top")
