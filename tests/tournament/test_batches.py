@@ -117,6 +117,27 @@ def test_a_batched_policy_states_for_all_holdings_in_one_call():
     assert SIZES[0] == len(SIZES) - 1 == 49 * 48 // 2
 
 
+class Folder(Many):
+    def act(self, view):
+        return Action.fold()
+
+
+class FolderAlone(Folder):
+    act_many = None
+
+
+class FolderThroughAct(OneRng):
+    act = Folder.act
+
+
+def test_an_inherited_act_many_that_passes_a_new_act_by_is_warned_of(recwarn):
+    assert untimed(play(FolderAlone).results).equals(untimed(play(FolderThroughAct).results))
+    play(Many)
+    assert not recwarn
+    with pytest.warns(UserWarning, match="'bot' has an `act` of its own"):
+        play(Folder)
+
+
 class Peeker(Many):
     def act_many(self, views, rngs):
         holes = vars(self).setdefault("holes", {})

@@ -28,6 +28,7 @@ from arena_envs.engine.state import (
 from arena_envs.errors import InputError
 from arena_envs.jit.calls import function_address
 from arena_envs.jit.checked import checked_twin, is_users
+from arena_envs.jit.fingerprint import names_in
 from arena_envs.jit.kernels import kernel
 from arena_envs.jit.records import (
     NOTHING,
@@ -282,6 +283,17 @@ class PythonBlueprint(Blueprint):
     def plays_side_by_side(self) -> bool:
         """With `act` alone it may keep a plan for the hand, though it has no memory."""
         return self.acts_for_many and not self.remembers
+
+    @cached_property
+    def batches_bypass_act(self) -> bool:
+        """Whether it overrides `act`, and inherits an `act_many` that never mentions `act`."""
+        for each in self.player_class.__mro__:
+            if "act_many" in vars(each):
+                break
+            if "act" in vars(each):
+                code = getattr(getattr(self.player_class, "act_many", None), "__code__", None)
+                return code is not None and "act" not in names_in(code)
+        return False
 
     @cached_property
     def takes_rngs(self) -> bool:

@@ -17,7 +17,14 @@ from numpy.typing import NDArray
 from arena_envs.agent.action import Action
 from arena_envs.agent.batches import give_answers, views_at
 from arena_envs.agent.callbacks import Ask, Callback
-from arena_envs.agent.contract import Agent, CompiledBlueprint, PythonAgent, Rngs, WantsOneAtATime
+from arena_envs.agent.contract import (
+    Agent,
+    CompiledBlueprint,
+    PythonAgent,
+    PythonBlueprint,
+    Rngs,
+    WantsOneAtATime,
+)
 from arena_envs.agent.faults import AGENT_FAULTS, AgentError
 from arena_envs.agent.linking import Copies
 from arena_envs.agent.memory_audit import AuditedAgent
@@ -42,6 +49,10 @@ _STUCK_SECONDS = 0.5  # an agent that Ctrl-C finds at one task for so long is na
 _ROLLS_ITS_OWN = (
     "the agent {!r} is asked one decision at a time, since its act_many draws from the `rng` of "
     "one hand; write act_many(self, views, rngs), which is given a generator for each view"
+)
+_BYPASSES_ACT = (
+    "the agent {!r} has an `act` of its own, but is asked through the act_many that it inherits; "
+    "if they play differently, override both, or set `act_many = None`"
 )
 _HIDDEN_MEMORY = (
     "it wrote to its `params` or to an undeclared `memory`, which would carry from hand to hand "
@@ -219,6 +230,9 @@ class Driver:
         """Have one agent decide at all these tables at once. It may raise WantsOneAtATime."""
         agent, views, conduct = self.agent(player), views_at(games, tables), self._conduct[player]
         assert isinstance(agent, PythonAgent | AuditedAgent)
+        blueprint = self.players[player].blueprint
+        if isinstance(blueprint, PythonBlueprint) and blueprint.batches_bypass_act:
+            warnings.warn(_BYPASSES_ACT.format(self.players[player].name), stacklevel=1)
         began = time.perf_counter()
         try:
             with self._witness.blaming(player, f"in act_many for {len(views):,} hands"):
