@@ -51,7 +51,7 @@ def _shuffle_stub(quick: Record, game: Game) -> None:
     for seat in range(2):
         for i in range(2):
             unseen &= ~(1 << game.pockets[seat].cards[i])
-    open_stream(stream, np.int64(quick.deal), PREFLOP)
+    open_stream(stream, int(np.int64(quick.deal)), PREFLOP)
     size = 0
     for card in members(unseen):
         other = np.uint64(below(stream, size + 1))

@@ -75,7 +75,7 @@ class ParquetWriter:
             header = {7: {1: encoded.dictionary_size, 2: PLAIN}}
             self._write_page(_DICTIONARY_PAGE, header, encoded.dictionary)
         data_start = self._file.tell()
-        header = {5: {1: levels.count, 2: encoded.encoding, 3: RLE, 4: RLE}}
+        header = {5: {1: levels.size, 2: encoded.encoding, 3: RLE, 4: RLE}}
         self._write_page(_DATA_PAGE, header, levels.content + encoded.content)
         path = [field.name, "list", "element"] if pa.types.is_list(field.type) else [field.name]
         metadata = {  # ColumnMetaData
@@ -83,12 +83,12 @@ class ParquetWriter:
             2: sorted({PLAIN, RLE, encoded.encoding}),
             3: [name.encode() for name in path],
             4: _ZSTD,
-            5: I64(levels.count),
+            5: I64(levels.size),
             6: I64(self._uncompressed - before),
             7: I64(self._file.tell() - start),
             9: I64(data_start),
             11: I64(start) if encoded.dictionary_size else None,
-            12: _statistics(values, levels.count) if is_time else None,
+            12: _statistics(values, levels.size) if is_time else None,
         }
         return {2: I64(0), 3: metadata}
 

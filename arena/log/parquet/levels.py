@@ -11,7 +11,7 @@ from arena.log.parquet.encodings import encode_levels
 
 
 class Levels(NamedTuple):
-    count: int  # one for each value, null and empty list
+    size: int  # one for each value, null and empty list
     content: bytes
 
 
