@@ -16,7 +16,7 @@ import numpy as np
 from arena_envs import nlhe_v0
 from benchmarks.harness import Row, open_spiel_game, rate
 
-TABLES = 1024
+TABLES, MANY_TABLES = 1024, 8192
 # For each draw, the actions to try in turn.
 OURS = ((0, 1), (1,), (2, 3, 1))
 PETTINGZOO = ((0,), (1,), (3, 4, 1))
@@ -75,14 +75,13 @@ def pettingzoo(seats: int, play: Play) -> Callable[[], int]:
     return aec(env, play, 100, choose)
 
 
-def vector(seats: int, play: Play) -> Callable[[], int]:
-    envs = gymnasium.make_vec(
-        "arena.gym:Holdem-v0", TABLES, opponents="self-play", seats=seats, pot_fractions=[1]
-    )
+def vector(seats: int, play: Play, tables: int = TABLES, workers: int = 1) -> Callable[[], int]:
+    options = {"opponents": "self-play", "seats": seats, "pot_fractions": [1], "workers": workers}
+    envs = gymnasium.make_vec("arena.gym:Holdem-v0", tables, **options)
     bits = np.array([1, 2, 4, 8], np.int8)
     masks = [[number & bit for bit in bits] for number in range(16)]
     choice = np.array([[first_legal(actions, mask) for mask in masks] for actions in OURS])
-    draws = np.random.default_rng(0).integers(3, size=(200, TABLES))
+    draws = np.random.default_rng(0).integers(3, size=(200 * TABLES // tables, tables))
     info = envs.reset(seed=0)[1]
 
     def work() -> int:
@@ -140,3 +139,5 @@ def measure() -> Iterator[Row]:
         their_speed = rate(theirs(seats, their_play))
         note = f"decisions a hand: {our_play} and {their_play}"
         yield Row(work, speed, "decisions/s", peer, their_speed, target, note)
+    one, two = (rate(vector(6, Play(), MANY_TABLES, workers)) for workers in (1, 2))
+    yield Row(f"Two workers, {MANY_TABLES} tables, 6 seats", two, "decisions/s", "one worker", one)

@@ -110,13 +110,14 @@ class Encoding(BetSizes):
 
 
 @inline_kernel
-def _places_left(table: Table, start: int, seat: int) -> int:
-    return int(small(seat - start + select(seat < start, table.seats, 0)))
+def _places_left(seats: int, start: int, seat: int) -> int:
+    return int(small(seat - start + select(seat < start, seats, 0)))
 
 
 @inline_kernel
 def _write_history(table: Table, me: int, slots: int, out: NDArray[np.float32]) -> None:
     """A street with more decisions than slots keeps its latest ones."""
+    seats = table.seats
     pot = street = used = 0
     for i in short_range(table.history_size if slots else 0):
         entry = table.history[i]
@@ -132,7 +133,7 @@ def _write_history(table: Table, me: int, slots: int, out: NDArray[np.float32]) 
                 out[np.uint64(first + j)] = out[np.uint64(first + j + _SLOT_WIDTH)]
         at = first + used * _SLOT_WIDTH
         used += 1
-        out[np.uint64(at + _WHO)] = _WHO_VALUES[_places_left(table, me, entry.seat)]
+        out[np.uint64(at + _WHO)] = _WHO_VALUES[_places_left(seats, me, entry.seat)]
         out[np.uint64(at + _CALLED)] = _CALLED_VALUES[kind]
         out[np.uint64(at + _RAISED)] = _RAISED_VALUES[kind]
         out[np.uint64(at + _SIZE)] = size
@@ -148,14 +149,14 @@ def write_observation(
     if encoding.compact:
         compact.write_compact(table, pocket, out)
         return
-    me, unit = pocket.seat, 1 / (BIG_BLINDS_PER_UNIT * table.big_blind)
+    seats, me, unit = table.seats, pocket.seat, 1 / (BIG_BLINDS_PER_UNIT * table.big_blind)
     out[pocket.cards[0]] = out[pocket.cards[1]] = 1
     for i in short_range(table.board_size):
         out[_BOARD + table.board[i]] = 1
         if i >= 3:
             out[_TURN_AND_RIVER + i - 3] = (table.board[i] + 1) * (1 / 52)
     out[_STREET + table.street] = 1
-    out[_POSITION + _places_left(table, table.button, me)] = 1
+    out[_POSITION + _places_left(seats, table.button, me)] = 1
     out[_POT] = table.pot * unit
     if table.to_act == me:
         out[_TO_CALL] = table.to_call * unit
@@ -163,8 +164,8 @@ def write_observation(
         if table.can_raise:
             out[_MIN_RAISE_TO] = table.min_raise_to * unit
             out[_MAX_RAISE_TO] = table.max_raise_to * unit
-    for seat in short_range(table.seats):
-        place = _places_left(table, me, seat)
+    for seat in short_range(seats):
+        place = _places_left(seats, me, seat)
         out[_SEATED + place] = 1
         out[_IN_HAND + place] = table.in_hand >> seat & 1
         out[_STACKS + place] = table.stacks[seat] * unit

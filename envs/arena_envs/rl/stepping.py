@@ -11,8 +11,8 @@ from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.loop import FINISHED, PAUSED, advance, teach_agents
 from arena_envs.engine.sizes import MASKED, nearest_legal, nearest_on_menu
-from arena_envs.engine.state import ENTRY, GAME, POCKET, SEATED, STATE_BYTES, Game
-from arena_envs.jit.hints import borrowed, prefetch, short_range
+from arena_envs.engine.state import ENTRY, GAME, STATE_BYTES, Game
+from arena_envs.jit.hints import borrowed, prefetch, short_range, small
 from arena_envs.jit.kernels import inline_kernel, kernel
 from arena_envs.jit.records import Record, offset_of
 from arena_envs.rl.rewards import add_rewards
@@ -54,9 +54,8 @@ SLOT = np.dtype(
     align=True,
 )
 
-_SLOT_BYTES, _POCKET_BYTES, _AGENT_BYTES = SLOT.itemsize, POCKET.itemsize, SEATED.itemsize
-_POCKETS_AT, _AGENTS_AT = offset_of(GAME, "pockets"), offset_of(GAME, "agents")
-_ANSWERED_AT = offset_of(GAME, "answered")
+_SLOT_BYTES = SLOT.itemsize
+_CHOICES_AT, _ANSWERED_AT = offset_of(GAME, "choices"), offset_of(GAME, "answered")
 _USUAL_END = offset_of(GAME, "table") + STATE_BYTES + 16 * ENTRY.itemsize
 
 
@@ -96,7 +95,9 @@ def take_actions(
 
 @inline_kernel
 def _play_on(game: Game, slot: Record, setup: Record) -> None:
-    table, status = game.table, advance(game)
+    table = game.table
+    is_callers_turn = not table.finished and slot.callers >> table.to_act & 1
+    status = PAUSED if is_callers_turn else advance(game)
     if status == FINISHED:
         teach_agents(game)
         add_rewards(game, setup.all_in_equity, slot.owed)
@@ -110,11 +111,10 @@ def _play_on(game: Game, slot: Record, setup: Record) -> None:
 
 
 @inline_kernel
-def _fetch(game: Game, slot: Record, seats: int) -> None:
+def _fetch(game: Game, slot: Record) -> None:
     """Ask for what a step reads before it does: many tables overflow the nearest caches."""
     prefetch(slot, 0, _SLOT_BYTES)
-    prefetch(game, 0, _POCKETS_AT + seats * _POCKET_BYTES)
-    prefetch(game, _AGENTS_AT, _AGENTS_AT + seats * _AGENT_BYTES)
+    prefetch(game, 0, _CHOICES_AT)
     prefetch(game, _ANSWERED_AT, _USUAL_END)
 
 
@@ -149,9 +149,9 @@ def run_tables(
     setup, waiting, free_row = setups[0], 0, start
     for i in range(start, stop):
         free_row += ended[i]
-    for i in range(start, stop):
-        ahead = min(i + 2, stop - 1)
-        _fetch(games[ahead], slots[ahead], seating.shape[1])
+    for done in short_range(stop - start):
+        i, ahead = np.uint64(start + done), np.uint64(min(start + done + 2, stop - 1))
+        _fetch(games[ahead], slots[ahead])
         game, slot = games[i], slots[i]
         table = game.table
         while slot.phase < CALLER:
@@ -174,7 +174,7 @@ def run_tables(
                     for seat in short_range(table.seats):
                         table.stacks[seat] = 0
                     if len(pool):
-                        draw_opponents(game, slot, i, pool, seated, seating[i])
+                        draw_opponents(game, slot, start + done, pool, seated, seating[i])
                 start_hand(game, slot.seed, slot.session, slot.next_hand)
                 slot.next_hand += 1
             _play_on(game, slot, setup)
@@ -186,7 +186,7 @@ def run_tables(
                 hands[i] += slot.owed_hands
                 slot.owed_hands = 0
             if slot.phase == CALLER:
-                pocket = game.pockets[slot.seat]
+                pocket = game.pockets[small(slot.seat)]
                 write_decision(table, pocket, setup.encoding, observations[i], menus[i], masks[i])
         waiting += slot.phase > OVER
     return waiting
