@@ -56,8 +56,7 @@ def _value(value: Any) -> bytes:
         return varint(len(value)) + value
     if isinstance(value, dict):
         return encode(value)
-    head = bytes(
-        [min(len(value), _LONG_LIST) << 4 | _TYPE_CODES[type(value[0]) if value else dict]]
-    )
+    item_code = _TYPE_CODES[type(value[0]) if value else dict]
+    head = bytes([min(len(value), _LONG_LIST) << 4 | item_code])
     size = varint(len(value)) if len(value) >= _LONG_LIST else b""
     return head + size + b"".join(map(_value, value))

@@ -6,12 +6,12 @@ from numpy.typing import NDArray
 from arena_envs.engine.all_in import is_all_in, pay_at_equity
 from arena_envs.engine.state import Game
 from arena_envs.jit.hints import short_range
-from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.kernels import kernel
 
 _PREFLOP_BOARDS = 256  # they leave a sixteenth of the luck, and the exact sum takes a millisecond
 
 
-@inline_kernel
+@kernel
 def add_rewards(game: Game, all_in_equity: bool, totals: NDArray[np.float64]) -> None:
     """Add each seat's result in big blinds."""
     table = game.table

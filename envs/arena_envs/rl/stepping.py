@@ -93,11 +93,9 @@ def take_actions(
     return -1
 
 
-@inline_kernel
+@kernel
 def _play_on(game: Game, slot: Record, setup: Record) -> None:
-    table = game.table
-    is_callers_turn = not table.finished and slot.callers >> table.to_act & 1
-    status = PAUSED if is_callers_turn else advance(game)
+    table, status = game.table, advance(game)
     if status == FINISHED:
         teach_agents(game)
         add_rewards(game, setup.all_in_equity, slot.owed)
@@ -177,7 +175,10 @@ def run_tables(
                         draw_opponents(game, slot, start + done, pool, seated, seating[i])
                 start_hand(game, slot.seed, slot.session, slot.next_hand)
                 slot.next_hand += 1
-            _play_on(game, slot, setup)
+            if not table.finished and slot.callers >> table.to_act & 1:
+                slot.phase, slot.seat = CALLER, table.to_act
+            else:
+                _play_on(game, slot, setup)
             if slot.acted and slot.owed_hands:
                 for seat in short_range(table.seats):
                     won[i, seat] += slot.owed[seat]
