@@ -7,6 +7,7 @@ from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.engine.codes import CALL_ACTION
 from arena_envs.engine.sizes import pot_raise
 from arena_envs.engine.state import Choices, Pocket, Table
+from arena_envs.jit.hints import select
 from arena_envs.jit.kernels import kernel
 from arena_envs.jit.records import Record, record_of
 from arena_envs.jit.streams import FACES, Stream, next_face
@@ -23,9 +24,9 @@ def probabilities(
 def act(table: Table, pocket: Pocket, params: Record, memory: Record, stream: Stream) -> int:
     """What the engine would roll from `probabilities`, without working out the other actions."""
     face = next_face(stream)
-    if face < params.calls_from:
-        return fold_action(table, params)
-    return CALL_ACTION if face < params.bets_from else pot_raise(table, params.raise_size)
+    if face >= params.bets_from:
+        return pot_raise(table, params.raise_size)
+    return int(select(face < params.calls_from, fold_action(table, params), CALL_ACTION))
 
 
 def blind_blueprint(

@@ -19,7 +19,7 @@ from arena_envs.engine.codes import (
 )
 from arena_envs.engine.state import Table
 from arena_envs.jit.bits import lowest_bit
-from arena_envs.jit.hints import members, short_range, small
+from arena_envs.jit.hints import members, select, short_range, small
 from arena_envs.jit.kernels import inline_kernel
 
 # From here on a raise must be all-in. Ten all-ins and the calls of them fit in the room left.
@@ -180,12 +180,11 @@ def is_legal(table: Table, action: int) -> bool:
 def apply_action(table: Table, action: int) -> None:
     """Play a legal action for the seat whose turn it is."""
     seat = small(table.to_act)
-    if action == FOLD_ACTION:
-        kind, amount = FOLD, 0
-        table.in_hand &= ~(1 << seat)
-        table.with_chips &= ~(1 << seat)
-    elif action == CALL_ACTION:
-        kind, amount = (CALL if table.to_call else CHECK), table.to_call
+    if action <= CALL_ACTION:  # one branch for a fold and a call, so there is less to mispredict
+        folds, to_call = action == FOLD_ACTION, table.to_call
+        kind, amount = select(folds, FOLD, CALL if to_call else CHECK), select(folds, 0, to_call)
+        table.in_hand &= ~(folds << seat)
+        table.with_chips &= ~(folds << seat)
     else:
         kind, amount = (RAISE if table.top_bet else BET), action - table.bets[seat]
         table.last_raise = max(table.last_raise, action - table.top_bet)
