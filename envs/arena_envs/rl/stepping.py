@@ -145,9 +145,10 @@ def run_tables(
     menus, masks = borrowed(menus), borrowed(masks)
     observations, last_observations = borrowed(observations), borrowed(last_observations)
     setup, waiting, free_row = setups[0], 0, start
-    for i in range(start, stop):
-        free_row += ended[i]
+    for each in range(start, stop):
+        free_row += ended[each]
     for done in short_range(stop - start):
+        # Unsigned, or every array's index is checked for counting from the end.
         i, ahead = np.uint64(start + done), np.uint64(min(start + done + 2, stop - 1))
         _fetch(games[ahead], slots[ahead])
         game, slot = games[i], slots[i]
