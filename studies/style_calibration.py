@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from arena_agents import blueprint
 from arena_agents.style.postflop_fit import aggression_terms, thresholds
-from arena_envs.agent.contract import Blueprint, CompiledAgent
+from arena_envs.agent.compiled_agent import CompiledAgent
+from arena_envs.agent.contract import Blueprint
 from arena_envs.engine.codes import BET, CALL, PREFLOP, RAISE
 from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import start_hand

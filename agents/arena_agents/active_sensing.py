@@ -11,7 +11,7 @@ from pydantic import Field
 from arena_agents._parts.coarse import CALLS, LEVELS, MOVES, RAISES, level_of, move_of
 from arena_agents._parts.mixture import Conventions, Share, offer_three
 from arena_agents._parts.notebook import find_notes, new_notebook, open_notes
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.agent.pocket import strength, strength_on
 from arena_envs.cards.strength import strength_of
 from arena_envs.engine.betting import board_size_on, is_in_hand

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from arena_agents import aggressive, conservative
 from arena_agents._parts.mixture import Tactics, offer_tactic
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.engine.state import Choices, Pocket, Table
 from arena_envs.jit.kernels import kernel
 from arena_envs.jit.records import Record, record_of

@@ -10,9 +10,9 @@ from pydantic import Field
 
 from arena_agents._loading.user_modules import load_object
 from arena_envs.agent.action import Action, action_with
-from arena_envs.agent.contract import PythonBlueprint
 from arena_envs.agent.encoding import Encoding
 from arena_envs.agent.observing import Decisions, Observer
+from arena_envs.agent.python_agent import PythonBlueprint
 from arena_envs.agent.stated import Chances, StatesMany
 from arena_envs.agent.view import View
 from arena_envs.errors import IllegalActionError

@@ -14,7 +14,7 @@ from pydantic import Field
 from arena_agents._loading.saved import load_agent, save_agent
 from arena_agents._parts.coarse import LEVELS, MOVES, level_of, move_of
 from arena_agents._parts.mixture import Conventions, offer_three
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.agent.pocket import strength, strength_on
 from arena_envs.engine.codes import ANTE
 from arena_envs.engine.state import Choices, Pocket, Table

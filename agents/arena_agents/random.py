@@ -2,7 +2,7 @@
 
 from arena_agents._parts.blind import blind_blueprint
 from arena_agents._parts.mixture import Conventions
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 
 Parameters = Conventions
 

@@ -11,7 +11,8 @@ from pydantic import Field
 from arena_agents._loading import registry
 from arena_agents._loading.saved import load_agent, save_agent, saved_type
 from arena_envs.agent.choices import offer
-from arena_envs.agent.contract import Blueprint, CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.contract import Blueprint
 from arena_envs.agent.encoding import Encoding, write_observation
 from arena_envs.engine.sizes import MASKED, write_menu
 from arena_envs.engine.state import Choices, Pocket, Table

@@ -20,8 +20,8 @@ from arena.stats.intervals import LEAST_DEALS, LEAST_SESSIONS, winrate_of
 from arena.stats.samples import SUMS, add_sums, sums_of
 from arena.util.pools import Tick
 from arena.util.spreadsheet import csv_text
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.agent.conduct import CONDUCT, Conduct
-from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.agent.referee import FaultRules, Referee, as_seated
 
 PLANTS_FILE = "plants.csv"

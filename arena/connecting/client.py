@@ -11,7 +11,7 @@ from arena.util.progress import progress
 from arena_envs.acpc import protocol
 from arena_envs.acpc.game_file import GameDefinition, read_game
 from arena_envs.acpc.hand import Hand
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.agent.faults import Crash, Flood
 from arena_envs.agent.outside.lines import Lines
 from arena_envs.agent.session import Driver, Player

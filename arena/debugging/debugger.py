@@ -10,8 +10,10 @@ from typing import Any
 
 from arena.debugging.case_file import read_case
 from arena_envs.agent.action import Action
-from arena_envs.agent.contract import Agent, CompiledAgent, PythonAgent
+from arena_envs.agent.compiled_agent import CompiledAgent
+from arena_envs.agent.contract import Agent
 from arena_envs.agent.faults import AGENT_FAULTS, cause_of, users_frames
+from arena_envs.agent.python_agent import PythonAgent
 from arena_envs.agent.stated import stated_probabilities
 from arena_envs.agent.transcript import Case
 from arena_envs.agent.view import HandResult, View, checked_action

@@ -13,6 +13,7 @@ from arena.results.findings import Finding, Kind, of_kind
 from arena.util.arrays import Floats
 
 UNDETERMINED = "undetermined"
+_NO_OUTCOME = f"where the population ends is {UNDETERMINED}."
 
 
 def dynamic_name(portrait: Portrait) -> str:
@@ -25,6 +26,7 @@ def long_run(
 ) -> list[Finding]:
     sees_luck = survey is not None and survey.blind_table is not None
     outcomes = [sentence for portrait in portraits for sentence in _outcomes(portrait, sees_luck)]
+    outcomes.sort(key=lambda sentence: sentence.endswith(_NO_OUTCOME))  # what is known comes first
     if doubt is None:
         found = of_kind(Kind.ANSWER, outcomes)
     elif doubt is Doubt.NO_DRAWS:
@@ -73,7 +75,7 @@ def _outcomes(portrait: Portrait, sees_luck: bool) -> list[str]:
             fates += " by previous-window labels"
         sentences.append(f"{opening} {fates}; the attractor itself is {UNDETERMINED}.")
     sentences += [f"{opening} {phrase}." for phrase in restless_in_words(portrait)]
-    return sentences or [f"{opening} where the population ends is {UNDETERMINED}."]
+    return sentences or [f"{opening} {_NO_OUTCOME}"]
 
 
 def _who_ends(point: RestPoint) -> str:

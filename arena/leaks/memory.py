@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from arena.experiment.entrants import Entrant
-from arena_envs.agent.contract import Blueprint, PythonBlueprint
+from arena_envs.agent.contract import Blueprint
 from arena_envs.agent.faults import AgentError
 from arena_envs.agent.memory_audit import HiddenMemoryError
 from arena_envs.agent.outside.program import OutsideBlueprint
+from arena_envs.agent.python_agent import PythonBlueprint
 from arena_envs.agent.session import Driver, Player
 from arena_envs.engine.config import TableConfig
 from arena_envs.errors import InputError

@@ -16,7 +16,8 @@ from arena.leaks.retelling import Reteller, interludes_for
 from arena.runner.contest import Keep
 from arena.stats.intervals import LEAST_DEALS
 from arena.util.pools import Tick
-from arena_envs.agent.contract import Blueprint, CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.contract import Blueprint
 from arena_envs.agent.session import Driver, Player
 from arena_envs.engine.config import TableConfig
 from arena_envs.jit.records import new_record

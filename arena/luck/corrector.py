@@ -10,7 +10,9 @@ from arena.luck.fitted import fitted
 from arena.luck.heads_up import fit_to_agents, quick_tables
 from arena.luck.quick import correct_quickly
 from arena_envs.agent.action import Action
-from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint, PythonBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.contract import Agent, Blueprint
+from arena_envs.agent.python_agent import PythonBlueprint
 from arena_envs.agent.stated import can_be_asked_later, chosen_offers, own_chances
 from arena_envs.agent.view import View, checked_action
 from arena_envs.engine.config import TableConfig

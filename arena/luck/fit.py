@@ -23,7 +23,7 @@ from arena.luck.value import (
 )
 from arena_agents._parts.coarse import LEVELS, level_of
 from arena_agents._parts.mixture import Mixture, Tactics, mixture_blueprint
-from arena_envs.agent.contract import CompiledAgent
+from arena_envs.agent.compiled_agent import CompiledAgent
 from arena_envs.agent.pocket import strength
 from arena_envs.cards.evaluator import sum_cards, value_with
 from arena_envs.cards.strength import strength_of

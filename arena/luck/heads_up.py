@@ -18,7 +18,8 @@ from arena.luck.fitted import fitted
 from arena.luck.value import BUTTONS_FIRST_STATES, betting_state_of, call_around
 from arena_agents._parts.coarse import LEVELS, level_of
 from arena_agents._parts.mixture import Mixture, mixture_blueprint
-from arena_envs.agent.contract import Blueprint, CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.contract import Blueprint
 from arena_envs.agent.faults import AgentError
 from arena_envs.agent.session import Driver, Player
 from arena_envs.agent.stated import stated_probabilities

@@ -9,7 +9,7 @@ import numpy as np
 
 from arena.experiment.entrants import Entrant
 from arena_agents import files_behind
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.agent.outside.program import ProgramBlueprint
 from arena_envs.errors import InputError
 

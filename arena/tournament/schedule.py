@@ -10,7 +10,8 @@ from typing import NamedTuple
 from arena.experiment.entrants import Entrant
 from arena.experiment.file import MAX_HANDS, MAX_SESSIONS, Experiment
 from arena.tournament.numbering import Numbering, in_turn
-from arena_envs.agent.contract import Blueprint, CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.contract import Blueprint
 from arena_envs.agent.outside.program import OutsideBlueprint
 from arena_envs.agent.referee import as_seated
 from arena_envs.agent.session import numbered

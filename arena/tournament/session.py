@@ -19,8 +19,8 @@ from arena.tournament.schedule import Schedule, Stretch
 from arena.tournament.waves import Floor, Waves
 from arena.util.pools import Tick
 from arena_envs.agent.callbacks import callback_addresses
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.agent.conduct import CONDUCT
-from arena_envs.agent.contract import CompiledBlueprint
 from arena_envs.agent.faults import AgentError
 from arena_envs.agent.outside.supervised import Bench
 from arena_envs.agent.referee import Referee

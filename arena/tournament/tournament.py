@@ -18,9 +18,9 @@ from arena.tournament.ranking import cross_table, ranking
 from arena.tournament.schedule import LEARNER_REPEATS, Matchup, Schedule, Stretch
 from arena.tournament.scores import MatchupScores
 from arena.tournament.session import TournamentPlan
-from arena_envs.agent.contract import PythonBlueprint
 from arena_envs.agent.faults import AgentError
 from arena_envs.agent.outside.forked import ForkedBlueprint
+from arena_envs.agent.python_agent import PythonBlueprint
 from arena_envs.errors import InputError
 
 MAX_CURVES = 120

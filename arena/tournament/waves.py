@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from arena.tournament.in_play import InPlay
 from arena.tournament.play_deals import RECORDING_FULL, play_deals, seat_agents
 from arena_envs.agent.batches import players_to_act, views_at
-from arena_envs.agent.contract import WantsOneAtATime
 from arena_envs.agent.dice import DicePool
 from arena_envs.agent.faults import AGENT_FAULTS, AgentError
+from arena_envs.agent.python_agent import WantsOneAtATime
 from arena_envs.agent.stated import chosen_offers, own_chances
 from arena_envs.engine.dealer import start_hand
 from arena_envs.engine.loop import FINISHED, PAUSED, advance

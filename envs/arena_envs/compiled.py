@@ -1,7 +1,7 @@
 """What a compiled agent is made from. docs/agents.md gives the contract."""
 
 from arena_envs.agent.choices import check_or_fold, offer
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.agent.pocket import (
     draws,
     equity,

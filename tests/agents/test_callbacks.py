@@ -11,9 +11,9 @@ import pytest
 
 import arena as api
 from arena_envs import Action, HandResult, View, hand_strength
-from arena_envs.agent.contract import PythonBlueprint
 from arena_envs.agent.dice import Dice
 from arena_envs.agent.generator import Generator
+from arena_envs.agent.python_agent import PythonBlueprint
 from arena_envs.agent.session import Driver, Player
 from arena_envs.agent.view import packed
 from arena_envs.engine.config import TableConfig

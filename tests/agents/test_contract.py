@@ -8,7 +8,7 @@ import pytest
 
 from arena_agents import blueprint, built_in_module, built_in_types
 from arena_agents.trained import save_network
-from arena_envs.agent.contract import CompiledAgent
+from arena_envs.agent.compiled_agent import CompiledAgent
 from arena_envs.agent.encoding import Encoding
 from arena_envs.agent.view import HandResult, View, checked_action
 from arena_envs.cards.holdings import HOLDINGS

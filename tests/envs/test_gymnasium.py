@@ -16,7 +16,8 @@ ID = "arena.gym:Holdem-v0"
 BOTS = """
 from numba import njit
 from arena_envs import Action
-from arena_envs.agent.contract import CompiledBlueprint, record_of
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.contract import record_of
 
 class Counter:
     def __init__(self):

@@ -13,7 +13,7 @@ from arena.leaks.measuring import measure
 from arena.leaks.mends import CALL_INSTEAD, CALLS, FOLD_INSTEAD, Mend
 from arena.leaks.plan import LeaksPlan, Session
 from arena_envs import Action
-from arena_envs.agent.contract import PythonBlueprint
+from arena_envs.agent.python_agent import PythonBlueprint
 from arena_envs.agent.session import Driver
 from arena_envs.agent.view import pot_raise_total
 from arena_envs.engine.codes import FLOP, RIVER

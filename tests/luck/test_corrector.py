@@ -10,7 +10,7 @@ from arena.luck.heads_up import _deal_probabilities, _levels, _strengths
 from arena.luck.quick import correct_quickly
 from arena_agents import blueprint
 from arena_envs import Action
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.cards.equity import exact_equity
 from arena_envs.cards.holdings import HOLDINGS
 from arena_envs.engine.config import TableConfig

@@ -9,7 +9,8 @@ from types import ModuleType
 from typing import Any
 
 from arena_agents._loading.user_code import user_blueprint
-from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint, Origin
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.contract import Agent, Blueprint, Origin
 from arena_envs.errors import suggest
 from arena_envs.settings import SettingError
 

@@ -9,7 +9,8 @@ from numba import extending
 from numba.core.errors import NumbaError
 
 from arena_agents._loading.user_modules import load_object
-from arena_envs.agent.contract import CompiledBlueprint, PythonBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.python_agent import PythonBlueprint
 from arena_envs.errors import suggest
 from arena_envs.jit.records import record_of
 from arena_envs.settings import SettingError

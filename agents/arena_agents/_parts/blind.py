@@ -3,7 +3,7 @@
 import math
 
 from arena_agents._parts.mixture import Conventions, fold_action, offer_three
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.engine.codes import CALL_ACTION
 from arena_envs.engine.sizes import pot_raise
 from arena_envs.engine.state import Choices, Pocket, Table

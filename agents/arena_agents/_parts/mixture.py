@@ -11,7 +11,7 @@ import pydantic
 from pydantic import Field
 
 from arena_envs.agent.choices import check_or_fold, offer
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.agent.pocket import strength
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
 from arena_envs.engine.sizes import pot_raise

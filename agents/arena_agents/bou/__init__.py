@@ -21,7 +21,7 @@ from arena_agents.bou.situation import (
     tactic_of,
     take_notes,
 )
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.agent.pocket import strength
 from arena_envs.engine.state import Choices, Pocket, Table
 from arena_envs.jit.kernels import kernel

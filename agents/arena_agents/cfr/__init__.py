@@ -12,7 +12,7 @@ from arena_agents.cfr.search import new_workspace, offer_searched
 from arena_agents.cfr.stored_play import KNOWN_LINES, offer_stored
 from arena_agents.cfr.strategy import load_strategies
 from arena_agents.cfr.translation import played_form
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.engine.codes import STREETS
 from arena_envs.engine.state import Choices, Pocket, Table
 from arena_envs.jit.kernels import kernel

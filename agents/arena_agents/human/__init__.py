@@ -15,7 +15,7 @@ from pydantic import Field
 from arena_agents.human.play import players_of, probabilities
 from arena_agents.human.population import DEFAULT_PATH, KINDS, Population, load_population
 from arena_agents.human.tuning import Targets, distances_from, tuned_leanings
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.jit.records import Record
 from arena_envs.settings import ExistingPath, SettingError, Settings, at_setting
 

@@ -8,7 +8,7 @@ from pydantic import Field
 from arena_agents.style.postflop import offer_postflop
 from arena_agents.style.postflop_fit import postflop_params
 from arena_agents.style.preflop import offer_preflop, preflop_params
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.engine.codes import PREFLOP
 from arena_envs.engine.state import Choices, Pocket, Table
 from arena_envs.jit.kernels import kernel

@@ -12,7 +12,8 @@ from arena.training.sparring import SparringTable
 from arena.util.progress import progress
 from arena_agents.human import blueprint_of
 from arena_agents.human.population import KINDS, Population
-from arena_envs.agent.contract import Blueprint, CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.contract import Blueprint
 from arena_envs.agent.session import Driver, Player
 from arena_envs.engine.codes import FOLD_ACTION, PREFLOP
 from arena_envs.engine.config import TableConfig

@@ -8,7 +8,7 @@ from pydantic import Field
 from arena.experiment.entrants import Entrant
 from arena.experiment.naming import enter_agent
 from arena_agents.trained import Layers, load_network
-from arena_envs.agent.contract import CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.agent.encoding import Encoding
 from arena_envs.errors import InputError
 from arena_envs.rl.tables import MAX_TABLES

@@ -14,9 +14,10 @@ import numpy as np
 
 from arena_envs.agent.action import Action
 from arena_envs.agent.conduct import Conduct
-from arena_envs.agent.contract import Agent, PythonAgent
+from arena_envs.agent.contract import Agent
 from arena_envs.agent.dice import DICE, turn_to
 from arena_envs.agent.memory_audit import AuditedAgent
+from arena_envs.agent.python_agent import PythonAgent
 from arena_envs.agent.snapshots import SNAPSHOT, take_snapshot
 from arena_envs.agent.transcript import PAGE, Transcript, write_down
 from arena_envs.agent.view import HandResult, View, refusal

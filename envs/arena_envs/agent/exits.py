@@ -9,7 +9,7 @@ from typing import NoReturn
 # Our modules that run a user's code: to load it, and to make, ask and close an agent.
 _CALLERS = (
     "arena_agents._loading.user_modules",
-    "arena_envs.agent.contract",
+    "arena_envs.agent.python_agent",
     "arena_envs.agent.session",
 )
 

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.agent.action import Action
-from arena_envs.agent.contract import Agent, PythonAgent, Rngs
+from arena_envs.agent.contract import Agent
+from arena_envs.agent.python_agent import PythonAgent, Rngs
 from arena_envs.agent.variables import Key, Values, Variables
 from arena_envs.agent.view import HandResult, View, packed
 from arena_envs.errors import InputError

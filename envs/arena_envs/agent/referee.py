@@ -7,20 +7,16 @@ from typing import Literal
 
 from pydantic import Field
 
+from arena_envs.agent.compiled_agent import CompiledBlueprint
 from arena_envs.agent.conduct import Conduct
-from arena_envs.agent.contract import (
-    Agent,
-    Blueprint,
-    CompiledBlueprint,
-    PythonAgent,
-    PythonBlueprint,
-)
+from arena_envs.agent.contract import Agent, Blueprint
 from arena_envs.agent.memory_audit import AuditedAgent
 from arena_envs.agent.outside.forked import ForkedBlueprint
 from arena_envs.agent.outside.process import Terms
 from arena_envs.agent.outside.program import OutsideBlueprint
 from arena_envs.agent.outside.supervised import Bench, Supervised
 from arena_envs.agent.player import Player
+from arena_envs.agent.python_agent import PythonAgent, PythonBlueprint
 from arena_envs.settings import Settings
 
 

@@ -17,19 +17,14 @@ from numpy.typing import NDArray
 from arena_envs.agent.action import Action
 from arena_envs.agent.batches import give_answers, views_at
 from arena_envs.agent.callbacks import Ask, Callback
-from arena_envs.agent.contract import (
-    Agent,
-    CompiledBlueprint,
-    PythonAgent,
-    PythonBlueprint,
-    Rngs,
-    WantsOneAtATime,
-)
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.contract import Agent
 from arena_envs.agent.faults import AGENT_FAULTS, AgentError
 from arena_envs.agent.linking import Copies
 from arena_envs.agent.memory_audit import AuditedAgent
 from arena_envs.agent.outside.supervised import Supervised
 from arena_envs.agent.player import Player as Player
+from arena_envs.agent.python_agent import PythonAgent, PythonBlueprint, Rngs, WantsOneAtATime
 from arena_envs.agent.referee import Referee, as_seated
 from arena_envs.agent.view import HandResult, View, checked_action, refusal
 from arena_envs.agent.witness import Witness

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena_envs.agent.action import action_with
-from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.contract import Agent, Blueprint
 from arena_envs.agent.view import View, checked_action
 from arena_envs.engine.state import CHOICES, MAX_CHOICES
 from arena_envs.errors import IllegalActionError, InputError

@@ -7,13 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena_envs.agent.batches import players_to_act
-from arena_envs.agent.contract import (
-    Blueprint,
-    CompiledBlueprint,
-    PythonAgent,
-    PythonBlueprint,
-    WantsOneAtATime,
-)
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.contract import Blueprint
+from arena_envs.agent.python_agent import PythonAgent, PythonBlueprint, WantsOneAtATime
 from arena_envs.agent.session import Driver
 from arena_envs.engine.codes import MAX_SEATS
 

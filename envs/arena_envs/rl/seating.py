@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_envs.agent.contract import Blueprint, CompiledBlueprint
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.contract import Blueprint
 from arena_envs.engine.state import Game
 from arena_envs.jit.kernels import kernel
 from arena_envs.jit.memory import local_record

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import Any
 
-import numba
 import numpy as np
 
+from arena_envs.cores import usable_cores
 from arena_envs.errors import InputError
 from arena_envs.jit.checked import stop_loops_on
 
@@ -21,7 +21,7 @@ class Workers:
 
     def __init__(self, workers: int | None, tables: int) -> None:
         if workers is None:
-            workers = numba.config.NUMBA_DEFAULT_NUM_THREADS
+            workers = usable_cores()
         if not isinstance(workers, int | np.integer) or not 1 <= workers <= _MOST_THREADS:
             raise InputError(
                 f"workers should be from 1 to {_MOST_THREADS}, or None, not {workers!r}"

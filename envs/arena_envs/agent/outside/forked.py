@@ -20,13 +20,15 @@ import numpy as np
 from numba.core import event
 
 from arena_envs.agent.action import Action
-from arena_envs.agent.contract import Agent, Blueprint, CompiledBlueprint, PythonAgent
+from arena_envs.agent.compiled_agent import CompiledBlueprint
+from arena_envs.agent.contract import Agent, Blueprint
 from arena_envs.agent.dice import Dice
 from arena_envs.agent.exits import catch_hard_exits
 from arena_envs.agent.faults import Fault, Illegal, cause_of
 from arena_envs.agent.memory_audit import AuditedAgent
 from arena_envs.agent.outside.process import SECONDS_TO_EXIT, Process
 from arena_envs.agent.outside.program import OutsideAgent, OutsideBlueprint, own_seed
+from arena_envs.agent.python_agent import PythonAgent
 from arena_envs.agent.view import HandResult, View, checked_action, packed, unpacked
 from arena_envs.engine.config import TableConfig
 from arena_envs.engine.dealer import start_hand
