@@ -33,7 +33,7 @@ class TrainingFile(Lineup):
 
     @pydantic.field_validator("opponents", "judges", mode="before")
     @classmethod
-    def _written_out(cls, agents: Any) -> Any:
+    def _as_a_list(cls, agents: Any) -> Any:
         if isinstance(agents, str | Path) or callable(agents):
             agents = [agents]
         return (

@@ -17,7 +17,7 @@ BOTS = """
 from numba import njit
 from arena_envs import Action
 from arena_envs.agent.compiled_agent import CompiledBlueprint
-from arena_envs.agent.contract import record_of
+from arena_envs.compiled import record_of
 
 class Counter:
     def __init__(self):
