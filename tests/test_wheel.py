@@ -41,7 +41,7 @@ USES = {
     "leaks fish --against shark --hands 2000": "fish",
     "exploit fish --method local --hands 100": "bb/100",
     "solve spot.yaml": "value",
-    "train train.yaml": "agent.npz",
+    "train train.yaml --out trained": "agent.npz",
     "play shark --hands 1": "Hero",
 }
 
