@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from threadpoolctl import threadpool_limits
+
 from arena.evolution import support
 from arena.evolution.options import Options
-from arena.evolution.portrait import Portrait, portray
+from arena.evolution.portrait import Portrait, portray, threads_for
 from arena.evolution.support import Doubt
 from arena.evolution.table import PayoffTable
-from arena.util.pools import Threads, Tick
+from arena.util.pools import Tick
 from arena.util.progress import progress
-
-_SMALL_GAME = 200  # weights
 
 
 class Dynamics(NamedTuple):
@@ -66,6 +66,6 @@ def _judged(
 def _portraits(table: PayoffTable, options: Options, advance: Tick) -> Dynamics:
     games = table.games(paper_fitness=options.fitness == "paper")
     both = [games, replace(games, tau=options.tau)]
-    # A small game's time goes to Python, which a second thread would only fight over.
-    with closing(Threads(2 if games.weights[0].size > _SMALL_GAME else 1)) as threads:
+    # BLAS's own threads would spin on the cores that ours need.
+    with threadpool_limits(1), closing(threads_for(games)) as threads:
         return Dynamics(*threads.map(partial(portray, table.strategies), both, advance))

@@ -7,9 +7,17 @@ import numpy as np
 from arena.evolution.game import Games
 from arena.util.arrays import Flags, Floats, Ints
 
+_FIRST_STEP = 4.0  # from its own guess, the solver takes several steps to get up to speed
+
 
 def _solve(
-    games: Games, logs: Floats, game: Ints, pace: Floats, times: Floats, precision: float
+    games: Games,
+    logs: Floats,
+    game: Ints,
+    pace: Floats,
+    times: Floats,
+    precision: float,
+    first_step: float | None = None,
 ) -> Any:
     from scipy.integrate import solve_ivp
 
@@ -22,7 +30,8 @@ def _solve(
 
     # The solver bounds the root mean square error, in which one orbit of many could hide.
     tolerance = precision / len(logs) ** 0.25
-    return solve_ivp(rates, (0, times[-1]), logs.ravel(), t_eval=times, atol=tolerance, rtol=1e-6)
+    options = {"t_eval": times, "first_step": first_step, "atol": tolerance, "rtol": 1e-6}
+    return solve_ivp(rates, (0, times[-1]), logs.ravel(), **options)
 
 
 def advance(games: Games, logs: Floats, game: Ints, span: float) -> tuple[Floats, int]:
@@ -31,7 +40,8 @@ def advance(games: Games, logs: Floats, game: Ints, span: float) -> tuple[Floats
     A negative span runs time backwards.
     """
     pace = np.sign(span) / games.scale[game]
-    solution = _solve(games, logs, game, pace, np.array([abs(span)]), precision=1e-3)
+    first_step = min(abs(span), _FIRST_STEP)
+    solution = _solve(games, logs, game, pace, np.array([abs(span)]), 1e-3, first_step)
     return solution.y.reshape(logs.shape), solution.nfev
 
 

@@ -1,6 +1,8 @@
 """The long run of one dynamic: its rest points and basins, and how sure they are."""
 
+from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,13 +12,15 @@ from arena.evolution.basins import STALLED, UNSETTLED, Outcome, settle
 from arena.evolution.game import Games
 from arena.evolution.rest_points import ATTRACTOR, KINDS, MAX_FACES, Points
 from arena.util.arrays import Floats, Ints
-from arena.util.pools import Tick
+from arena.util.pools import Threads, Tick
+from arena_envs.cores import usable_cores
 
 NEARBY = 0.25  # a draw has a rest point if it has one of that kind with every share this close
 _STARTS = 4096
 _DRAW_STARTS = 256
 _FEW_DRAW_STARTS = 32
 _DRAWS_AT_ONCE = 100
+_SMALL_GAME = 200  # weights
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,11 @@ class Portrait:
         }
 
 
+def threads_for(games: Games) -> Threads:
+    """A small game's time goes to Python, which a second thread would only fight over."""
+    return Threads(usable_cores() if games.weights[0].size > _SMALL_GAME else 1)
+
+
 def portray(strategies: tuple[str, ...], games: Games, tick: Tick = lambda _: None) -> Portrait:
     """Solve the first game. Any others are its bootstrap draws, which `tick` is told of."""
     game = games[:1]
@@ -114,11 +123,10 @@ def portray(strategies: tuple[str, ...], games: Games, tick: Tick = lambda _: No
         RestPoint(shares, KINDS[kind], float(basin) if kind == ATTRACTOR else None)
         for shares, kind, basin in zip(points.shares, kinds, basins, strict=True)
     ]
-    draws: list[_Draw] = []
-    for first in range(1, len(games), _DRAWS_AT_ONCE):
-        some = games[first : first + _DRAWS_AT_ONCE]
-        draws += _solve_draws(some, first, points, tick)
-        tick(len(some))
+    with closing(threads_for(games)) as threads:
+        firsts = range(1, len(games), _DRAWS_AT_ONCE)
+        batches = threads.map(partial(_solve_draws, games, points), firsts, tick)
+        draws = [draw for batch in batches for draw in batch]
     if draws:
         marks = _marks(games, points)
         for index, point in enumerate(found):
@@ -150,7 +158,8 @@ def _marks(games: Games, points: Points) -> Floats:
     return np.where(points.face | (not games.tau), points.shares, -9.0)
 
 
-def _solve_draws(games: Games, seed: int, estimate: Points, tick: Tick) -> list[_Draw]:
+def _solve_draws(all_games: Games, estimate: Points, first: int, tick: Tick) -> list[_Draw]:
+    games = all_games[first : first + _DRAWS_AT_ONCE]
     each = np.arange(len(games))
     points = rest_points.search(games, max_faces=15, density=6)
     if len(estimate.game) <= 200:
@@ -161,7 +170,7 @@ def _solve_draws(games: Games, seed: int, estimate: Points, tick: Tick) -> list[
     rivalry = np.bincount(points.game[kinds == ATTRACTOR], minlength=len(games)) > 1
     counts = np.where(rivalry, _DRAW_STARTS, _FEW_DRAW_STARTS)
     # Each draw has its own starts, so that the error of counting them is in the interval too.
-    mixes = np.vstack([games.spread(count, seed + game) for game, count in enumerate(counts)])
+    mixes = np.vstack([games.spread(count, first + game) for game, count in enumerate(counts)])
     outcome = settle(games, points, kinds, Points(np.log(mixes), each.repeat(counts)), tick)
     points, kinds, ends = outcome.points, outcome.kinds, outcome.ends
     basins = np.bincount(ends[ends >= 0], minlength=len(kinds)) / counts[points.game]
@@ -172,6 +181,7 @@ def _solve_draws(games: Games, seed: int, estimate: Points, tick: Tick) -> list[
         own = points.game == game
         few = shares[:: len(shares) // _FEW_DRAW_STARTS]
         draws.append(_Draw(marks[own], kinds[own], basins[own], unsettled[game], few))
+    tick(len(games))
     return draws
 
 

@@ -1,12 +1,14 @@
 """What is claimed about populations whose truth is known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from matplotlib.text import Text
 
 import arena as api
 from arena.evolution.analysis import analyze
-from arena.evolution.findings import percent
+from arena.evolution.findings import long_run, percent
 from arena.evolution.options import Options
 from arena.evolution.portrait import interval_around
 from arena.evolution.support import Doubt, doubt_about, strategies_differ
@@ -107,6 +109,14 @@ def test_a_sure_loser_is_a_claim_though_the_winner_is_unknown(write_log):
     assert found.selection.shown_attractors == []
     assert found.to_dict()["selection"]["fates"] == {"c": pytest.approx([0, 0], abs=0.005)}
     assert found.findings[0].startswith("Under selection, c ends at 0%;")
+
+
+def test_the_dynamic_whose_outcome_is_known_is_told_first():
+    found = analyze([[4, 0], [3, 3]])
+    unknown = replace(found.selection, rest_points=())
+    first, *_, last = long_run([unknown, found.selection_mutation], None, None)
+    assert first.sentence.startswith("Under selection and mutation")
+    assert last.sentence == "Under selection, where the population ends is undetermined."
 
 
 def test_a_cycle_is_conclusive_though_all_earn_alike_overall(write_log):
