@@ -111,8 +111,10 @@ def raise_total(fraction: float, called_pot: int, top_bet: int, least: int, most
 
     Half a chip rounds up, and an infinite fraction gives `most`.
     """
-    size = min(fraction * called_pot + 0.5, float(most))
-    return int(max(least, min(top_bet + int(size), most)))
+    size = called_pot  # the usual raise need not wait for floating point
+    if fraction != 1:
+        size = int(min(fraction * called_pot + 0.5, float(most)))
+    return int(max(least, min(top_bet + size, most)))
 
 
 @inline_kernel
