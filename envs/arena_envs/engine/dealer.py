@@ -32,6 +32,7 @@ from arena_envs.jit.streams import (
 )
 
 _new_stream = local_record(STREAM)
+_new_swaps = local_record(np.dtype([("others", "u8", (52,))]))
 
 
 @inline_kernel
@@ -49,9 +50,12 @@ def deal_cards(game: Game, seats: int, key: int) -> None:
     for card in range(52):
         deck[card] = card
     open_stream(dealer, key, DEAL_STREAM)
+    others = _new_swaps().others  # drawn before any swap, so that several are drawn at once
     for i in range(5 + 2 * seats):
         high_bits = next_bits(dealer) >> np.uint64(8)
-        other = np.uint64(i) + ((high_bits * np.uint64(52 - i)) >> np.uint64(56))
+        others[i] = np.uint64(i) + ((high_bits * np.uint64(52 - i)) >> np.uint64(56))
+    for i in short_range(5 + 2 * seats):
+        other = others[i]
         deck[i], deck[other] = deck[other], deck[i]
     game.dealer.state = dealer.state
     for i in range(5):
