@@ -11,6 +11,7 @@ from pydantic import Field
 from arena_agents._loading.user_modules import load_object
 from arena_envs.agent.action import Action, action_with
 from arena_envs.agent.encoding import Encoding
+from arena_envs.agent.generator import fractions_from
 from arena_envs.agent.observing import Decisions, Observer
 from arena_envs.agent.python_agent import PythonBlueprint
 from arena_envs.agent.stated import Chances, StatesMany
@@ -56,7 +57,7 @@ class PolicyPlayer(StatesMany):
     def _roll(self, views: Sequence[View], rngs: Sequence[np.random.Generator]) -> list[Action]:
         menus, chances = self.own_chances(views)
         running = chances.cumsum(axis=1)
-        dice = np.array([rng.random() for rng in rngs]) * running[:, -1]
+        dice = fractions_from(rngs) * running[:, -1]
         chosen = (running > dice[:, np.newaxis]).argmax(axis=1)
         return list(map(action_with, menus[np.arange(len(menus)), chosen].tolist()))
 

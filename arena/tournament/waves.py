@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from arena.tournament.in_play import InPlay
 from arena.tournament.play_deals import RECORDING_FULL, play_deals, seat_agents
-from arena_envs.agent.batches import players_to_act, views_at
+from arena_envs.agent.batches import game_in_turn, players_to_act, views_at
 from arena_envs.agent.dice import DicePool
 from arena_envs.agent.faults import AGENT_FAULTS, AgentError
 from arena_envs.agent.python_agent import WantsOneAtATime
@@ -19,7 +19,7 @@ from arena_envs.agent.stated import chosen_offers, own_chances
 from arena_envs.engine.dealer import start_hand
 from arena_envs.engine.loop import FINISHED, PAUSED, advance
 from arena_envs.engine.record import Recording, has_room
-from arena_envs.engine.state import CHOICES, GAME, copy_game_to
+from arena_envs.engine.state import CHOICES, GAME, copy_game_to, prefetch_game
 from arena_envs.jit.kernels import kernel
 
 if TYPE_CHECKING:
@@ -148,7 +148,7 @@ def _deal(
 @kernel
 def _advance_each(games: NDArray[Any], tables: NDArray[np.intp], statuses: NDArray[Any]) -> None:
     for i in range(len(tables)):
-        statuses[i] = advance(games[tables[i]])
+        statuses[i] = advance(game_in_turn(games, tables, i))
 
 
 @kernel
@@ -170,6 +170,7 @@ def _settle(
     for table in range(len(played) - hands_left, len(played)):
         if session.logged and not session.rotation and not has_room(recording, session.rotations):
             return RECORDING_FULL
+        prefetch_game(played[min(table + 2, len(played) - 1)])
         copy_game_to(played[table], game)
         while next_note < len(notes) and notes[order[next_note]].table <= table:
             note = notes[order[next_note]]

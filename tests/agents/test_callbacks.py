@@ -12,7 +12,7 @@ import pytest
 import arena as api
 from arena_envs import Action, HandResult, View, hand_strength
 from arena_envs.agent.dice import Dice
-from arena_envs.agent.generator import Generator
+from arena_envs.agent.generator import Generator, fractions_from
 from arena_envs.agent.python_agent import PythonBlueprint
 from arena_envs.agent.session import Driver, Player
 from arena_envs.agent.view import packed
@@ -133,6 +133,32 @@ def test_the_generators_short_cut_gives_numpys_numbers():
         rng.bit_generator.state |= {"has_uint32": 1, "uinteger": 0}
     assert ours.integers(255) == numpys.integers(255)
     assert ours.bit_generator.state == numpys.bit_generator.state
+
+
+@pytest.mark.parametrize("kind", [Generator, np.random.Generator])
+def test_many_generators_rolled_at_once_give_numpys_numbers(kind):
+    ours = [Generator(np.random.PCG64(0)), kind(np.random.PCG64(1))]
+    numpys = [np.random.default_rng(seed) for seed in range(2)]
+    assert fractions_from(ours * 3).tolist() == [rng.random() for rng in numpys * 3]
+
+
+class Raiser:
+    remembers = False
+
+    def __init__(self, number):
+        self.number = np.dtype(number).type
+
+    def act(self, view):
+        return Action(self.number(view.min_raise_to)) if view.can_raise else Action.call()
+
+
+def test_a_raise_made_from_a_whole_float_is_played():
+    def won(number):
+        agents = {"bot": {"type": Raiser, "number": number}, "rival": "aggressive"}
+        run = api.run({"agents": agents}, hands=50, workers=1)
+        return run.rows["results"][0]["bb_per_100"]
+
+    assert won("float64") == won("float32") == won("int64") != 0
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
 from arena_envs.errors import IllegalActionError
 
@@ -12,6 +14,10 @@ class Action:
     """Make one with `fold()`, `check()`, `call()` or `raise_to(total)`."""
 
     code: int  # as compiled code holds it
+
+    def __post_init__(self) -> None:
+        if isinstance(self.code, float | np.floating) and self.code.is_integer():
+            object.__setattr__(self, "code", int(self.code))  # kernels read it as an integer
 
     @staticmethod
     def fold() -> "Action":

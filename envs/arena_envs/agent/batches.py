@@ -11,8 +11,9 @@ from arena_envs.agent.snapshots import SNAPSHOT, take_snapshot
 from arena_envs.agent.view import View
 from arena_envs.agent.view_objects import new_view
 from arena_envs.engine.betting import is_legal
+from arena_envs.engine.state import Game, prefetch_game
 from arena_envs.jit import python_api as python
-from arena_envs.jit.kernels import kernel
+from arena_envs.jit.kernels import inline_kernel, kernel
 
 _NO_ACTION = -(1 << 62)
 
@@ -38,13 +39,20 @@ def give_answers(
     return refused if refused < len(tables) else None
 
 
+@inline_kernel
+def game_in_turn(games: NDArray[Any], tables: NDArray[np.intp], i: int) -> Game:
+    """The game at `tables[i]`, for a loop that will come to the next ones."""
+    prefetch_game(games[tables[min(i + 2, len(tables) - 1)]])
+    return games[tables[i]]
+
+
 @kernel
 def _fill_views(
     games: NDArray[Any], tables: NDArray[np.intp], views: int, view_class: int, room: NDArray[Any]
 ) -> None:
     lock = python.take_lock()
     for i in range(len(tables)):
-        game = games[tables[i]]
+        game = game_in_turn(games, tables, i)
         size = take_snapshot(game, game.table.to_act, True, room[0])
         python.set_item(views, i, new_view(view_class, room[0], size))
     python.leave_python(lock)

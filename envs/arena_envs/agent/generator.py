@@ -6,10 +6,12 @@ hold the GIL in place of its lock, so that two threads do not draw the same numb
 
 import ctypes
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena_envs.jit.calls import c_function_giving, entry_point
 from arena_envs.jit.kernels import gil_kernel
@@ -62,6 +64,15 @@ class Generator(np.random.Generator):
         return _NUMPY.integers(self, low, high, size, dtype, endpoint)
 
 
+def fractions_from(rngs: Sequence[np.random.Generator]) -> NDArray[np.float64]:
+    """One `random()` from each."""
+    if set(map(type, rngs)) != {Generator}:
+        return np.array([rng.random() for rng in rngs])
+    sources = np.fromiter(map(attrgetter("_source"), rngs), np.int64, len(rngs))
+    _fill_fractions(sources, fractions := np.empty(len(rngs)))
+    return fractions
+
+
 @functools.cache
 def _entry_points() -> tuple[Callable[[int], float], Callable[[int, int], int]]:
     return entry_point(_fraction, integers=1), entry_point(_below, integers=2)
@@ -71,6 +82,12 @@ def _entry_points() -> tuple[Callable[[int], float], Callable[[int, int], int]]:
 def _fraction(address: int) -> float:
     source = _source_at(address)
     return float(_call_for_fraction(source.next_double, source.state))
+
+
+@gil_kernel
+def _fill_fractions(addresses: NDArray[np.int64], fractions: NDArray[np.float64]) -> None:
+    for i in range(len(addresses)):
+        fractions[i] = _fraction(addresses[i])
 
 
 @gil_kernel

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from arena_envs.engine.codes import MAX_ACTIONS, MAX_SEATS
+from arena_envs.jit.hints import prefetch
 from arena_envs.jit.kernels import inline_kernel
 from arena_envs.jit.memory import copy_bytes
 from arena_envs.jit.records import new_record, offset_of
@@ -134,6 +135,8 @@ GAME = np.dtype(
     align=True,
 )
 _GAME_STATE_BYTES = offset_of(GAME, "table") + STATE_BYTES
+_CHOICES_AT, _ANSWERED_AT = offset_of(GAME, "choices"), offset_of(GAME, "answered")
+_USUAL_END = _GAME_STATE_BYTES + 16 * _ENTRY_BYTES
 
 
 @inline_kernel
@@ -155,6 +158,13 @@ def copy_table(source: Table, target: Table) -> None:
 @inline_kernel
 def copy_game_to(source: Game, target: Game) -> None:
     copy_bytes(source, target, _GAME_STATE_BYTES + source.table.history_size * _ENTRY_BYTES)
+
+
+@inline_kernel
+def prefetch_game(game: Game) -> None:
+    """Ask for what play reads before it does: many tables overflow the nearest caches."""
+    prefetch(game, 0, _CHOICES_AT)
+    prefetch(game, _ANSWERED_AT, _USUAL_END)
 
 
 def copy_game(game: Game) -> Game:

@@ -11,10 +11,10 @@ from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.engine.dealer import play_action, start_hand
 from arena_envs.engine.loop import FINISHED, PAUSED, advance, teach_agents
 from arena_envs.engine.sizes import MASKED, nearest_legal, nearest_on_menu
-from arena_envs.engine.state import ENTRY, GAME, STATE_BYTES, Game
+from arena_envs.engine.state import Game, prefetch_game
 from arena_envs.jit.hints import borrowed, prefetch, short_range, small
-from arena_envs.jit.kernels import inline_kernel, kernel
-from arena_envs.jit.records import Record, offset_of
+from arena_envs.jit.kernels import kernel
+from arena_envs.jit.records import Record
 from arena_envs.rl.rewards import add_rewards
 from arena_envs.rl.seating import draw_opponents
 
@@ -55,8 +55,6 @@ SLOT = np.dtype(
 )
 
 _SLOT_BYTES = SLOT.itemsize
-_CHOICES_AT, _ANSWERED_AT = offset_of(GAME, "choices"), offset_of(GAME, "answered")
-_USUAL_END = offset_of(GAME, "table") + STATE_BYTES + 16 * ENTRY.itemsize
 
 
 @kernel
@@ -108,14 +106,6 @@ def _play_on(game: Game, slot: Record, setup: Record) -> None:
         slot.phase = DRIVER_ANSWERS
 
 
-@inline_kernel
-def _fetch(game: Game, slot: Record) -> None:
-    """Ask for what a step reads before it does: many tables overflow the nearest caches."""
-    prefetch(slot, 0, _SLOT_BYTES)
-    prefetch(game, 0, _CHOICES_AT)
-    prefetch(game, _ANSWERED_AT, _USUAL_END)
-
-
 @kernel
 def run_tables(
     start: int,
@@ -150,7 +140,8 @@ def run_tables(
     for done in short_range(stop - start):
         # Unsigned, or every array's index is checked for counting from the end.
         i, ahead = np.uint64(start + done), np.uint64(min(start + done + 2, stop - 1))
-        _fetch(games[ahead], slots[ahead])
+        prefetch(slots[ahead], 0, _SLOT_BYTES)
+        prefetch_game(games[ahead])
         game, slot = games[i], slots[i]
         table = game.table
         while slot.phase < CALLER:
