@@ -16,7 +16,7 @@ class Action:
     code: int  # as compiled code holds it
 
     def __post_init__(self) -> None:
-        if isinstance(self.code, float | np.floating) and self.code.is_integer():
+        if isinstance(self.code, float | np.floating) and float(self.code).is_integer():
             object.__setattr__(self, "code", int(self.code))  # kernels read it as an integer
 
     @staticmethod
