@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-
-import numpy as np
+from numbers import Real
 
 from arena_envs.engine.codes import CALL_ACTION, FOLD_ACTION
 from arena_envs.errors import IllegalActionError
@@ -16,7 +15,7 @@ class Action:
     code: int  # as compiled code holds it
 
     def __post_init__(self) -> None:
-        if isinstance(self.code, float | np.floating) and float(self.code).is_integer():
+        if type(self.code) is not int and isinstance(self.code, Real) and self.code % 1 == 0:
             object.__setattr__(self, "code", int(self.code))  # kernels read it as an integer
 
     @staticmethod
