@@ -7,7 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from arena_envs.agent.faults import AgentError
-from arena_envs.agent.remarks import MOST_FAULTS, MOST_OUTPUT_BYTES, Remarks, show_output
+from arena_envs.agent.remarks import (
+    MOST_FAULTS,
+    MOST_OUTPUT_BYTES,
+    Remarks,
+    renew_room_to_show,
+    show_output,
+)
 from arena_envs.agent.session import numbered
 from arena_envs.engine.codes import MAX_SEATS
 from arena_envs.files import naming
@@ -37,6 +43,7 @@ def keep_remarks(remarks: Remarks, folder: Path | None) -> None:
 @contextmanager
 def keeping_last_remarks(folder: Path | None) -> Iterator[None]:
     """Those of a unit of work that an agent stops in this block, which has no outcome."""
+    renew_room_to_show()
     try:
         yield
     except AgentError as error:

@@ -7,7 +7,7 @@ import pytest
 import arena as api
 from arena_envs import InputError
 from arena_envs.agent.outside import supervised
-from arena_envs.agent.remarks import MOST_FAULTS, MOST_OUTPUT_BYTES
+from arena_envs.agent.remarks import MOST_FAULTS, MOST_OUTPUT_BYTES, show_output
 from tests.support import parts_of
 
 FOLD = {"time_limit": 30, "then": "fold"}
@@ -153,6 +153,13 @@ def test_faults_are_shown_and_the_first_few_kept_with_their_hands(arena):
 def test_what_is_printed_is_kept_up_to_a_bound():
     play(vicious("babbles"), "run", faults=HASTY, repeats=2)
     assert Path("run/stderr/bot.txt").stat().st_size == MOST_OUTPUT_BYTES
+
+
+def test_a_flood_in_one_run_does_not_silence_the_next(capsys):
+    show_output("bot", b"x" * MOST_OUTPUT_BYTES)
+    capsys.readouterr()
+    play(vicious("babbles"), faults=HASTY)
+    assert "bot: " in capsys.readouterr().err
 
 
 def test_faults_survive_workers_and_a_resume(monkeypatch):

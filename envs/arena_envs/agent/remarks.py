@@ -53,6 +53,11 @@ def keep_fault(agent: str, fault: Fault, when: str, hand: object) -> None:
         reports.append(f"{fault.kind} {when}: {fault}" + (f"\n\n{hand}" if hand else ""))
 
 
+def renew_room_to_show() -> None:
+    """So that a flood in one run does not silence the agent of that name in the next."""
+    _shown.clear()
+
+
 def show_output(agent: str, said: bytes) -> None:
     """With no folder to keep it in, it goes to our own standard error."""
     said = said[: MOST_OUTPUT_BYTES - _shown[agent]]
