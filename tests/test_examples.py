@@ -27,12 +27,14 @@ def test_the_range_player_and_its_compiled_twin_play_the_same_hands(monkeypatch)
     assert any(winrates[0])
 
 
+@pytest.mark.slow
 def test_the_self_play_example_learns_to_beat_random_play():
     example = runpy.run_path(str(EXAMPLES / "self_play.py"))
     results = example["judge"](example["train"](updates=40), hands=3000)
     assert results.query("player == 'random'")["high"].item() < 0
 
 
+@pytest.mark.slow
 def test_the_search_bot_beats_the_mixture_agents(monkeypatch):
     monkeypatch.syspath_prepend(EXAMPLES)
     assert len((EXAMPLES / "search_agent.py").read_text(encoding="utf-8").splitlines()) < 80
@@ -43,6 +45,7 @@ def test_the_search_bot_beats_the_mixture_agents(monkeypatch):
     assert ranking.query("agent == 'mine'")["low"].item() > 0
 
 
+@pytest.mark.slow
 def test_the_mccfr_example_learns_what_to_call_a_shove_with(monkeypatch):
     monkeypatch.syspath_prepend(EXAMPLES)
     assert len((EXAMPLES / "mccfr.py").read_text(encoding="utf-8").splitlines()) < 80

@@ -61,6 +61,7 @@ def result(package):
     return tuple(map(int, shown.split()))
 
 
+@pytest.mark.slow
 def test_only_a_change_in_what_a_kernel_uses_compiles_it_again(package):
     assert result(package) == (11, True)
     (package / "inner.py").write_text(f"# a comment\nUNUSED = 3\n{INNER}")
@@ -73,6 +74,7 @@ def test_only_a_change_in_what_a_kernel_uses_compiles_it_again(package):
     assert result(package) == (19, True)
 
 
+@pytest.mark.slow
 def test_a_stored_kernel_serves_a_new_caller(package):
     result(package)
     [entry] = (package.parent / "cache").glob("sample.inner.*")
@@ -89,6 +91,7 @@ def test_a_kernel_is_compiled_once_for_all_the_constants_that_it_is_given(tmp_pa
     assert stepped(10, 3, up=False) == 7
 
 
+@pytest.mark.slow
 def test_editing_the_error_classes_compiles_nothing_again(tmp_path):
     copy = shutil.copytree(Path(arena_envs.__file__).parent, tmp_path / "arena_envs")
 

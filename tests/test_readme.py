@@ -45,11 +45,13 @@ def follow(arena, tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_write_and_judge_a_bot(follow):
     assert "mine(threshold=0.6)" in follow("Write and judge a bot")
     assert "Cross-table" in Path("duel.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not importlib.util.find_spec("sb3_contrib"), reason="needs the extra rl")
 def test_train_an_agent(follow):
     # A file in the working folder comes before the bundled one, which takes minutes.
@@ -59,6 +61,7 @@ def test_train_an_agent(follow):
     assert re.search(r"(?s)against +hands.*cfr.*step-0+2048 v shark", follow("Train an agent"))
 
 
+@pytest.mark.slow
 def test_analyse_your_own_hands(follow):
     pool = {"players": 12, "shares": {"shark": 0.5, "fish": 0.5}}
     api.run({"matchups": {"pool": pool}, "table": {"seats": 6}, "hands": 1500}, "room")
@@ -68,6 +71,7 @@ def test_analyse_your_own_hands(follow):
     assert "Biggest pots" in Path("mine.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_solve_a_spot(follow):
     assert "The first player's value is" in follow("A first spot", ROOT / "docs" / "solver.md")
     assert Path("solved/strategy-check.png").exists()

@@ -115,6 +115,7 @@ def test_a_war_of_raises_stays_within_the_protocols_limit(tmp_path):
     assert max(longest) == 64
 
 
+@pytest.mark.slow
 def test_each_session_and_rotation_has_one_process_on_any_number_of_workers(tmp_path):
     keys = {"duplicate": True, "variance_reduction": "chance", "repeats": 2}
     play(tmp_path, "random", "shark", log="one", **keys)
@@ -134,6 +135,7 @@ def test_a_failing_bot_stops_the_run_with_the_cause(tmp_path, style, message):
     assert have_ended(heard(tmp_path))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("style", "faults", "processes"),
     [("exit", "crash", 2), ("hang", "timeout", 2), ("pass", "", 1)],

@@ -79,6 +79,7 @@ def test_it_calls_a_shove_with_aces_and_not_with_seven_two(stored, stack):
         assert stored.probabilities(view, [view.hole])[action] > 0.95
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stack", [16, 60, 200, 1000])
 @pytest.mark.parametrize("size", [0.01, 3, 1000])
 def test_it_beats_a_blind_raiser_at_any_stack(size, stack):

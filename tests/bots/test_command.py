@@ -94,6 +94,7 @@ def test_a_bad_command_is_refused(run, message):
         api.run({"agents": {"bot": {"type": "command", "run": run}}, "faults": {"then": "fold"}})
 
 
+@pytest.mark.slow
 def test_a_slow_bot_is_named_by_a_worker_and_ends_with_a_killed_run(program):
     keys = {"agents": {"snail": program("late", "for ever"), "fish": None}, "repeats": 2}
     Path("league.yaml").write_text(json.dumps(keys))

@@ -78,6 +78,7 @@ def test_a_fault_between_decisions_is_counted_and_costs_no_chips(vice, kind, whe
     assert row["bb_per_100"] == row_of("always-call")["bb_per_100"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bot", "kind"),
     [
@@ -162,6 +163,7 @@ def test_a_flood_in_one_run_does_not_silence_the_next(capsys):
     assert "bot: " in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_faults_survive_workers_and_a_resume(monkeypatch):
     from arena.runner.run_folder import RunFolder
 

@@ -79,6 +79,7 @@ def test_what_the_experiment_sets_is_kept(log):
     assert not site.sittings["hands"].any() and np.isnan(site.sittings["top_up"]).all()
 
 
+@pytest.mark.slow
 def test_tables_stacks_stays_and_times_are_like_the_logs(log, room):
     def figures(batch):
         sessions = table_sessions(batch)

@@ -98,6 +98,7 @@ def planted(request):
     return request.param, room.plants, actions_of(room)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("detector", [soft_play, chip_dumping, multi_accounts, bots])
 def test_a_detector_finds_a_plant_at_full_strength_and_not_at_none(planted, detector):
     strength, plants, actions = planted

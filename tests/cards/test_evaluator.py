@@ -88,6 +88,7 @@ def test_rows_that_are_not_hands_are_refused(row):
         evaluate_many([row])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "generate"),
     [

@@ -52,6 +52,7 @@ def test_an_index_beyond_the_menu_is_never_near_anything():
             env.step(action)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trainer", ["PPO", "DQN"])
 def test_a_trainer_that_knows_no_masks_runs_unchanged(trainer, tmp_path):
     trainers = pytest.importorskip("stable_baselines3")

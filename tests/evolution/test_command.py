@@ -184,6 +184,7 @@ def test_bad_schemes(arena, file, tournament):
     assert "mine.yaml:2: strategies.a.vpip: is a fraction: write 0.25 for 25%" in refusal
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "names"),
     [

@@ -29,6 +29,7 @@ def noisy_portrait(matrix, seed, sessions=12, hands=50, session_noise=0.1):
     return portray(table.strategies, table.games())
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_true_attractor():
     ends = np.array([noisy_portrait(HAWK_DOVE, seed).attractors[0].x_ci95[0] for seed in range(50)])
     assert np.mean((ends[:, 0] < 0.3) & (ends[:, 1] > 0.3)) >= 0.88

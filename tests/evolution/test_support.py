@@ -49,6 +49,7 @@ def texts(figure):
     return " ".join(text.get_text() for text in figure.findobj(Text))
 
 
+@pytest.mark.slow
 def test_identical_players_seldom_pass_though_their_own_labels_always_differ(pool, scheme):
     passed = []
     for seed in range(40):
@@ -58,6 +59,7 @@ def test_identical_players_seldom_pass_though_their_own_labels_always_differ(poo
     assert np.mean(passed) <= 0.05
 
 
+@pytest.mark.slow
 def test_a_card_room_of_identical_players_gets_no_claim_anywhere(tmp_path):
     room = {"players": 200, "shares": {"style": 1}, "spread": 0}
     experiment = {"hands": 150_000, "table": {"seats": 6}, "agents": ["style"]}

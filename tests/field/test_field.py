@@ -33,6 +33,7 @@ def found(room):
     return study_field(room)
 
 
+@pytest.mark.slow
 def test_clusters_are_the_true_types(room, found):
     truth = pd.read_csv(room / "players.csv").merge(found.players.query("hands >= 500"))
     assert adjusted_rand_score(truth["type"], truth["cluster"]) >= 0.8

@@ -67,6 +67,7 @@ def mutate(raw, rng):
     return b"".join(parts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TEXTS)
 def test_a_mutated_file_gives_a_sound_hand_or_a_reason(name, tmp_path):
     (game := tmp_path / "game").write_text(str(open_samples.ACPC_GAME))

@@ -133,6 +133,7 @@ def test_a_known_gain():
     assert "it folds 100% of the time; raising by the pot instead" in leak.sentence
 
 
+@pytest.mark.slow
 def test_every_kind_of_agent_on_any_number_of_cores_gets_the_same_result(monkeypatch):
     monkeypatch.setattr("arena.leaks.plan._SESSIONS", 8)  # each starts a program
     options = {"against": "shark,gambler", "seats": 3, "hands": 1000, "stack": 60}
@@ -152,6 +153,7 @@ def test_a_program_is_taken_back_to_a_fork_as_a_class_is(few_sessions):
     assert said(api.find_leaks(program_of(IMPATIENT_PROGRAM), **options)) == expected
 
 
+@pytest.mark.slow
 def test_every_process_of_a_program_has_its_standard_error_shown(few_sessions, capsys):
     found = api.find_leaks(program_of(TALKING_PROGRAM), "always-raise", hands=240, workers=1)
     assert found.hands == 240

@@ -82,6 +82,7 @@ def test_it_steps_by_buttons_and_keys_and_pays_out_every_board(visit, file):
     assert page.inner_text("#bottom .name") == "me"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [390, 1100])
 def test_nothing_on_the_table_covers_anything_else(visit, file, width):
     page = visit(file, width)

@@ -61,6 +61,7 @@ def test_a_player_is_told_money_skill_and_where_it_goes(visit, run, pages):
     assert not re.search("attractor|mixes", page.inner_text("#findings"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [390, 1100])
 @pytest.mark.parametrize("name", ["tournament", "player"])
 def test_every_picture_is_captioned_and_legible(visit, pages, name, width):
@@ -91,6 +92,7 @@ def test_an_agent_has_one_colour(visit, pages):
     assert best in simplex and second not in simplex and third not in simplex
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["tournament", "player"])
 def test_there_are_no_code_names_and_advice_can_be_followed(visit, arena, pages, name, monkeypatch):
     page = visit(pages[name])
@@ -106,6 +108,7 @@ def test_there_are_no_code_names_and_advice_can_be_followed(visit, arena, pages,
         assert arena(*words).status == 0, command
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["tournament", "player"])
 def test_a_figure_has_one_interval(visit, pages, name):
     text = visit(pages[name]).inner_text("main").replace("−", "-")
@@ -133,6 +136,7 @@ def test_a_few_hands_draw_nothing(tmp_path, hands, player):
     assert not re.search(r"\bnan\b", page)
 
 
+@pytest.mark.slow
 def test_each_leak_has_hands_that_show_it(visit, tmp_path):
     agents = {f"shark{i}": "shark" for i in range(5)} | {"loose": {"type": "fish", "vpip": 0.65}}
     experiment = {"agents": agents, "matchups": [list(agents)], "table": {"seats": 6}}
@@ -164,6 +168,7 @@ class Broken:
         raise RuntimeError
 
 
+@pytest.mark.slow
 def test_faults_are_among_the_answers(tmp_path):
     experiment = {"agents": {"broken": Broken, "rock": "rock"}, "faults": {"then": "fold"}}
     api.run(experiment, tmp_path, hands=10, workers=1)

@@ -155,6 +155,7 @@ def looks_ahead(table, pocket, params, memory, stream):
     return CALL_ACTION if total / 30 >= folding else FOLD_ACTION
 
 
+@pytest.mark.slow
 def test_a_compiled_agent_looks_ahead():
     agents = {"mine": {"type": looks_ahead}, "always-raise": None}
     results = arena.run({"agents": agents}, hands=4000, workers=1).results

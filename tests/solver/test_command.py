@@ -144,6 +144,7 @@ def test_endless_raises_are_refused(arena, file):
     assert "the betting tree is too large" in outcome.err
 
 
+@pytest.mark.slow
 def test_it_shows_progress_and_stops_at_ctrl_c():
     command = [sys.executable, "-m", "arena", "solve", EXAMPLE, "--accuracy", "1e-9"]
     pipes = {"stderr": subprocess.PIPE, "text": True, "preexec_fn": hear_ctrl_c}

@@ -89,6 +89,7 @@ def test_the_log_is_the_same_to_the_byte(tmp_path, keys):
     assert max(SIZES) > 10
 
 
+@pytest.mark.slow
 def test_and_on_several_workers(tmp_path):
     many = play(Many, tmp_path / "many", workers=2, hands=2100)
     assert_same(many, play(Single, tmp_path / "one", hands=2100))

@@ -66,6 +66,7 @@ def assert_as_fresh(run, experiment, folder, *without, **options):
         pd.testing.assert_frame_equal(*untimed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"until": 60}])
 def test_a_mended_agent_plays_only_its_matchups_to_a_fresh_runs_result(tmp_path, played, options):
     api.run(LEAGUE, tmp_path / "run", **options)

@@ -63,6 +63,7 @@ def cluster(tmp_path_factory):
                 worker.wait()
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_plays_the_same_hands(cluster, tmp_path):
     address, workers = cluster
     (tmp_path / "far_bots.py").write_text(BOTS)

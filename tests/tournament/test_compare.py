@@ -88,6 +88,7 @@ def test_the_difference_is_that_of_two_runs_from_one_seed():
     assert comparison.difference == pytest.approx(np.mean(rates[0] - rates[1]))
 
 
+@pytest.mark.slow
 def test_a_learner_and_a_python_agent_are_paired_on_any_number_of_workers(tmp_path):
     agents = (version(tmp_path / "new", 20), "q-learning", "fish")
     one, two = (api.compare(*agents, hands=600, workers=workers) for workers in (1, 2))

@@ -69,6 +69,7 @@ def test_kills_at_random_moments_lose_nothing(whole, tmp_path):
     assert_resumes_exactly(whole, tmp_path)
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing(whole, tmp_path):
     process = start(whole[0], "--out", tmp_path, "--workers", 1)
     wait_for_parts(process, tmp_path, 1)

@@ -109,6 +109,7 @@ def test_in_duplicate_each_rotation_has_its_own_memory():
     assert api.run(experiment).sessions["bb_per_100"].tolist() == [0, 0, 0, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", ["aggressive", "q-learning"])
 def test_intervals_cover_the_truth_of_a_mirror_match(agent):
     """With seats and cards alike, an agent wins nothing from itself."""

@@ -32,6 +32,7 @@ def undrawn(monkeypatch):
     monkeypatch.setattr("arena.running._draw", lambda *_: None)
 
 
+@pytest.mark.slow
 def test_they_make_a_few_files_on_any_number_of_workers(tmp_path):
     for workers in (1, 2):
         api.run(EXPERIMENT, tmp_path / str(workers), workers=workers)

@@ -201,11 +201,13 @@ def test_an_index_out_of_bounds_names_the_agent(index, through_helper):
         duel("overreacher", i=index, **keys)
 
 
+@pytest.mark.slow
 def test_a_helper_keeps_its_signature_in_a_worker_process():
     one, two = (duel("rounder", workers=n, against="slips:Plain").results for n in (1, 2))
     assert untimed(one).equals(untimed(two))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("bot", "workers"), [("looper", 1), ("looper", 2), ("Looper", 2)])
 def test_ctrl_c_stops_an_agent_that_loops_and_names_it(folder, tmp_path, bot, workers):
     file = folder / f"{bot}-{workers}.yaml"
@@ -224,6 +226,7 @@ def test_ctrl_c_stops_an_agent_that_loops_and_names_it(folder, tmp_path, bot, wo
             run.kill()
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_an_agent_that_loops_under_the_exploiter(folder):
     command = [sys.executable, "-um", "arena", "exploit", "slips:slow_to_state", "--hands", "20"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -280,6 +283,7 @@ def test_caches_counters_and_plans_for_one_hand_are_no_memory(own_dice):
     assert sorted(slips.SEEN) == slips.SEEN  # the probes left no trace
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("bot", "hand"), [("Leaves", 500), ("LeavesByName", 0)])
 def test_a_hard_exit_is_the_agents_fault(folder, bot, hand):
     file = folder / f"{bot}.yaml"

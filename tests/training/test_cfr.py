@@ -29,6 +29,7 @@ def test_it_finds_the_known_equilibrium_of_push_or_fold(tmp_path):
     assert values.mean() == pytest.approx(100 * KNOWN["value"], abs=0.2 + 4 * values.sem())
 
 
+@pytest.mark.slow
 def test_antes_widen_the_ranges_and_rake_narrows_the_calls(tmp_path):
     stakes = {"blinds": [50, 100], "stack": 1000}
     plain, anted, raked = (
@@ -51,6 +52,7 @@ def test_a_resumed_training_goes_on_as_if_never_stopped(tmp_path):
         train(tmp_path / "cut", resume=True, iterations=50_000)
 
 
+@pytest.mark.slow
 def test_a_small_game_with_all_four_streets_learns_to_beat_a_caller(tmp_path):
     keys = {"bets": [1, "all-in"], "limp": True, "iterations": 60_000, "other_stacks": [4]}
     path = train(tmp_path, {"stack": 30}, **keys)

@@ -142,6 +142,7 @@ def test_cards_that_someone_chose_to_show_count_as_hidden(people, tmp_path):
     assert (evidence_of(rewritten(tmp_path / "boasts", hands, boasts)).seats == plain.seats).all()
 
 
+@pytest.mark.slow
 def test_a_fit_finds_each_players_style_with_their_cards_hidden(people, tmp_path):
     log = rewritten(tmp_path, hands_in(people), as_a_site_shows)
     population, players = fit_population([log], steps=2 * STEPS)

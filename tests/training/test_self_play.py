@@ -49,6 +49,7 @@ def test_self_play_finds_the_push_or_fold_ranges(tmp_path):
     assert calls[strengths > 0.8].mean() > 0.9 and calls[strengths < 0.25].mean() < 0.1
 
 
+@pytest.mark.slow
 def test_checkpoints_are_kept_judged_and_entered_by_a_pattern(arena, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     file = {

@@ -21,6 +21,7 @@ def weights(path):
         return saved["weights_0"]
 
 
+@pytest.mark.slow
 def test_a_short_training_learns_and_draws_its_curves(tmp_path):
     settings = {"steps": 32768, "tables": 256, "rollout": 8, "history": 0, "learning_rate": 0.005}
     file = {"train": {"type": "ppo", **settings}, "opponents": ["always-call", "always-fold"]}

@@ -59,6 +59,7 @@ def test_each_opponent_has_the_hands_that_they_sat_in(tmp_path):
         assert (group.hands, group.net) == (len(nets), sum(nets))
 
 
+@pytest.mark.slow
 def test_the_graph_follows_the_running_totals(played, own_hands):
     report = estimate_winrate(played, HERO)
     graph = report.money.graph.set_index("hands")[1:]

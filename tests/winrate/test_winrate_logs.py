@@ -27,6 +27,7 @@ def test_the_json_has_every_estimator_and_agrees_with_players(arena, played):
     assert found["card_luck"]["se"] < found["equity"]["se"] < found["raw"]["se"]
 
 
+@pytest.mark.slow
 def test_equity_moves_chips_between_players_and_makes_none(played):
     log = open_log(played)
     rows = [np.concatenate(list(results_of(log, player, False))) for player in range(3)]
@@ -110,6 +111,7 @@ def test_one_learning_session_has_no_error(arena, tmp_path):
     assert "single sample" in document["findings"][1]
 
 
+@pytest.mark.slow
 def test_the_pictures_are_saved(arena, played, tmp_path):
     outcome = arena("winrate", played, "--player", "optimistic", "--out", tmp_path)
     assert "quote this" in outcome.out

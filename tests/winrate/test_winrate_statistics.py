@@ -69,6 +69,7 @@ def test_a_starting_hand_never_dealt_takes_the_overall_mean():
     assert estimated(rows).bb_per_100["hios_start_raw"] == pytest.approx(100 * expected)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_when_sessions_differ():
     rng, truth, covered = np.random.default_rng(3), 100 * DEALT @ WORTH, 0
     for _ in range(150):
