@@ -121,6 +121,7 @@ def _pairing(versions: dict[str, Entrant], opponents: list[Entrant], options: _O
 def _schedule(experiment: Experiment, version: Entrant, opponents: Sequence[Entrant]) -> Schedule:
     tables = tables_against(version, opponents, experiment.table.seats)
     # The other corrections learn as they go, so hands that were played alike would not cancel.
+    # With fixed weights they would, but save a quarter of the hands in several times the time.
     changes = {
         "matchups": [[each.name for each in table] for table in tables],
         "variance_reduction": "all-in",
