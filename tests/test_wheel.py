@@ -78,5 +78,6 @@ def test_the_wheel_runs_every_command(tmp_path):
     assert "(Pdb)" in run(arena, "debug", case, typed="quit\n")
     game = game_file(tmp_path, [20_000] * 2)
     with mock_dealer(["MATCHSTATE:0:0::Th9h|", "MATCHSTATE:0:0:f:Th9h|"]) as (port, _):
-        assert "1 hand" in run(arena, "connect", "shark", "127.0.0.1", port, "--game", game)
+        shown = run(arena, "connect", "shark", "127.0.0.1", port, "--game", game, "--json")
+    assert '"hands": 1,' in shown
     assert {line.split()[0] for line in USES} | {"debug", "connect"} == set(NAMES)
