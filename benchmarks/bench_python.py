@@ -5,6 +5,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 import arena
 from arena.log.reader import open_log
 from arena_envs.agent.encoding import Encoding
@@ -55,6 +57,10 @@ def network_rows() -> Iterator[Row]:
         singly = hands_a_second(agents(batched=False), 2000, **keys)
         together = hands_a_second(agents(batched=True), 50_000, **keys)
         yield Row(work + words, together, "hands/s", peer, singly, target)
+    rows = np.random.default_rng(0).random((512, inputs), np.float32)
+    together = rate(lambda: len(policy(rows, None)))
+    singly = rate(lambda: len([policy(row, None) for row in rows]))
+    yield Row("That network with no game, 512 at once", together, "decisions/s", peer, singly)
 
 
 def short_session_rows() -> Iterator[Row]:
