@@ -4,21 +4,20 @@ Eight strategies at six seats have 792 terms. Each is the product of two halves,
 far fewer, and the terms of strategies that have all but died out are skipped.
 """
 
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.util.arrays import Floats, Ints
-from arena_envs.jit.kernels import inline_kernel, kernel
+from arena_envs.jit.kernels import kernel
 from arena_envs.jit.lanes import LANES, add_product, broadcast_float64, load, store
 
 Indices: TypeAlias = NDArray[np.uint32]  # unsigned, so that Numba tests none for being negative
 
 # A product of shares that is lost in rounding. An orbit that never settles would show any more.
 _NEGLIGIBLE = 1e-18
-_WIDTH = 2 * LANES  # points that go through together, so that each weight is loaded half as often
-_RUN = 4 * _WIDTH  # points that share one list of the terms that matter
+_RUN = 8 * LANES  # points that share one list of the terms that matter
 
 # A row of a list of terms: which weight is the term's, and which halves.
 _TERM, _LEFT, _RIGHT = range(3)
@@ -63,12 +62,11 @@ def _add_terms(
 ) -> None:
     """Neighbouring points of one game go through together, one to a lane."""
     strategies = shares.shape[1]
-    lanes, totals = np.ones((strategies + 1) * _WIDTH), np.empty((strategies + 3) * _WIDTH)
+    lanes, totals = np.ones((strategies + 1) * LANES), np.empty((strategies + 3) * LANES)
     largest, bounds = np.empty(strategies + 1), np.empty(len(halves))
-    room = np.empty(len(halves) * _WIDTH + LANES)
-    products = room[
-        -np.int64(room.ctypes.data // 8) % LANES :
-    ]  # so that no load straddles cache lines
+    room = np.empty(len(halves) * LANES + LANES)
+    aligned = -np.int64(room.ctypes.data // 8) % LANES  # so that no load straddles cache lines
+    products = room[aligned:]
     live_halves, live_terms = np.empty(len(halves), np.uint32), np.empty(terms.size, np.uint32)
     first = 0
     while first < len(shares):
@@ -79,17 +77,17 @@ def _add_terms(
         some_halves = live_halves[: _list_halves(halves, largest, bounds, live_halves)]
         some_terms = live_terms[: _list_terms(terms, bounds, live_terms)]
         own_weights = weights[game[first]]
-        for start in range(first, end, _WIDTH):
-            stop = min(start + _WIDTH, end)
+        for start in range(first, end, LANES):
+            stop = min(start + LANES, end)
             given, found = shares[start:stop], sums[start:stop]
             for point in range(len(given)):
                 for i in range(strategies):
-                    lanes[np.uint64(i * _WIDTH + point)] = given[point, i]
+                    lanes[np.uint64(i * LANES + point)] = given[point, i]
             _multiply_halves(lanes, halves, some_halves, products)
             _add_up(products, some_terms, own_weights, totals)
             for point in range(len(found)):
                 for i in range(strategies):
-                    found[point, i] = totals[np.uint64(i * _WIDTH + point)]
+                    found[point, i] = totals[np.uint64(i * LANES + point)]
         first = end
 
 
@@ -126,8 +124,8 @@ def _list_terms(terms: Indices, bounds: Floats, live: Indices) -> int:
     for term in range(len(terms)):
         if bounds[terms[term, _LEFT]] * bounds[terms[term, _RIGHT]] > _NEGLIGIBLE:
             live[length + _TERM] = terms[term, _TERM]
-            live[length + _LEFT] = terms[term, _LEFT] * _WIDTH
-            live[length + _RIGHT] = terms[term, _RIGHT] * _WIDTH
+            live[length + _LEFT] = terms[term, _LEFT] * LANES
+            live[length + _RIGHT] = terms[term, _RIGHT] * LANES
             length += _COLUMNS
     return length
 
@@ -135,34 +133,27 @@ def _list_terms(terms: Indices, bounds: Floats, live: Indices) -> int:
 @kernel
 def _multiply_halves(lanes: Floats, halves: Indices, live: Indices, products: Floats) -> None:
     for half in live:
-        for group in range(0, _WIDTH, LANES):
-            product = broadcast_float64(1)
-            for place in range(halves.shape[1]):
-                product = product * load(lanes, halves[half, place] * _WIDTH + group)
-            store(products, half * _WIDTH + group, product)
+        product = broadcast_float64(1)
+        for place in range(halves.shape[1]):
+            product = product * load(lanes, halves[half, place] * LANES)
+        store(products, half * LANES, product)
 
 
 @kernel
 def _add_up(products: Floats, live: Indices, weights: Floats, totals: Floats) -> None:
-    """Four strategies at a time, whose totals fit in the processor's registers."""
+    """Four strategies at a time, whose totals fit in the registers even without AVX-512."""
     last = len(weights) - 1
     for i in range(0, len(weights), 4):
         of_a, of_b = weights[i], weights[min(i + 1, last)]
         of_c, of_d = weights[min(i + 2, last)], weights[min(i + 3, last)]
-        a = b = c = d = (broadcast_float64(0), broadcast_float64(0))
+        a = b = c = d = broadcast_float64(0)
         for row in range(len(live) // _COLUMNS):
             at = row * _COLUMNS
-            term, left, right = live[at + _TERM], live[at + _LEFT], live[at + _RIGHT]
-            low = load(products, left) * load(products, right)
-            high = load(products, left + LANES) * load(products, right + LANES)
-            a, b = _plus(a, of_a[term], low, high), _plus(b, of_b[term], low, high)
-            c, d = _plus(c, of_c[term], low, high), _plus(d, of_d[term], low, high)
+            term = live[at + _TERM]
+            value = load(products, live[at + _LEFT]) * load(products, live[at + _RIGHT])
+            a = add_product(a, broadcast_float64(of_a[term]), value)
+            b = add_product(b, broadcast_float64(of_b[term]), value)
+            c = add_product(c, broadcast_float64(of_c[term]), value)
+            d = add_product(d, broadcast_float64(of_d[term]), value)
         for place, total in enumerate((a, b, c, d), i):
-            store(totals, place * _WIDTH, total[0])
-            store(totals, place * _WIDTH + LANES, total[1])
-
-
-@inline_kernel
-def _plus(total: tuple[Any, Any], weight: float, low: Any, high: Any) -> tuple[Any, Any]:
-    each = broadcast_float64(weight)
-    return add_product(total[0], each, low), add_product(total[1], each, high)
+            store(totals, place * LANES, total)
