@@ -14,7 +14,7 @@ from arena.winrate.estimates import NEED_CARDS, estimates_of, headline_of, trust
 from arena.winrate.habits import habits_of
 from arena.winrate.lasso import FEWEST_HANDS, predicted_winrates
 from arena.winrate.leaks import starting_hand_table
-from arena.winrate.money import money_of
+from arena.winrate.money import MoneyTally
 from arena.winrate.regression import regression_of
 from arena.winrate.regulars import find_regulars
 from arena.winrate.report import WinrateReport
@@ -46,8 +46,8 @@ def estimate_winrate(
     calendar, seen, corrected_hands, hands_by_seats = take_census(log, number)
     hands = calendar.hands
     with_cards = seen >= LEAST_WITH_CARDS * hands
-    results = results_of(log, number, board_luck=with_cards and board_weight(hands) > 0)
-    winnings = winnings_of(results, calendar)
+    board_luck, tally = with_cards and board_weight(hands) > 0, MoneyTally(hands)
+    winnings = winnings_of(results_of(log, number, board_luck, tally), calendar)
     base, samples = trusted_base(winnings), int(winnings.totals["samples"])
 
     left_out: dict[str, str] = {}
@@ -86,7 +86,7 @@ def estimate_winrate(
         centrewire=centrewire_of(winnings.blocks, calendar, with_cards, one_hand_reach),
         starting_hands=starting_hands,
         regression=regression_of(winnings, base, with_cards),
-        money=money_of(log, number, hands),
+        money=tally.money(),
         habits=habits_of(log, number, regulars),
         regulars=regulars,
         is_bot=log.roster.keys[number][0] == SIMULATED and number not in log.heroes,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from arena.frames.seats import Seats, seats_in
-from arena.log.reader import Log
+from arena.frames.seats import Seats
+from arena.util.arrays import Flags, Floats
 
 BIG_BLINDS = "bb"
 LINES = {
@@ -33,29 +33,35 @@ class Money:
     unit: str
 
 
-def money_of(log: Log, player: int, hands: int) -> Money:
-    """`hands` is how many the player has."""
-    marks = np.unique(np.linspace(1, hands, _MOST_POINTS).astype(int))
-    totals = pd.DataFrame()
-    in_money, in_big_blinds = _Graph(marks), _Graph(marks)
-    for seats in seats_in(log, "Adding up money", [player]):
-        lines = _lines(seats, "net", "adjusted")
-        in_money.add(lines, seats)
-        in_big_blinds.add(_lines(seats, "net_bb", "adjusted_bb"), seats)
+class MoneyTally:
+    """Of one player's hands, given in time order. `hands` is how many they have."""
+
+    def __init__(self, hands: int) -> None:
+        marks = np.unique(np.linspace(1, hands, _MOST_POINTS).astype(int))
+        self._totals = pd.DataFrame()
+        self._in_money, self._in_big_blinds = _Graph(marks), _Graph(marks)
+
+    def add(self, seats: Seats, adjusted_nets: Floats) -> None:
+        lines = _lines(seats["net"], seats.in_money(adjusted_nets), seats["showdown"])
+        lines_bb = _lines(seats["net_bb"], seats.in_big_blinds(adjusted_nets), seats["showdown"])
+        self._in_money.add(lines, seats)
+        self._in_big_blinds.add(lines_bb, seats)
         rake = seats["rake_paid"]
         rows = lines.assign(rake=rake, unknown_rake=np.isnan(rake), hands=1)
         sums = rows.groupby(seats["currency"].to_pandas(), observed=True).sum()
-        totals = pd.concat([totals, sums.set_axis(sums.index.astype(str))]).groupby(level=0).sum()
-    totals = totals[["hands", *LINES, "rake", "unknown_rake"]].round(_MOST_DECIMALS)
-    totals = totals.sort_values("hands", ascending=False).rename_axis("currency").reset_index()
-    if len(totals) > 1:
-        return Money(totals, in_big_blinds.frame(), BIG_BLINDS)
-    return Money(totals, in_money.frame(), totals["currency"][0])
+        sums = sums.set_axis(sums.index.astype(str))
+        self._totals = pd.concat([self._totals, sums]).groupby(level=0).sum()
+
+    def money(self) -> Money:
+        totals = self._totals[["hands", *LINES, "rake", "unknown_rake"]].round(_MOST_DECIMALS)
+        totals = totals.sort_values("hands", ascending=False).rename_axis("currency").reset_index()
+        if len(totals) > 1:
+            return Money(totals, self._in_big_blinds.frame(), BIG_BLINDS)
+        return Money(totals, self._in_money.frame(), totals["currency"][0])
 
 
-def _lines(seats: Seats, net: str, adjusted: str) -> pd.DataFrame:
-    won, showdown = seats[net], seats["showdown"]
-    lines = (won, seats[adjusted], np.where(showdown, won, 0.0), np.where(showdown, 0.0, won))
+def _lines(won: Floats, adjusted: Floats, showdown: Flags) -> pd.DataFrame:
+    lines = (won, adjusted, np.where(showdown, won, 0.0), np.where(showdown, 0.0, won))
     return pd.DataFrame(dict(zip(LINES, lines, strict=True)))
 
 

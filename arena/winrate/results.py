@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.frames.all_ins import VALUER, Payments, payments_of, rides_on_the_board, value_all_in
+from arena.frames.seats import LOG_COLUMNS, Seats
 from arena.log.reader import Log
 from arena.log.walk import (
-    DEAL_COLUMNS,
-    HISTORY_COLUMNS,
     Deals,
     Histories,
     deals_of,
@@ -21,6 +20,7 @@ from arena.log.walk import (
 )
 from arena.winrate.card_luck import HOLE_LUCK, MEASURES, ON_HOLE, street_luck
 from arena.winrate.flops import ALL_IN_PREFLOP, ENDS_PREFLOP, flop_class
+from arena.winrate.money import MoneyTally
 from arena.winrate.opponents import TYPES, Reads
 from arena.winrate.starting_hands import HIDDEN
 from arena_envs.cards.holdings import starting_hand
@@ -39,6 +39,7 @@ ROW = np.dtype(
         ("sample", "i8"),
         ("raw", "f8"),
         ("equity", "f8"),
+        ("adjusted_net", "f8"),  # the same in the hand's smallest unit
         ("hidden_pot", "f8"),  # of an all-in that cannot be valued, as a hand was not shown
         ("depth", "f8"),  # the effective stack
         ("luck", "f8", (MEASURES,)),
@@ -51,13 +52,17 @@ ROW = np.dtype(
     ],
     align=True,
 )
-_COLUMNS = ("sample", "learning", *HISTORY_COLUMNS, *DEAL_COLUMNS, *Payments._fields)
 
 
-def results_of(log: Log, player: int, board_luck: bool) -> Iterator[NDArray[Any]]:
-    """Arrays of ROW, in time order. Without `board_luck`, only the hole cards' luck is measured."""
+def results_of(
+    log: Log, player: int, board_luck: bool, tally: MoneyTally | None = None
+) -> Iterator[NDArray[Any]]:
+    """Arrays of ROW, in time order. Without `board_luck`, only the hole cards' luck is measured.
+
+    `tally` is given the hands on the way, since valuing their all-ins is most of the work.
+    """
     valuer, replay, reads = new_record(VALUER), new_replay(), Reads(len(log.players))
-    for batch in log.batches(_COLUMNS, "Valuing hands"):
+    for batch in log.batches(LOG_COLUMNS, "Valuing hands"):
         hands, seats = batch.seats_of(player)
         if len(hands) == 0:
             continue
@@ -67,6 +72,8 @@ def results_of(log: Log, player: int, board_luck: bool) -> Iterator[NDArray[Any]
         rows["opponents"] = reads.shares(batch, hands, seats)
         logged = histories_of(batch), deals_of(batch), payments_of(batch)
         _fill(valuer, replay, *logged, hands, seats, board_luck, rows)
+        if tally is not None:
+            tally.add(Seats(batch, seats, valuer), rows["adjusted_net"])
         yield rows
 
 
@@ -136,7 +143,8 @@ def _fill(
         me = own - histories.seat_offsets[hand]
         load_history(replay, histories, hand)
         load_deal(replay, deals, hand)
-        row.raw = row.equity = payments.seat_net[own] / table.big_blind
+        row.raw = payments.seat_net[own] / table.big_blind
+        row.adjusted_net = payments.seat_net[own]
         _note_deal(replay, me, row)
         _follow_betting(replay, me, board_luck, row)
         if is_in_hand(table, me) and is_all_in(table) and table.street == PREFLOP:
@@ -144,6 +152,7 @@ def _fill(
         row.all_in = rides_on_the_board(table, me, payments.seat_cash_out[own])
         if row.all_in:
             if value_all_in(valuer, replay, payments, hand):
-                row.equity = valuer.nets[me] / table.big_blind
+                row.adjusted_net = valuer.nets[me]
             else:
                 row.hidden_pot = chips_up_to(table, table.committed[me]) / table.big_blind
+        row.equity = row.adjusted_net / table.big_blind
